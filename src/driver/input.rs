@@ -1,0 +1,320 @@
+//! Turns a test's input, as people save it, into the one form that the runtimes read.
+//!
+//! Every value is checked against its type here, once, so that bad data is the problem's fault and
+//! never a solution's crash, and so that the runtimes can trust what they read.
+
+use serde_json::value::RawValue;
+
+use super::join;
+use super::parse::{excerpt, leading_name};
+use super::signature::{Class, Parameter, Shape, Signature, Type, parameter_list};
+
+/// The runtimes take a longer list or a larger tree for a cycle.
+const MAX_NODES: usize = 1_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum InputError {
+    #[error("line {line}: {found} does not start a whole JSON value ({cause})")]
+    Syntax {
+        line: usize,
+        found: String,
+        cause: String,
+    },
+    #[error("expected one value for each of ({wanted}), found {found}; a file holds one case")]
+    Count { wanted: String, found: usize },
+    #[error("`{name} =` names no parameter; the signature has ({known})")]
+    UnknownName { name: String, known: String },
+    #[error("`{0}` is given twice; give each parameter once")]
+    Repeated(String),
+    #[error("{place}: expected {wanted}, found {found}")]
+    Mismatch {
+        place: String,
+        wanted: String,
+        found: String,
+    },
+}
+
+type Result<T> = std::result::Result<T, InputError>;
+
+impl InputError {
+    fn mismatch(wanted: impl Into<String>, found: &RawValue) -> Self {
+        Self::Mismatch {
+            place: String::new(),
+            wanted: wanted.into(),
+            found: excerpt(found.get()),
+        }
+    }
+
+    /// Builds a path such as `grid[2][0]` as the error travels outwards.
+    fn within(mut self, outer: &str) -> Self {
+        if let Self::Mismatch { place, .. } = &mut self {
+            place.insert_str(0, outer);
+        }
+        self
+    }
+}
+
+impl Signature {
+    /// One compact JSON value a line, from either that or `nums = [2,7], target = 9`.
+    pub fn canonical_input(&self, text: &str) -> Result<String> {
+        let entries = split(text)?;
+        let lines = match &self.shape {
+            Shape::Function(method) => arguments(&method.parameters, &entries)?,
+            Shape::Class(class) => calls(class, &entries)?,
+        };
+        Ok(lines.into_iter().map(|line| line + "\n").collect())
+    }
+}
+
+/// A value at the top level, with the `name =` before it.
+struct Entry<'a> {
+    name: Option<&'a str>,
+    value: &'a RawValue,
+}
+
+fn split(text: &str) -> Result<Vec<Entry<'_>>> {
+    let mut rest = without_heading(text.trim_start_matches('\u{feff}').trim_start());
+    let mut entries = Vec::new();
+    while !rest.is_empty() {
+        let name = label(&mut rest);
+        // Unlike a stream of values, this does not mind what follows the value.
+        let mut reader = serde_json::Deserializer::from_str(rest);
+        let value: &RawValue = serde::Deserialize::deserialize(&mut reader)
+            .map_err(|error| syntax_error(text, rest, &error))?;
+        let after = &rest[value.get().len()..];
+        if after.starts_with(|c: char| !c.is_whitespace() && c != ',') {
+            return Err(syntax_error(text, rest, &"stray text follows it"));
+        }
+        entries.push(Entry { name, value });
+        rest = after.trim_start();
+        rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+    }
+    Ok(entries)
+}
+
+/// Drops the `Input:` of a statement's example, which for a design class has no colon.
+fn without_heading(text: &str) -> &str {
+    let word = leading_name(text);
+    let rest = text[word.len()..].trim_start();
+    if word.eq_ignore_ascii_case("input") && !rest.starts_with('=') {
+        rest.strip_prefix(':').unwrap_or(rest).trim_start()
+    } else {
+        text
+    }
+}
+
+/// Takes a leading `name =`.
+fn label<'a>(rest: &mut &'a str) -> Option<&'a str> {
+    let name = Some(leading_name(rest)).filter(|name| !name.is_empty())?;
+    *rest = rest[name.len()..]
+        .trim_start()
+        .strip_prefix('=')?
+        .trim_start();
+    Some(name)
+}
+
+fn syntax_error(text: &str, rest: &str, cause: &dyn ToString) -> InputError {
+    let cause = cause.to_string();
+    // serde_json's own position counts from the value, not from the file.
+    let cause = cause.split(" at line ").next().unwrap_or_default();
+    InputError::Syntax {
+        line: text[..text.len() - rest.len()].matches('\n').count() + 1,
+        found: excerpt(rest),
+        cause: cause.to_owned(),
+    }
+}
+
+fn arguments(parameters: &[Parameter], entries: &[Entry]) -> Result<Vec<String>> {
+    if entries.len() != parameters.len() {
+        return Err(InputError::Count {
+            wanted: parameter_list(parameters),
+            found: entries.len(),
+        });
+    }
+    let mut lines = vec![None; parameters.len()];
+    for (position, entry) in entries.iter().enumerate() {
+        let index = match entry.name {
+            None => position,
+            Some(name) => index_of(name, parameters)?,
+        };
+        let parameter = &parameters[index];
+        let line = argument(parameter, entry.value)?;
+        if lines[index].replace(line).is_some() {
+            return Err(InputError::Repeated(parameter.name.clone()));
+        }
+    }
+    Ok(lines.into_iter().flatten().collect())
+}
+
+fn index_of(name: &str, parameters: &[Parameter]) -> Result<usize> {
+    let index = parameters.iter().position(|p| p.name == name);
+    index.ok_or_else(|| InputError::UnknownName {
+        name: name.to_owned(),
+        known: parameter_list(parameters),
+    })
+}
+
+fn argument(parameter: &Parameter, value: &RawValue) -> Result<String> {
+    compact(&parameter.ty, value).map_err(|error| error.within(&parameter.name))
+}
+
+/// A design class takes two lines: the names of the calls, and the arguments of each.
+fn calls(class: &Class, entries: &[Entry]) -> Result<Vec<String>> {
+    let [Entry { value: names, .. }, Entry { value: lists, .. }] = entries else {
+        return Err(InputError::Count {
+            wanted: "the names of the calls, their arguments".to_owned(),
+            found: entries.len(),
+        });
+    };
+    let name_items = items(names)
+        .filter(|items| !items.is_empty())
+        .ok_or_else(|| {
+            let wanted = format!("an array that starts with \"{}\"", class.name);
+            InputError::mismatch(wanted, names).within("the names of the calls")
+        })?;
+    let count = name_items.len();
+    let list_items = items(lists).filter(|items| items.len() == count);
+    let list_items = list_items.ok_or_else(|| {
+        let wanted = format!("as many arrays as there are names ({count})");
+        InputError::mismatch(wanted, lists).within("the arguments")
+    })?;
+
+    let (mut names, mut lists) = (Vec::new(), Vec::new());
+    for (index, (name, list)) in name_items.into_iter().zip(list_items).enumerate() {
+        let number = index + 1;
+        let (name, parameters) =
+            callee(class, index, name).map_err(|error| error.within(&format!("call {number}")))?;
+        let list = argument_list(parameters, list)
+            .map_err(|error| error.within(&format!("call {number} ({name}), ")))?;
+        names.push(format!("\"{name}\""));
+        lists.push(list);
+    }
+    Ok(vec![array(names), array(lists)])
+}
+
+/// The first call is to the constructor, and only the first.
+fn callee<'a>(
+    class: &'a Class,
+    index: usize,
+    raw: &RawValue,
+) -> Result<(&'a str, &'a [Parameter])> {
+    let name = string(raw).unwrap_or_default();
+    if index == 0 {
+        return if name == class.name {
+            Ok((&class.name, &class.constructor))
+        } else {
+            Err(InputError::mismatch(format!("\"{}\"", class.name), raw))
+        };
+    }
+    let method = class.methods.iter().find(|method| method.name == name);
+    let method = method.ok_or_else(|| {
+        let known = class.methods.iter().map(|m| format!("\"{}\"", m.name));
+        InputError::mismatch(join(known, " or "), raw)
+    })?;
+    Ok((&method.name, &method.parameters))
+}
+
+fn argument_list(parameters: &[Parameter], list: &RawValue) -> Result<String> {
+    let values = items(list).filter(|values| values.len() == parameters.len());
+    let values = values.ok_or_else(|| {
+        let wanted = format!("[{}]", parameter_list(parameters));
+        InputError::mismatch(wanted, list).within("arguments")
+    })?;
+    let values = parameters.iter().zip(values).map(|(p, v)| argument(p, v));
+    values.collect::<Result<_>>().map(array)
+}
+
+/// The value without white space, if it has the type.
+fn compact(ty: &Type, value: &RawValue) -> Result<String> {
+    let text = value.get();
+    let quote = |string: String| serde_json::Value::String(string).to_string();
+    let (checked, wanted) = match ty {
+        Type::Int => (
+            text.parse::<i32>().ok().map(|n| n.to_string()),
+            "an int (a whole number of 32 bits)",
+        ),
+        Type::Long => (
+            text.parse::<i64>().ok().map(|n| n.to_string()),
+            "a long (a whole number of 64 bits)",
+        ),
+        // The digits go on as they are, so that no rounding comes between the file and the solution.
+        Type::Double => (
+            text.parse().is_ok_and(f64::is_finite).then(|| text.into()),
+            "a finite double",
+        ),
+        Type::Bool => (
+            matches!(text, "true" | "false").then(|| text.into()),
+            "true or false",
+        ),
+        Type::Char => (
+            string(value).filter(|s| s.len() == 1).map(quote),
+            "one ASCII character in double quotes",
+        ),
+        Type::String => (string(value).map(quote), "a string in double quotes"),
+        Type::Array(element) | Type::List(element) => {
+            let values = items(value).ok_or_else(|| InputError::mismatch(ty.to_string(), value))?;
+            return each(&values, |item| compact(element, item));
+        }
+        Type::ListNode => return each(&nodes(value)?, |item| compact(&Type::Int, item)),
+        Type::TreeNode => return tree(value),
+    };
+    checked.ok_or_else(|| InputError::mismatch(wanted, value))
+}
+
+/// Level order: each node opens two slots, and each entry fills one.
+fn tree(value: &RawValue) -> Result<String> {
+    let mut values = nodes(value)?;
+    while values.pop_if(|item| is_null(item)).is_some() {}
+    let mut slots = 1;
+    each(&values, |item| {
+        if slots == 0 {
+            return Err(InputError::mismatch("the end, as no parent is left", item));
+        }
+        if is_null(item) {
+            slots -= 1;
+            return Ok("null".to_owned());
+        }
+        slots += 1;
+        compact(&Type::Int, item)
+    })
+}
+
+/// The entries of a list or a tree.
+fn nodes(value: &RawValue) -> Result<Vec<&RawValue>> {
+    let mismatch = |wanted: &str| InputError::mismatch(wanted, value);
+    let values = items(value).ok_or_else(|| mismatch("an array of the nodes' values"))?;
+    if values.iter().filter(|item| !is_null(item)).count() > MAX_NODES {
+        return Err(mismatch(&format!("at most {MAX_NODES} nodes")));
+    }
+    Ok(values)
+}
+
+fn each(
+    values: &[&RawValue],
+    mut convert: impl FnMut(&RawValue) -> Result<String>,
+) -> Result<String> {
+    let mut out = String::from("[");
+    for (index, value) in values.iter().enumerate() {
+        if index > 0 {
+            out.push(',');
+        }
+        out += &convert(value).map_err(|error| error.within(&format!("[{index}]")))?;
+    }
+    Ok(out + "]")
+}
+
+fn array(items: Vec<String>) -> String {
+    format!("[{}]", items.join(","))
+}
+
+fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
+    serde_json::from_str(value.get()).ok()
+}
+
+fn string(value: &RawValue) -> Option<String> {
+    serde_json::from_str(value.get()).ok()
+}
+
+fn is_null(value: &RawValue) -> bool {
+    value.get() == "null"
+}

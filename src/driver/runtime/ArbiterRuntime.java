@@ -1,0 +1,384 @@
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The Java runtime: reads a solution's arguments and prints its result.
+ *
+ * <p>The judge has checked the input against the signature and made it compact, so the reader
+ * trusts it. A "kind" is a type as a signature spells it; the Java type is whichever the solution
+ * declares. Nodes too are reached by reflection, as a solution may bring its own classes. Lambdas
+ * and `+` on strings are kept off the path of a passing run, because they slow the JVM's start.
+ */
+final class ArbiterRuntime {
+    /** More is taken for a cycle. Marking nodes would not do, as subtrees may be shared. */
+    private static final int MAX_NODES = 1_000_000;
+
+    /** A method of the signature. `changes` indexes the parameter changed in place, or is -1. */
+    record Call(String name, String returns, int changes, String... parameters) {}
+
+    private final String input;
+    private int position;
+
+    /** Held back until the end, so that a solution that exits early prints no result. */
+    private final StringBuilder output = new StringBuilder();
+
+    /** Runs before any class of the solution is initialised. */
+    private ArbiterRuntime() throws IOException {
+        System.setOut(System.err);
+        input = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
+    }
+
+    static void runFunction(Call call) throws Throwable {
+        ArbiterRuntime runtime = new ArbiterRuntime();
+        Class<?> owner = load("Solution");
+        Method method = method(owner, call);
+        runtime.invoke(runtime.construct(owner, new Call("Solution", null, -1)), method, call);
+        runtime.finish();
+    }
+
+    static void runClass(Call constructor, Call... calls) throws Throwable {
+        ArbiterRuntime runtime = new ArbiterRuntime();
+        Class<?> owner = load(constructor.name);
+        Map<String, Integer> indices = new HashMap<>();
+        Method[] methods = new Method[calls.length];
+        for (int index = 0; index < calls.length; index++) {
+            indices.put(calls[index].name, index);
+            methods[index] = method(owner, calls[index]);
+        }
+        String[] names = (String[]) runtime.read("string[]", String[].class);
+        runtime.eat('[');
+        runtime.eat('[');
+        Object receiver = runtime.construct(owner, constructor);
+        runtime.output.append("[null");
+        for (int step = 1; step < names.length; step++) {
+            runtime.eat(']');
+            runtime.eat('[');
+            runtime.output.append(',');
+            int index = indices.get(names[step]);
+            runtime.invoke(receiver, methods[index], calls[index]);
+        }
+        runtime.output.append(']');
+        runtime.finish();
+    }
+
+    private Object construct(Class<?> owner, Call call) throws Throwable {
+        Constructor<?> constructor = choose(Arrays.asList(owner.getDeclaredConstructors()), call);
+        try {
+            return constructor.newInstance(readArguments(constructor, call));
+        } catch (InvocationTargetException wrapper) {
+            throw unwrap(wrapper);
+        }
+    }
+
+    private void invoke(Object receiver, Method method, Call call) throws Throwable {
+        Object[] arguments = readArguments(method, call);
+        Object result;
+        try {
+            result = method.invoke(receiver, arguments);
+        } catch (InvocationTargetException wrapper) {
+            throw unwrap(wrapper);
+        }
+        if (call.changes >= 0) write(call.parameters[call.changes], arguments[call.changes]);
+        else if (call.returns != null) write(call.returns, result);
+        else output.append("null");
+    }
+
+    private void finish() throws IOException {
+        byte[] bytes = output.append('\n').toString().getBytes(StandardCharsets.UTF_8);
+        new FileOutputStream(FileDescriptor.out).write(bytes);
+    }
+
+    /** The solution's own exception, its trace cut where the driver's frames begin. */
+    private static Throwable unwrap(InvocationTargetException wrapper) {
+        Throwable error = wrapper.getCause();
+        StackTraceElement[] frames = error.getStackTrace();
+        int kept = 0;
+        while (kept < frames.length && !frames[kept].getClassName().contains(".internal.reflect.")) {
+            kept++;
+        }
+        error.setStackTrace(Arrays.copyOf(frames, kept));
+        return error;
+    }
+
+    private static Error fail(String message) {
+        System.err.println(message);
+        System.exit(1);
+        return new AssertionError();
+    }
+
+    // Matching the signature to the solution's declarations.
+
+    private static Class<?> load(String name) {
+        try {
+            return Class.forName(name);
+        } catch (ClassNotFoundException missing) {
+            throw fail("the solution must declare `class " + name + "`");
+        }
+    }
+
+    private static Method method(Class<?> owner, Call call) {
+        List<Method> named = new ArrayList<>();
+        for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+            for (Method method : type.getDeclaredMethods()) {
+                if (method.getName().equals(call.name) && !method.isBridge()) named.add(method);
+            }
+        }
+        return choose(named, call);
+    }
+
+    /** The overload that takes the call's arguments. A public one comes before a helper. */
+    private static <T extends Executable> T choose(List<T> overloads, Call call) {
+        T chosen = null;
+        for (T overload : overloads) {
+            if (Modifier.isPrivate(overload.getModifiers()) || !takes(overload, call)) continue;
+            if (chosen == null || isPublic(overload) && !isPublic(chosen)) chosen = overload;
+        }
+        if (chosen == null) {
+            String parameters = String.join(", ", call.parameters);
+            throw fail("the solution must declare a public `" + call.name + "(" + parameters + ")`");
+        }
+        return chosen;
+    }
+
+    private static boolean isPublic(Executable executable) {
+        return Modifier.isPublic(executable.getModifiers());
+    }
+
+    private static boolean takes(Executable executable, Call call) {
+        Type[] types = executable.getGenericParameterTypes();
+        if (types.length != call.parameters.length) return false;
+        for (int index = 0; index < types.length; index++) {
+            if (!fits(call.parameters[index], types[index])) return false;
+        }
+        return true;
+    }
+
+    private static boolean fits(String kind, Type type) {
+        if (kind.endsWith("[]")) return element(type) != null && fits(element(kind), element(type));
+        return switch (kind) {
+            case "int" -> type == int.class || type == Integer.class;
+            case "long" -> type == long.class || type == Long.class;
+            case "double" -> type == double.class || type == Double.class;
+            case "bool" -> type == boolean.class || type == Boolean.class;
+            case "char" -> type == char.class || type == Character.class;
+            case "string" -> type == String.class;
+            default -> type.getTypeName().equals(kind);
+        };
+    }
+
+    private static String element(String kind) {
+        return kind.substring(0, kind.length() - 2);
+    }
+
+    /** What an array or a list holds, or null for any other type. */
+    private static Type element(Type type) {
+        if (type instanceof Class<?> plain) return plain.getComponentType();
+        if (type instanceof GenericArrayType array) return array.getGenericComponentType();
+        if (type instanceof ParameterizedType list && raw(list).isAssignableFrom(ArrayList.class)) {
+            return list.getActualTypeArguments()[0];
+        }
+        return null;
+    }
+
+    private static Class<?> raw(Type type) {
+        if (type instanceof ParameterizedType generic) return raw(generic.getRawType());
+        if (type instanceof GenericArrayType) return raw(element(type)).arrayType();
+        return (Class<?>) type;
+    }
+
+    // Reading.
+
+    private Object[] readArguments(Executable executable, Call call) throws Exception {
+        Type[] types = executable.getGenericParameterTypes();
+        Object[] arguments = new Object[types.length];
+        for (int index = 0; index < types.length; index++) {
+            arguments[index] = read(call.parameters[index], types[index]);
+        }
+        return arguments;
+    }
+
+    private Object read(String kind, Type type) throws Exception {
+        return switch (kind) {
+            case "int" -> Integer.valueOf(word());
+            case "long" -> Long.valueOf(word());
+            case "double" -> Double.valueOf(word());
+            case "bool" -> Boolean.valueOf(word());
+            case "char" -> Character.valueOf(readString().charAt(0));
+            case "string" -> readString();
+            case "ListNode" -> readNodes(raw(type), "next");
+            case "TreeNode" -> readNodes(raw(type), "left", "right");
+            default -> readArray(element(kind), type);
+        };
+    }
+
+    private Object readArray(String kind, Type type) throws Exception {
+        Type element = element(type);
+        List<Object> items = new ArrayList<>();
+        for (eat('['); !eat(']'); ) items.add(read(kind, element));
+        if (!raw(type).isArray()) return items;
+        Object array = Array.newInstance(raw(element), items.size());
+        for (int index = 0; index < items.size(); index++) Array.set(array, index, items.get(index));
+        return array;
+    }
+
+    /** Level order. A list is a tree whose nodes have one link. */
+    private Object readNodes(Class<?> type, String... linkNames) throws Exception {
+        Constructor<?> constructor = type.getDeclaredConstructor(int.class);
+        Field[] links = fields(type, linkNames);
+        List<Object> nodes = new ArrayList<>();
+        eat('[');
+        for (int slot = -1; !eat(']'); slot++) {
+            String word = word();
+            if (word.equals("null")) continue;
+            Object node = constructor.newInstance(Integer.valueOf(word));
+            if (slot >= 0) links[slot % links.length].set(nodes.get(slot / links.length), node);
+            nodes.add(node);
+        }
+        return nodes.isEmpty() ? null : nodes.get(0);
+    }
+
+    private static Field[] fields(Class<?> type, String... names) throws NoSuchFieldException {
+        Field[] fields = new Field[names.length];
+        for (int index = 0; index < names.length; index++) {
+            fields[index] = type.getDeclaredField(names[index]);
+        }
+        return fields;
+    }
+
+    private String readString() {
+        eat('"');
+        StringBuilder value = new StringBuilder();
+        for (char c; (c = input.charAt(position++)) != '"'; ) value.append(c == '\\' ? escape() : c);
+        return value.toString();
+    }
+
+    private char escape() {
+        char letter = input.charAt(position++);
+        if (letter == 'u') return (char) Integer.parseInt(input, position, position += 4, 16);
+        int index = "bfnrt".indexOf(letter);
+        return index < 0 ? letter : "\b\f\n\r\t".charAt(index);
+    }
+
+    /** A number, `true`, `false` or `null`. */
+    private String word() {
+        peek();
+        int start = position;
+        while (",]\n".indexOf(input.charAt(position)) < 0) position++;
+        return input.substring(start, position);
+    }
+
+    private boolean eat(char c) {
+        if (peek() != c) return false;
+        position++;
+        return true;
+    }
+
+    /** The start of the next token. The types give the structure, so commas are only spacing. */
+    private char peek() {
+        while (input.charAt(position) == ',' || input.charAt(position) == '\n') position++;
+        return input.charAt(position);
+    }
+
+    // Writing.
+
+    private void write(String kind, Object value) throws Exception {
+        if (!isOfKind(kind, value)) {
+            String found = value == null ? "null" : value.getClass().getSimpleName();
+            throw fail("invalid result: expected " + kind + ", got " + found);
+        }
+        switch (kind) {
+            case "int", "long", "bool" -> output.append(value);
+            case "double" -> writeDouble(((Number) value).doubleValue());
+            case "char", "string" -> writeString(value.toString());
+            case "ListNode" -> writeNodes("list", value, "next");
+            case "TreeNode" -> writeNodes("tree", value, "left", "right");
+            default -> writeArray(element(kind), value);
+        }
+    }
+
+    private static boolean isOfKind(String kind, Object value) {
+        return switch (kind) {
+            case "int", "long" -> value instanceof Integer || value instanceof Long;
+            case "double" -> value instanceof Double || value instanceof Float;
+            case "bool" -> value instanceof Boolean;
+            case "char" -> value instanceof Character;
+            case "string" -> value instanceof String;
+            case "ListNode", "TreeNode" -> value == null || value.getClass().getName().equals(kind);
+            default -> value instanceof Collection || value != null && value.getClass().isArray();
+        };
+    }
+
+    private void writeArray(String kind, Object value) throws Exception {
+        Object array = value instanceof Collection<?> items ? items.toArray() : value;
+        output.append('[');
+        for (int index = 0; index < Array.getLength(array); index++) {
+            if (index > 0) output.append(',');
+            write(kind, Array.get(array, index));
+        }
+        output.append(']');
+    }
+
+    private void writeDouble(double value) {
+        if (!Double.isFinite(value)) throw fail("invalid result: a double is NaN or infinite");
+        output.append(value);
+    }
+
+    private void writeString(String value) {
+        output.append('"');
+        for (int index = 0, point; index < value.length(); index += Character.charCount(point)) {
+            point = value.codePointAt(index);
+            // Half of a surrogate pair would turn into `?` in UTF-8.
+            if (point < ' ' || Character.getType(point) == Character.SURROGATE) {
+                output.append("\\u").append(Integer.toHexString(0x10000 | point), 1, 5);
+                continue;
+            }
+            if (point == '"' || point == '\\') output.append('\\');
+            output.appendCodePoint(point);
+        }
+        output.append('"');
+    }
+
+    private void writeNodes(String noun, Object root, String... linkNames) throws Exception {
+        output.append('[');
+        if (root != null) {
+            Field value = root.getClass().getDeclaredField("val");
+            Field[] links = fields(root.getClass(), linkNames);
+            List<Object> slots = new ArrayList<>(List.of(root));
+            int count = 0;
+            int lastNodeEnd = 0;
+            for (int index = 0; index < slots.size(); index++) {
+                Object node = slots.get(index);
+                if (node == null) {
+                    output.append("null,");
+                    continue;
+                }
+                if (++count > MAX_NODES) {
+                    throw fail("invalid result: a " + noun + " has a cycle, or over a million nodes");
+                }
+                for (Field link : links) slots.add(link.get(node));
+                lastNodeEnd = output.append(value.getInt(node)).length();
+                output.append(',');
+            }
+            output.setLength(lastNodeEnd);
+        }
+        output.append(']');
+    }
+}

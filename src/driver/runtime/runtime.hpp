@@ -1,0 +1,316 @@
+#if __has_include(<bits/stdc++.h>)
+#include <bits/stdc++.h>
+#else
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <bitset>
+#include <cassert>
+#include <cctype>
+#include <cfloat>
+#include <chrono>
+#include <climits>
+#include <cmath>
+#include <complex>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <forward_list>
+#include <functional>
+#include <iomanip>
+#include <iostream>
+#include <iterator>
+#include <limits>
+#include <list>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <optional>
+#include <queue>
+#include <random>
+#include <ranges>
+#include <regex>
+#include <set>
+#include <span>
+#include <sstream>
+#include <stack>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <variant>
+#include <vector>
+#endif
+#include <unistd.h>
+
+// The C++ runtime: reads a solution's arguments and prints its result.
+//
+// The judge has checked the input against the signature and made it compact, so the reader trusts
+// it. The standard headers come first in the file so that they can be precompiled.
+
+using namespace std;
+
+struct ListNode {
+    int val;
+    ListNode* next;
+    ListNode(int val = 0, ListNode* next = nullptr) : val(val), next(next) {}
+};
+
+struct TreeNode {
+    int val;
+    TreeNode* left;
+    TreeNode* right;
+    TreeNode(int val = 0, TreeNode* left = nullptr, TreeNode* right = nullptr)
+        : val(val), left(left), right(right) {}
+};
+
+namespace arbiter {
+
+// A larger list or tree is taken for a cycle. Marking nodes would not do, as subtrees may be shared.
+constexpr size_t max_nodes = 1'000'000;
+
+static int result_descriptor;
+
+// Keeps stdout for the result, and sends what the solution prints to stderr. The priority puts this
+// before the solution's static initialisers. Lines are flushed so that they outlive a crash.
+__attribute__((constructor(101))) static void redirect_stdout() {
+    result_descriptor = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+}
+
+// Skips the exit handlers: nodes are never freed, and a sanitizer would blame the solution.
+[[noreturn]] inline void leave(int status) {
+    cout.flush();
+    fflush(nullptr);
+    _Exit(status);
+}
+
+[[noreturn]] inline void reject(const char* reason) {
+    fprintf(stderr, "invalid result: %s\n", reason);
+    leave(1);
+}
+
+template <class T> constexpr bool is_vector = false;
+template <class T> constexpr bool is_vector<vector<T>> = true;
+
+template <class T>
+constexpr bool is_integer = is_integral_v<T> && !is_same_v<T, bool> && !is_same_v<T, char>;
+
+class Input {
+public:
+    Input() {
+        char block[1 << 16];
+        while (size_t size = fread(block, 1, sizeof block, stdin)) text.append(block, size);
+    }
+
+    void open() { eat('['); }
+
+    // Leaves the array if it ends here.
+    bool close() { return eat(']'); }
+
+    template <class T> T read() {
+        if constexpr (is_vector<T>) {
+            T items;
+            for (open(); !close();) items.push_back(read<typename T::value_type>());
+            return items;
+        } else if constexpr (is_integer<T>) {
+            return static_cast<T>(strtoll(word(), nullptr, 10));
+        } else if constexpr (is_same_v<T, double>) {
+            return strtod(word(), nullptr);
+        } else if constexpr (is_same_v<T, bool>) {
+            return *word() == 't';
+        } else if constexpr (is_same_v<T, char>) {
+            return read_string()[0];
+        } else if constexpr (is_same_v<T, string>) {
+            return read_string();
+        } else if constexpr (is_same_v<T, ListNode*>) {
+            return read_list();
+        } else {
+            return read_tree();
+        }
+    }
+
+private:
+    string text;
+    size_t position = 0;
+
+    // The first byte of the next token. The types give the structure, so commas are only spacing.
+    char peek() {
+        while (text.at(position) == ',' || text[position] == '\n') ++position;
+        return text[position];
+    }
+
+    bool eat(char byte) {
+        bool found = peek() == byte;
+        position += found;
+        return found;
+    }
+
+    // Steps over a number, `true`, `false` or `null`, and points to its start.
+    const char* word() {
+        peek();
+        const char* start = &text[position];
+        while (text.at(position) != ',' && text[position] != ']' && text[position] != '\n') ++position;
+        return start;
+    }
+
+    string read_string() {
+        eat('"');
+        string value;
+        for (char byte; (byte = text.at(position++)) != '"';) value += byte == '\\' ? escape() : byte;
+        return value;
+    }
+
+    char escape() {
+        switch (char letter = text.at(position++)) {
+            case 'b': return '\b';
+            case 'f': return '\f';
+            case 'n': return '\n';
+            case 'r': return '\r';
+            case 't': return '\t';
+            case 'u':  // Only control characters come this way.
+                position += 4;
+                return static_cast<char>(stoi(text.substr(position - 4, 4), nullptr, 16));
+            default: return letter;
+        }
+    }
+
+    ListNode* read_list() {
+        ListNode before;
+        open();
+        for (ListNode* last = &before; !close(); last = last->next) {
+            last->next = new ListNode(read<int>());
+        }
+        return before.next;
+    }
+
+    // A template, like `write_tree`, so that only problems with trees pay to compile it.
+    template <class Node = TreeNode> Node* read_tree() {
+        Node* root = nullptr;
+        vector<Node**> slots{&root};
+        open();
+        for (size_t index = 0; !close(); ++index) {
+            const char* value = word();
+            if (*value == 'n') continue;
+            Node* node = *slots[index] = new Node(atoi(value));
+            slots.push_back(&node->left);
+            slots.push_back(&node->right);
+        }
+        return root;
+    }
+};
+
+// Holds the result back until the end, so that a solution that exits early prints none.
+class Output {
+public:
+    void push(const char* literal) { text += literal; }
+
+    // Nothing is converted on the way: `true` or 1.5 must not pass for the int 1.
+    template <class Expected, class T> void write(const T& value) {
+        if constexpr (is_vector<Expected> && is_vector<T>) {
+            text += '[';
+            for (const typename T::value_type& item : value) {
+                write<typename Expected::value_type>(item);
+                text += ',';
+            }
+            close_array();
+        } else if constexpr (is_integer<Expected> && is_integer<T>) {
+            text += to_string(value);
+        } else if constexpr (is_floating_point_v<Expected> && is_floating_point_v<T>) {
+            write_double(static_cast<double>(value));
+        } else if constexpr (!is_same_v<Expected, T>) {
+            static_assert(is_same_v<Expected, T>, "the method's return type is not the signature's");
+        } else if constexpr (is_same_v<T, bool>) {
+            text += value ? "true" : "false";
+        } else if constexpr (is_same_v<T, char>) {
+            write_string({&value, 1});
+        } else if constexpr (is_same_v<T, string>) {
+            write_string(value);
+        } else if constexpr (is_same_v<T, ListNode*>) {
+            write_list(value);
+        } else {
+            write_tree(value);
+        }
+    }
+
+    [[noreturn]] void finish() {
+        text += '\n';
+        FILE* file = fdopen(result_descriptor, "w");
+        bool written = file && fwrite(text.data(), text.size(), 1, file) == 1 && fflush(file) == 0;
+        leave(written ? 0 : 1);
+    }
+
+private:
+    string text;
+
+    // Every item is followed by a comma; the last one's makes way for the bracket.
+    void close_array() {
+        if (text.back() == ',') text.pop_back();
+        text += ']';
+    }
+
+    void write_double(double value) {
+        char digits[32];
+        for (int precision = 15; precision <= 17; ++precision) {
+            snprintf(digits, sizeof digits, "%.*g", precision, value);
+            if (strtod(digits, nullptr) == value) break;
+        }
+        // By the text, because `#pragma GCC optimize("Ofast")` and its kin disable `isfinite`.
+        if (strchr(digits, 'n')) reject("a double is NaN or infinite");
+        text += digits;
+        if (!strpbrk(digits, ".e")) text += ".0";
+    }
+
+    void write_string(string_view value) {
+        text += '"';
+        for (char byte : value) {
+            if (static_cast<unsigned char>(byte) < ' ') {
+                char code[8];
+                snprintf(code, sizeof code, "\\u%04x", static_cast<unsigned char>(byte));
+                text += code;
+                continue;
+            }
+            if (byte == '"' || byte == '\\') text += '\\';
+            text += byte;
+        }
+        text += '"';
+    }
+
+    void write_list(const ListNode* node) {
+        text += '[';
+        for (size_t count = 1; node; node = node->next, ++count) {
+            if (count > max_nodes) reject("a list has a cycle, or over a million nodes");
+            text += to_string(node->val);
+            text += ',';
+        }
+        close_array();
+    }
+
+    template <class Node> void write_tree(const Node* root) {
+        text += '[';
+        vector<const Node*> slots{root};
+        size_t count = 0, last_node_end = text.size();
+        for (size_t index = 0; index < slots.size(); ++index) {
+            if (const Node* node = slots[index]) {
+                if (++count > max_nodes) reject("a tree has a cycle, or over a million nodes");
+                slots.push_back(node->left);
+                slots.push_back(node->right);
+                text += to_string(node->val);
+                last_node_end = text.size();
+            } else {
+                text += "null";
+            }
+            text += ',';
+        }
+        text.resize(last_node_end);
+        text += ']';
+    }
+};
+
+}  // namespace arbiter
