@@ -3,97 +3,106 @@
 //! **Meet in the middle.** Decide which columns have their queen in the top half. The two halves
 //! can then clash only on the diagonals that cross the middle, so a half is just a *key*, the set
 //! of its diagonals, and a solution is a pair of keys with no common bit. The halves are made in
-//! the same way, from a left and a right quadrant, whose placements are listed once.
+//! the same way, from a left and a right quadrant, whose placements are listed beforehand.
 //!
 //! **Symmetry.** Four *arms* separate the quadrants, and each deals the rows or columns that
-//! cross it to its two sides. Turning or flipping the board only permutes the arms, so we rank
-//! them and count just the boards whose west arm ranks highest: about one in eight.
+//! cross it to its two sides. Turning or flipping the board only permutes and mirrors the arms, so
+//! we rank them and visit just the boards whose west arm ranks highest and faces a chosen way:
+//! about one in eight.
 //!
 //! ```text
-//!      . Q | . .       The west arm deals its outer column down and its inner column up.
-//!      . . | . Q       The north arm deals its outer row left and its inner row right.
-//!      ----+----       When n is odd the arms are made of squares: the middle row and
-//!      Q . | . .       column. An arm may then keep one line, for a queen of its own.
-//!      . . | Q .
+//!      . Q | . .      The west arm deals its inner column up and its outer column down.
+//!      . . | . Q      The north arm deals its inner row right and its outer row left.
+//!      ----+----
+//!      Q . | . .      When n is odd, the arms are made of the middle row and column,
+//!      . . | Q .      and an arm may keep one line for a queen of its own.
 //! ```
 //!
-//! **Counting pairs.** Transpose a batch of keys into bit planes, one for each diagonal, and
-//! tabulate for each few diagonals which keys avoid each subset of them. One key of the other half
-//! is then tested against the whole batch by ANDing a few table entries. This bit-plane table is
-//! Evgeny Kluev's idea.
+//! **Counting pairs.** Transpose a batch of 256 keys into bit planes, one for each diagonal. Take
+//! the diagonals six at a time, and tabulate which keys avoid each subset of the six. A key of the
+//! other half is then tested against the whole batch by ANDing five or six table entries. This
+//! bit-plane table is Evgeny Kluev's idea.
 //!
-//! **Complexity.** There are about C(n, n/2) ways to deal the columns, with H <= (n/2)! halves on
-//! either side, and each takes O(H^2 / w) steps on w-bit vectors. For n = 16, H is near a thousand.
-//! Memory goes to the placements in a quadrant: under a million for n = 18.
+//! **Complexity.** Each of the O(n 2^n) deals of the columns takes O(n H^2 / w) steps, for
+//! H <= (n/2)! halves a side and w-bit vectors. At n = 16 there are 3,299 deals and H is near 750.
+//! Memory goes to the placements in two quadrants, under a million each at n = 18.
 //!
-//! AVX2 is used where the processor has it; `--cfg portable` builds without it.
+//! AVX2 is used where the processor has it; `--cfg portable` builds without it. Compile with
+//! `-C opt-level=3`: lower levels do not turn the table code into vector instructions.
 
-// Plain `portable` is this file's own switch, which a Cargo build would not know.
+// `portable` is this file's own switch, which a Cargo build would not know.
 #![allow(unexpected_cfgs)]
 
-use std::array;
-use std::io;
 use std::process::ExitCode;
+use std::{array, io};
 
 const MAX_N: usize = 18;
+/// A batch is this many words of 64 keys: one AVX2 vector.
+const WORDS: usize = 4;
+/// One table lookup settles a chunk of this many diagonals.
+const CHUNK_BITS: usize = 6;
+const MAX_CHUNKS: usize = crossing_diagonals(MAX_N).div_ceil(CHUNK_BITS);
 
-/// A set of diagonals of the top half: see `diagonals`. The bottom half is handled upside down.
+/// A set of diagonals of the top half. A bottom half is made upside down, as if it were a top.
 type Key = u64;
-
 /// A set of the rows, or of the columns, of a quadrant. Bit 0 is the line nearest the centre.
 type Lines = usize;
 
-/// The two diagonals through a square of the top half or of the middle row.
-///
-/// Even bits are falling diagonals, counted from the left, and odd bits are rising ones, counted
-/// from the right. Those that go on into the bottom half are thus the lowest `crossing_bits(n)`,
-/// and turning the board upside down reverses the order of these bits.
-fn diagonals(n: usize, row: usize, column: usize) -> Key {
-    // From either end of the middle row, one diagonal misses the top half.
-    let bit = |offset: usize| {
-        let index = (offset + n / 2).checked_sub(row + 1);
-        index.map_or(0, |index| 1 << (2 * index))
-    };
-    bit(column) | bit(n - 1 - column) << 1
+const fn crossing_diagonals(n: usize) -> usize {
+    4 * (n / 2) - 2
 }
 
-const fn crossing_bits(n: usize) -> usize {
-    4 * (n / 2) - 2
+/// Where a diagonal sits in a key. Each chunk fills the top of a byte, so that the byte is `WORDS`
+/// times the subset: the offset of its table entry, ready for use.
+fn bit_of(diagonal: usize) -> usize {
+    let gaps = (diagonal / CHUNK_BITS + 1).min(MAX_CHUNKS);
+    diagonal + gaps * (8 - CHUNK_BITS)
+}
+
+/// The key of one queen in the top half or on the middle row.
+///
+/// Falling diagonals get even numbers, from the left, and rising ones odd numbers, from the right.
+/// Those that cross into the bottom half thus come first, and their order reverses upside down.
+fn queen_at(n: usize, row: usize, column: usize) -> Key {
+    let diagonal = |offset: usize, parity: usize| {
+        // From either end of the middle row, one diagonal misses the top half.
+        let index = (offset + n / 2).checked_sub(row + 1);
+        index.map_or(0, |index| 1 << bit_of(2 * index + parity))
+    };
+    diagonal(column, 0) | diagonal(n - 1 - column, 1)
 }
 
 /// How an arm deals the lines that cross it.
 #[derive(Clone, Copy)]
 struct Arm {
-    /// The lines whose queen is above and below the arm, or to its left and right.
+    /// The lines whose queens are above and below the arm, or to its left and right.
     sides: [Lines; 2],
     /// The line whose queen stands on the arm itself.
     queen: Option<usize>,
+    /// Shared only with the arm's mirror image. An arm with a queen outranks those without.
+    rank: usize,
 }
 
-impl Arm {
-    /// Every way to deal the lines, in rising rank.
-    fn all(n: usize) -> Vec<Arm> {
-        let queens = (0..n / 2).filter(|_| n % 2 == 1).map(Some);
-        let mut arms = Vec::new();
-        for queen in queens.chain([None]) {
-            let dealt = ((1 << (n / 2)) - 1) ^ queen.map_or(0, |line| 1 << line);
-            for first in (0..=dealt).filter(|first| first & !dealt == 0) {
-                let sides = [first, dealt ^ first];
-                arms.push(Arm { sides, queen });
-            }
+/// Every arm, in rising rank.
+fn all_arms(n: usize) -> Vec<Arm> {
+    let size = n / 2;
+    let queens = (0..size).filter(|_| n % 2 == 1).map(Some);
+    let mut arms = Vec::new();
+    for queen in queens.chain([None]) {
+        let kept: Lines = queen.map_or(0, |line| 1 << line);
+        let dealt = (1 << size) - 1 - kept;
+        for first in (0..=dealt).filter(|first| first & kept == 0) {
+            let sides = [first, dealt - first];
+            let rank = kept << size | sides[0].min(sides[1]);
+            arms.push(Arm { sides, queen, rank });
         }
-        arms.sort_by_key(Arm::rank);
-        arms
     }
-
-    /// Equal only for an arm and its mirror image. An arm with a queen outranks those without.
-    fn rank(&self) -> (Option<usize>, Lines) {
-        (self.queen, self.sides[0].max(self.sides[1]))
-    }
+    arms.sort_by_key(|arm| arm.rank);
+    arms
 }
 
-/// A list of keys with spare slots, so that a candidate can be written first and kept or dropped
-/// afterwards, without a branch for the processor to mispredict.
+/// A list with spare slots, so that a key can be written first and kept or dropped afterwards,
+/// without a branch for the processor to mispredict.
 #[derive(Default)]
 struct KeyList {
     slots: Vec<Key>,
@@ -109,98 +118,139 @@ impl KeyList {
         if self.slots.len() < self.len + count {
             self.slots.resize(self.len + count, 0);
         }
-        &mut self.slots[self.len..][..count]
+        &mut self.slots[self.len..]
     }
+}
+
+type Join = fn(&[Key], &[Key], Key, &mut KeyList);
+
+/// Appends `a | b | extra` for each `a` in `first` and `b` in `second` where no two clash.
+fn join(first: &[Key], second: &[Key], extra: Key, out: &mut KeyList) {
+    let slots = out.spare(first.len() * second.len());
+    let mut kept = 0;
+    for a in first.iter().filter(|&a| a & extra == 0) {
+        for b in second {
+            slots[kept] = a | b | extra;
+            kept += usize::from((a | extra) & b == 0);
+        }
+    }
+    out.len += kept;
 }
 
 /// Every placement of queens in one quadrant, grouped by the rows and columns that it fills.
 struct Quadrant {
     size: usize,
     keys: Vec<Key>,
-    /// Group `rows << size | columns` runs from its entry here to the next.
+    /// Group `columns << size | rows` runs from its entry here to the next.
     starts: Vec<u32>,
 }
 
 impl Quadrant {
-    /// `square(row, column)` is the key of a single queen.
-    fn new(size: usize, square: impl Fn(usize, usize) -> Key) -> Self {
-        let mut keys = vec![0];
-        let mut starts = vec![0, 1];
+    /// `squares[column][row]` is the key of a single queen. The diagonals in `taken` stay empty.
+    fn new(squares: &[Vec<Key>], taken: Key, join: Join) -> Self {
+        let (size, keys, starts) = (squares.len(), vec![0], vec![0, 1]);
+        let mut quadrant = Quadrant { size, keys, starts };
+        let mut found = KeyList::default();
         for group in 1..1usize << (2 * size) {
-            let (rows, columns) = (group >> size, group % (1 << size));
-            if rows.count_ones() == columns.count_ones() {
-                // Add the first row's queen to the placements of a smaller, finished group.
-                let row = rows.trailing_zeros() as usize;
-                for column in (0..size).filter(|column| columns >> column & 1 == 1) {
-                    let queen = square(row, column);
-                    let rest = group ^ (1 << row << size) ^ (1 << column);
-                    for index in starts[rest]..starts[rest + 1] {
-                        let others = keys[index as usize];
-                        if others & queen == 0 {
-                            keys.push(others | queen);
-                        }
+            let (columns, rows) = (group >> size, group % (1 << size));
+            if columns.count_ones() == rows.count_ones() {
+                // Add the first column's queen to the placements of smaller, finished groups.
+                let column = columns.trailing_zeros() as usize;
+                found.len = 0;
+                for (row, &queen) in squares[column].iter().enumerate() {
+                    if rows >> row & 1 == 1 && queen & taken == 0 {
+                        let others = quadrant.placements(columns ^ 1 << column, rows ^ 1 << row);
+                        join(&[queen], others, 0, &mut found);
                     }
                 }
+                quadrant.keys.extend(found.keys());
             }
-            starts.push(keys.len() as u32);
+            quadrant.starts.push(quadrant.keys.len() as u32);
         }
-        Quadrant { size, keys, starts }
+        quadrant
     }
 
-    fn placements(&self, rows: Lines, columns: Lines) -> &[Key] {
-        let group = rows << self.size | columns;
+    fn placements(&self, columns: Lines, rows: Lines) -> &[Key] {
+        let group = columns << self.size | rows;
         &self.keys[self.starts[group] as usize..self.starts[group + 1] as usize]
     }
 }
 
-/// Appends `a | b | own` for each `a` and `b` that clash neither with each other nor with `taken`.
-fn join(first: &[Key], second: &[Key], taken: Key, own: Key, out: &mut KeyList) {
-    let slots = out.spare(first.len() * second.len());
-    let mut kept = 0;
-    for &a in first.iter().filter(|&a| a & taken == 0) {
-        for &b in second {
-            slots[kept] = a | b | own;
-            kept += usize::from(b & (a | taken) == 0);
-        }
-    }
-    out.len += kept;
+/// Halves, by whether their own arm ranks below the west arm (0) or ties with it (1).
+type Halves = [KeyList; 2];
+
+/// Makes halves for one position of the middle row's queen, if there is a middle row.
+struct HalfMaker {
+    left: Quadrant,
+    right: Quadrant,
+    /// The arms that deal `[a][b]` rows left and right, by rank, each with its own queen's key.
+    arms: Vec<Vec<Vec<(Arm, Key)>>>,
+    join: Join,
 }
 
-const WORDS: usize = 4;
-const CHUNK_BITS: usize = 5;
-
-/// One bit for each key of a batch. The compiler turns loops over the words into vector code.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Bits([u64; WORDS]);
-
-impl Bits {
-    const NONE: Bits = Bits([0; WORDS]);
-    const ALL: Bits = Bits([!0; WORDS]);
-
-    #[inline(always)]
-    fn zip(self, other: Bits, operation: impl Fn(u64, u64) -> u64) -> Bits {
-        Bits(array::from_fn(|word| {
-            operation(self.0[word], other.0[word])
-        }))
+impl HalfMaker {
+    fn new(n: usize, west_queen: Option<usize>, join: Join) -> Self {
+        let size = n / 2;
+        let outward = |line: usize| size - 1 - line;
+        let taken = match west_queen {
+            Some(line) => queen_at(n, size, outward(line)),
+            // No arm outranks the west, so none has a queen: it stands in the centre.
+            None if n % 2 == 1 => queen_at(n, size, size),
+            None => 0,
+        };
+        let squares_in = |column| {
+            (0..size)
+                .map(|row| queen_at(n, outward(row), column))
+                .collect()
+        };
+        let left: Vec<_> = (0..size).rev().map(squares_in).collect();
+        let right: Vec<_> = (n - size..n).map(squares_in).collect();
+        let [left, right] = [left, right].map(|squares| Quadrant::new(&squares, taken, join));
+        let mut arms = vec![vec![Vec::new(); size + 1]; size + 1];
+        for arm in all_arms(n) {
+            let queen = arm.queen.map_or(0, |line| queen_at(n, outward(line), size));
+            if queen & taken == 0 {
+                let [a, b] = arm.sides.map(|rows| rows.count_ones() as usize);
+                arms[a][b].push((arm, queen));
+            }
+        }
+        HalfMaker {
+            left,
+            right,
+            arms,
+            join,
+        }
     }
 
-    /// A carry-save adder: adds `a` and `b` to `self` at every bit, and returns the carries.
-    #[inline(always)]
-    fn add(&mut self, a: Bits, b: Bits) -> Bits {
-        let odd = a.zip(b, |a, b| a ^ b);
-        let both = a.zip(b, |a, b| a & b);
-        let carries = self.zip(odd, |a, b| a & b).zip(both, |a, b| a | b);
-        *self = self.zip(odd, |a, b| a ^ b);
-        carries
+    /// Lists the halves on these left and right columns whose arm does not outrank the west.
+    fn list(&self, columns: [Lines; 2], west_rank: usize, halves: &mut Halves) {
+        halves.iter_mut().for_each(|list| list.len = 0);
+        let [a, b] = columns.map(|columns| columns.count_ones() as usize);
+        let arms = self.arms[a][b].iter();
+        for &(arm, queen) in arms.take_while(|(arm, _)| arm.rank <= west_rank) {
+            let left = self.left.placements(columns[0], arm.sides[0]);
+            let right = self.right.placements(columns[1], arm.sides[1]);
+            let tied = usize::from(arm.rank == west_rank);
+            (self.join)(left, right, queen, &mut halves[tied]);
+        }
     }
+}
 
-    #[inline(always)]
-    fn tally(self, bits: Bits, weight: u64) -> Bits {
-        self.zip(bits, |sum, bits| {
-            sum + weight * u64::from(bits.count_ones())
-        })
-    }
+/// One bit for each key of a batch. The compiler turns loops over the words into vector code, and
+/// whatever handles `Bits` is inlined, so as to be compiled afresh for AVX2.
+type Bits = [u64; WORDS];
+
+#[inline(always)]
+fn wordwise(operation: impl Fn(usize) -> u64) -> Bits {
+    array::from_fn(operation)
+}
+
+/// A carry-save adder: adds `a` and `b` to `sum` at every bit, and returns the carries.
+#[inline(always)]
+fn add_bits(sum: &mut Bits, a: Bits, b: Bits) -> Bits {
+    let carries = wordwise(|w| a[w] & b[w] | (a[w] ^ b[w]) & sum[w]);
+    *sum = wordwise(|w| a[w] ^ b[w] ^ sum[w]);
+    carries
 }
 
 /// Transposes the 64 x 64 bit matrix held in each word, by swapping ever smaller blocks.
@@ -208,201 +258,149 @@ impl Bits {
 fn transpose(matrix: &mut [Bits; 64]) {
     for width in [32, 16, 8, 4, 2, 1] {
         let low_blocks = u64::MAX / ((1 << width) + 1);
-        for band in matrix.chunks_exact_mut(2 * width) {
-            let (upper, lower) = band.split_at_mut(width);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let change = upper.zip(*lower, |a, b| (a >> width ^ b) & low_blocks);
-                *upper = upper.zip(change, |a, change| a ^ change << width);
-                *lower = lower.zip(change, |b, change| b ^ change);
-            }
+        let mut row = 0;
+        while row < 64 {
+            let (upper, lower) = (matrix[row], matrix[row | width]);
+            let change = wordwise(|w| (upper[w] >> width ^ lower[w]) & low_blocks);
+            matrix[row] = wordwise(|w| upper[w] ^ change[w] << width);
+            matrix[row | width] = wordwise(|w| lower[w] ^ change[w]);
+            row = ((row | width) + 1) & !width;
         }
     }
 }
 
-/// Entry `[chunk][subset]` marks the keys of a batch that avoid that subset of a chunk's diagonals.
-struct Table<const CHUNKS: usize>([[Bits; 1 << CHUNK_BITS]; CHUNKS]);
+/// For each chunk and each subset of its diagonals, the `Bits` of the keys that avoid the subset.
+/// A spare entry puts every byte offset in range, which lets the compiler drop its bounds checks.
+#[repr(align(32))]
+struct Table([[u64; (WORDS << CHUNK_BITS) + WORDS]; MAX_CHUNKS]);
 
-impl<const CHUNKS: usize> Table<CHUNKS> {
+impl Table {
     #[inline(always)]
-    fn fill(&mut self, n: usize, batch: [&[Key]; WORDS]) {
-        let mut planes = [Bits::ALL; 64];
-        for (word, keys) in batch.iter().enumerate() {
-            for (plane, &key) in planes.iter_mut().zip(*keys) {
-                plane.0[word] = key;
+    fn fill<const CHUNKS: usize>(&mut self, n: usize, batch: [&[Key]; WORDS]) {
+        // An empty place holds every diagonal, so it clashes with any half's innermost queen.
+        let mut planes = [[!0; WORDS]; 64];
+        for (word, keys) in batch.into_iter().enumerate() {
+            for (plane, &key) in planes.iter_mut().zip(keys) {
+                plane[word] = key;
             }
         }
         transpose(&mut planes);
-        let mut planes = planes[..crossing_bits(n)].iter().rev();
-        for entries in &mut self.0 {
-            entries[0] = Bits::ALL;
+        // Taking the diagonals backwards turns these halves upside down, to face the others.
+        // Plane 0 stands in for the diagonals that do not cross: no real key has that bit.
+        let mut diagonals = (0..crossing_diagonals(n)).rev();
+        for words in &mut self.0[..CHUNKS] {
+            let (entries, _) = words.as_chunks_mut();
+            entries[0] = [!0; WORDS];
             for bit in 0..CHUNK_BITS {
-                let plane = *planes.next().unwrap_or(&Bits::NONE);
+                let plane = planes[diagonals.next().map_or(0, bit_of)];
                 for subset in 0..1 << bit {
-                    entries[1 << bit | subset] = entries[subset].zip(plane, |a, b| a & !b);
+                    let others = entries[subset];
+                    entries[1 << bit | subset] = wordwise(|w| others[w] & !plane[w]);
                 }
             }
         }
     }
 
+    /// The keys of the batch that share no diagonal with `key`.
     #[inline(always)]
-    fn partners(&self, key: Key) -> Bits {
-        let mut partners = Bits::ALL;
-        for (chunk, entries) in self.0.iter().enumerate() {
-            let subset = (key >> (chunk * CHUNK_BITS)) as usize % entries.len();
-            partners = partners.zip(entries[subset], |a, b| a & b);
+    fn partners<const CHUNKS: usize>(&self, key: Key) -> Bits {
+        let mut partners = [!0; WORDS];
+        for (words, offset) in self.0[..CHUNKS].iter().zip(key.to_le_bytes()) {
+            partners = wordwise(|w| partners[w] & words[usize::from(offset) + w]);
         }
         partners
     }
 
+    /// How many partners the keys have in each word of the batch. Counting bits is dear, so four
+    /// results are first added bit by bit, and only the carries out of `twos` are counted.
     #[inline(always)]
-    fn count(&self, keys: &[Key]) -> [u64; WORDS] {
-        let [mut ones, mut twos, mut fours, mut counts] = [Bits::NONE; 4];
-        let mut octets = keys.chunks_exact(8);
-        for octet in &mut octets {
-            let a = ones.add(self.partners(octet[0]), self.partners(octet[1]));
-            let b = ones.add(self.partners(octet[2]), self.partners(octet[3]));
-            let first = twos.add(a, b);
-            let a = ones.add(self.partners(octet[4]), self.partners(octet[5]));
-            let b = ones.add(self.partners(octet[6]), self.partners(octet[7]));
-            let second = twos.add(a, b);
-            counts = counts.tally(fours.add(first, second), 8);
+    fn count_partners<const CHUNKS: usize>(&self, keys: &[Key]) -> [u64; WORDS] {
+        let partners = |key| self.partners::<CHUNKS>(key);
+        let count = |bits: u64| u64::from(bits.count_ones());
+        let [mut ones, mut twos, mut total] = [[0; WORDS]; 3];
+        let (quartets, rest) = keys.as_chunks();
+        for &[a, b, c, d] in quartets {
+            let first = add_bits(&mut ones, partners(a), partners(b));
+            let second = add_bits(&mut ones, partners(c), partners(d));
+            let fours = add_bits(&mut twos, first, second);
+            total = wordwise(|w| total[w] + 4 * count(fours[w]));
         }
-        for &key in octets.remainder() {
-            counts = counts.tally(self.partners(key), 1);
+        for bits in rest.iter().map(|&key| partners(key)) {
+            total = wordwise(|w| total[w] + count(bits[w]));
         }
-        counts.tally(fours, 4).tally(twos, 2).tally(ones, 1).0
-    }
-}
-
-/// Halves, by whether their arm ranks below the west arm (0) or ties with it (1).
-type Halves = [KeyList; 2];
-
-/// Counts the pairs of halves that fit together, by how many of the two have a tied arm.
-#[inline(always)]
-fn count_pairs<const CHUNKS: usize>(
-    n: usize,
-    table: &mut Table<CHUNKS>,
-    tabled: &Halves,
-    probing: &Halves,
-) -> [u64; 3] {
-    let mut pairs = [0; 3];
-    let words_of = |tie: usize| tabled[tie].keys().chunks(64).map(move |keys| (tie, keys));
-    let mut words = words_of(0).chain(words_of(1)).peekable();
-    while words.peek().is_some() {
-        let batch: [_; WORDS] = array::from_fn(|_| words.next().unwrap_or_default());
-        table.fill(n, batch.map(|(_, keys)| keys));
-        for (probing_tie, list) in probing.iter().enumerate() {
-            for ((tie, _), count) in batch.iter().zip(table.count(list.keys())) {
-                pairs[tie + probing_tie] += count;
-            }
-        }
-    }
-    pairs
-}
-
-struct Board {
-    n: usize,
-    left: Quadrant,
-    right: Quadrant,
-    /// The arms that deal `[a][b]` lines to their two sides, in rising rank.
-    arms_by_shape: Vec<Vec<Vec<Arm>>>,
-}
-
-impl Board {
-    fn new(n: usize) -> Self {
-        let size = n / 2;
-        let outward = |line: usize| size - 1 - line;
-        let left = Quadrant::new(size, |row, column| {
-            diagonals(n, outward(row), outward(column))
-        });
-        let right = Quadrant::new(size, |row, column| {
-            diagonals(n, outward(row), n - size + column)
-        });
-        let mut arms_by_shape = vec![vec![Vec::new(); size + 1]; size + 1];
-        for arm in Arm::all(n) {
-            let [a, b] = arm.sides.map(|lines| lines.count_ones() as usize);
-            arms_by_shape[a][b].push(arm);
-        }
-        Board {
-            n,
-            left,
-            right,
-            arms_by_shape,
-        }
+        // Without `black_box` the compiler sees the caller take the words apart, and does so early.
+        std::hint::black_box(wordwise(|w| total[w] + 2 * count(twos[w]) + count(ones[w])))
     }
 
+    /// Counts the pairs of halves that fit together, by how many of the two have a tied arm.
     #[inline(always)]
-    fn list_halves(&self, west: Arm, east: Arm, side: usize, join: impl Join, halves: &mut Halves) {
-        let (n, size) = (self.n, self.n / 2);
-        let middle_row_queen = match west.queen {
-            Some(line) => diagonals(n, size, size - 1 - line),
-            None if n % 2 == 1 => diagonals(n, size, size),
-            None => 0,
-        };
-        let columns = [west.sides[side], east.sides[side]];
-        let [a, b] = columns.map(|lines| lines.count_ones() as usize);
-        halves.iter_mut().for_each(|list| list.len = 0);
-        for arm in self.arms_by_shape[a][b]
-            .iter()
-            .take_while(|arm| arm.rank() <= west.rank())
-        {
-            let own = arm
-                .queen
-                .map_or(0, |line| diagonals(n, size - 1 - line, size));
-            if own & middle_row_queen == 0 {
-                let left = self.left.placements(arm.sides[0], columns[0]);
-                let right = self.right.placements(arm.sides[1], columns[1]);
-                let out = &mut halves[usize::from(arm.rank() == west.rank())];
-                join(left, right, own | middle_row_queen, own, out);
+    fn count_pairs<const CHUNKS: usize>(&mut self, n: usize, halves: &[Halves; 2]) -> [u64; 3] {
+        // Either side can go in the table. Filling it costs about as much as this many probes.
+        const FILL_COST: usize = 100;
+        let batches = |[a, b]: &Halves| (a.len.div_ceil(64) + b.len.div_ceil(64)).div_ceil(WORDS);
+        let cost = |tabled, [a, b]: &Halves| batches(tabled) * (a.len + b.len + FILL_COST);
+        let [mut tabled, mut probing] = halves.each_ref();
+        if cost(tabled, probing) > cost(probing, tabled) {
+            (tabled, probing) = (probing, tabled);
+        }
+        // Tied and untied keys never share a word, so a word's count belongs to one kind.
+        let words_of = |tied: usize| tabled[tied].keys().chunks(64).map(move |keys| (tied, keys));
+        let mut words = words_of(0).chain(words_of(1));
+        let mut pairs = [0; 3];
+        for _ in 0..batches(tabled) {
+            let batch: [_; WORDS] = array::from_fn(|_| words.next().unwrap_or_default());
+            self.fill::<CHUNKS>(n, batch.map(|(_, keys)| keys));
+            for (probe_tied, probes) in probing.iter().enumerate() {
+                let counts = self.count_partners::<CHUNKS>(probes.keys());
+                for ((tied, _), count) in batch.iter().zip(counts) {
+                    pairs[tied + probe_tied] += count;
+                }
             }
         }
+        pairs
     }
 }
 
-trait Join: Fn(&[Key], &[Key], Key, Key, &mut KeyList) + Copy {}
-impl<F: Fn(&[Key], &[Key], Key, Key, &mut KeyList) + Copy> Join for F {}
-
+/// Sums over the west and east arms, which between them deal every column.
 #[inline(always)]
-fn count_boards<const CHUNKS: usize>(n: usize, join: impl Join) -> u64 {
-    let board = Board::new(n);
-    let arms = Arm::all(n);
-    let mut table = Table([[Bits::NONE; 1 << CHUNK_BITS]; CHUNKS]);
-    let (mut tops, mut bottoms) = (Halves::default(), Halves::default());
-    let mut by_ties = [0; 4];
-    for &west in arms.iter().filter(|arm| arm.sides[0] > arm.sides[1]) {
-        for &east in arms
-            .iter()
-            .take_while(|arm| arm.queen.is_none() && arm.rank() <= west.rank())
-        {
-            let above = (west.sides[0].count_ones() + east.sides[0].count_ones()) as usize;
-            let below = (west.sides[1].count_ones() + east.sides[1].count_ones()) as usize;
-            if above.max(below) > n / 2 {
-                continue;
-            }
-            board.list_halves(west, east, 0, join, &mut tops);
-            board.list_halves(west, east, 1, join, &mut bottoms);
-            if tops[0].len < bottoms[0].len {
-                std::mem::swap(&mut tops, &mut bottoms);
-            }
-            let pairs = count_pairs(n, &mut table, &tops, &bottoms);
-            for (ties, count) in pairs.into_iter().enumerate() {
-                by_ties[ties + usize::from(east.rank() == west.rank())] += count;
+fn count_boards(n: usize, join: Join) -> u64 {
+    if n == 1 {
+        return 1; // The only board without arms.
+    }
+    let arms = all_arms(n);
+    let mut table = Table([[0; _]; _]);
+    let mut halves: [Halves; 2] = Default::default();
+    let mut boards_by_ties = [0; 4];
+    for wests in arms.chunk_by(|a, b| a.queen == b.queen) {
+        let maker = HalfMaker::new(n, wests[0].queen, join);
+        for west in wests.iter().filter(|arm| arm.sides[0] > arm.sides[1]) {
+            // The middle row's one queen is on the west arm or in the centre.
+            let easts = arms.iter().take_while(|arm| arm.queen.is_none());
+            for east in easts.take_while(|arm| arm.rank <= west.rank) {
+                let columns = [0, 1].map(|side| [west.sides[side], east.sides[side]]);
+                let queens = columns.map(|[left, right]| left.count_ones() + right.count_ones());
+                // The halves are equal, but for a queen in the middle column.
+                if queens[0].abs_diff(queens[1]) > 1 {
+                    continue;
+                }
+                maker.list(columns[0], west.rank, &mut halves[0]);
+                maker.list(columns[1], west.rank, &mut halves[1]);
+                let pairs = if crossing_diagonals(n) <= (MAX_CHUNKS - 1) * CHUNK_BITS {
+                    table.count_pairs::<{ MAX_CHUNKS - 1 }>(n, &halves)
+                } else {
+                    table.count_pairs::<MAX_CHUNKS>(n, &halves)
+                };
+                for (ties, count) in pairs.into_iter().enumerate() {
+                    boards_by_ties[ties + usize::from(east.rank == west.rank)] += count;
+                }
             }
         }
     }
+    // When k arms share the highest rank, k of the eight symmetries lead to a board that we visit.
     (1..)
-        .zip(by_ties)
-        .map(|(highest, count)| 8 * count / highest)
+        .zip(boards_by_ties)
+        .map(|(k, boards)| 8 * boards / k)
         .sum()
-}
-
-#[inline(always)]
-fn count_with(n: usize, join: impl Join) -> u64 {
-    match n {
-        1 => 1,
-        2..=17 => count_boards::<{ crossing_bits(17).div_ceil(CHUNK_BITS) }>(n, join),
-        _ => count_boards::<{ crossing_bits(MAX_N).div_ceil(CHUNK_BITS) }>(n, join),
-    }
 }
 
 #[cfg(all(target_arch = "x86_64", not(portable)))]
@@ -412,93 +410,75 @@ mod avx2 {
 
     const LANES: usize = 4;
 
-    static PACK: [[u32; 8]; 1 << LANES] = {
-        let mut table = [[0; 8]; 1 << LANES];
-        let mut mask = 0;
-        while mask < table.len() {
-            let (mut rest, mut slot) = (mask, 0);
+    /// For each set of lanes, the 32-bit shuffle that moves those lanes to the front.
+    static PACK: [[u32; 2 * LANES]; 1 << LANES] = {
+        let mut shuffles = [[0; 2 * LANES]; 1 << LANES];
+        let mut lanes = 0;
+        while lanes < shuffles.len() {
+            let (mut rest, mut slot) = (lanes, 0);
             while rest != 0 {
-                table[mask][slot] = 2 * rest.trailing_zeros();
-                table[mask][slot + 1] = 2 * rest.trailing_zeros() + 1;
-                rest &= rest - 1;
-                slot += 2;
+                shuffles[lanes][slot] = 2 * rest.trailing_zeros();
+                shuffles[lanes][slot + 1] = 2 * rest.trailing_zeros() + 1;
+                (rest, slot) = (rest & (rest - 1), slot + 2);
             }
-            mask += 1;
+            lanes += 1;
         }
-        table
+        shuffles
     };
 
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn join(first: &[Key], second: &[Key], taken: Key, own: Key, out: &mut KeyList) {
-        let (long, short) = if first.len() > second.len() {
-            (first, second)
-        } else {
-            (second, first)
-        };
-        let slots = out.spare(long.len() * short.len() + LANES).as_mut_ptr();
-        let mut kept = 0;
+    /// The same as the portable `join`, four keys at a time.
+    #[target_feature(enable = "avx2,popcnt")]
+    fn join(first: &[Key], second: &[Key], extra: Key, out: &mut KeyList) {
         let splat = |key: Key| _mm256_set1_epi64x(key as i64);
-        let disjoint = |a, b| {
-            let clear = _mm256_cmpeq_epi64(_mm256_and_si256(a, b), splat(0));
-            _mm256_movemask_pd(_mm256_castsi256_pd(clear)) as usize
+        let disjoint_lanes = |a, b| {
+            let disjoint = _mm256_cmpeq_epi64(_mm256_and_si256(a, b), splat(0));
+            _mm256_movemask_pd(_mm256_castsi256_pd(disjoint)) as usize
         };
-        for keys in long.chunks(LANES) {
-            let present =
-                _mm256_cmpgt_epi64(splat(keys.len() as u64), _mm256_setr_epi64x(0, 1, 2, 3));
+        let slots = out.spare(first.len() * second.len() + LANES).as_mut_ptr();
+        let mut kept = 0;
+        for keys in second.chunks(LANES) {
+            let lane_numbers = _mm256_setr_epi64x(0, 1, 2, 3);
+            let present = _mm256_cmpgt_epi64(splat(keys.len() as u64), lane_numbers);
+            // SAFETY: a masked load reads only the lanes that are present in `keys`.
             let a = unsafe { _mm256_maskload_epi64(keys.as_ptr().cast(), present) };
-            let usable = disjoint(a, splat(taken)) & ((1 << keys.len()) - 1);
-            let (blocked, placed) = (
-                _mm256_or_si256(a, splat(taken)),
-                _mm256_or_si256(a, splat(own)),
-            );
-            for &b in short {
-                let fits = disjoint(blocked, splat(b)) & usable;
+            let usable = disjoint_lanes(a, splat(extra)) & ((1 << keys.len()) - 1);
+            let a = _mm256_or_si256(a, splat(extra));
+            for &b in first {
+                let fitting = disjoint_lanes(a, splat(b)) & usable;
+                // SAFETY: a shuffle is one whole vector. At most one key is kept for each pair,
+                // so `kept + LANES` is within the spare slots asked for above.
                 unsafe {
-                    let order = _mm256_loadu_si256(PACK[fits].as_ptr().cast());
-                    let packed =
-                        _mm256_permutevar8x32_epi32(_mm256_or_si256(placed, splat(b)), order);
-                    _mm256_storeu_si256(slots.add(kept).cast(), packed);
+                    let shuffle = _mm256_loadu_si256(PACK[fitting].as_ptr().cast());
+                    let joined = _mm256_or_si256(_mm256_permutevar8x32_epi32(a, shuffle), splat(b));
+                    _mm256_storeu_si256(slots.add(kept).cast(), joined);
                 }
-                kept += fits.count_ones() as usize;
+                kept += fitting.count_ones() as usize;
             }
         }
         out.len += kept;
     }
 
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub fn count(n: usize) -> u64 {
-        super::count_with(
-            n,
-            |first: &[Key], second: &[Key], taken, own, out: &mut KeyList| {
-                join(first, second, taken, own, out)
-            },
-        )
+    #[target_feature(enable = "avx2,popcnt")]
+    pub fn count_boards(n: usize) -> u64 {
+        super::count_boards(n, join)
     }
 }
 
-fn count(n: usize) -> u64 {
+fn solve(n: usize) -> u64 {
     #[cfg(all(target_arch = "x86_64", not(portable)))]
-    if is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("popcnt")
-    {
-        // SAFETY: the processor has just been found to have every feature that the function uses.
-        return unsafe { avx2::count(n) };
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+        // SAFETY: the processor has both of the features that the function is compiled for.
+        return unsafe { avx2::count_boards(n) };
     }
-    count_with(n, join)
+    count_boards(n, join)
 }
 
 fn main() -> ExitCode {
     let input = io::read_to_string(io::stdin()).unwrap_or_default();
-    match input.trim_start_matches('\u{feff}').trim().parse() {
-        Ok(n @ 1..=MAX_N) => {
-            println!("{}", count(n));
-            ExitCode::SUCCESS
-        }
-        _ => {
-            eprintln!("the input must be one integer from 1 to {MAX_N}");
-            ExitCode::FAILURE
-        }
-    }
+    let Ok(n @ 1..=MAX_N) = input.trim_start_matches('\u{feff}').trim().parse() else {
+        eprintln!("the input must be one integer from 1 to {MAX_N}");
+        return ExitCode::FAILURE;
+    };
+    println!("{}", solve(n));
+    ExitCode::SUCCESS
 }
