@@ -1,7 +1,8 @@
 // Permutations by swapping, then a diagonal check.
 //
 // One queen a row and one a column make the placement a permutation. Generate all of them by
-// swapping each remaining column into the next row, and keep those with no two queens on a diagonal.
+// swapping each remaining column into the next row, and keep those with no two queens on a
+// diagonal.
 //
 // Time: O(n! * n^2). Memory: O(n) beside the answer.
 

@@ -1,8 +1,8 @@
 // Bitmask backtracking with mirror symmetry.
 //
 // One mask holds the columns still unused, and two more the squares of the current row attacked
-// along a diagonal. Mirroring pairs the solutions whose first queen is left of the middle with those
-// whose first queen is right of it, so one side is searched and counted twice.
+// along a diagonal. Mirroring pairs the solutions whose first queen is left of the middle with
+// those whose first queen is right of it, so one side is searched and counted twice.
 //
 // Time: O(n!), about half that of the plain search. Memory: O(n).
 
