@@ -1,0 +1,116 @@
+//! Integer arithmetic over earlier values: the `n-1` and `min(n, 100)` of a description.
+//!
+//! Evaluation is total: it saturates instead of overflowing, and dividing by zero gives zero.
+
+/// A named number, as an index into `Rules::variables`. Later ones have larger indices.
+pub type Var = usize;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expr {
+    Constant(i128),
+    Variable(Var),
+    /// `i`: the position, from 1, in the innermost array or repetition.
+    Position,
+    Binary(Operator, Box<Expr>, Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+}
+
+impl Operator {
+    fn apply(self, a: i128, b: i128) -> i128 {
+        match self {
+            Self::Add => a.saturating_add(b),
+            Self::Subtract => a.saturating_sub(b),
+            Self::Multiply => a.saturating_mul(b),
+            Self::Divide => a.checked_div(b).unwrap_or(0),
+            Self::Remainder => a.checked_rem_euclid(b).unwrap_or(0),
+            Self::Power if b < 0 => 0,
+            // Beyond 128, only the exponent's parity still matters.
+            Self::Power => a.saturating_pow(b.min(128 + b % 2) as u32),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+        }
+    }
+}
+
+impl Expr {
+    /// `self operator right`, folded if both are constants.
+    pub fn with(self, operator: Operator, right: Self) -> Self {
+        match (self, right) {
+            (Self::Constant(a), Self::Constant(b)) => Self::Constant(operator.apply(a, b)),
+            (left, right) => Self::Binary(operator, Box::new(left), Box::new(right)),
+        }
+    }
+
+    pub fn plus(self, constant: i128) -> Self {
+        self.with(Operator::Add, Self::Constant(constant))
+    }
+
+    pub fn evaluate(&self, values: &[i64], position: i64) -> i128 {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Variable(var) => values[*var].into(),
+            Self::Position => position.into(),
+            Self::Binary(operator, a, b) => {
+                operator.apply(a.evaluate(values, position), b.evaluate(values, position))
+            }
+        }
+    }
+
+    /// The least and greatest value this can take, given those of each variable and of `i`.
+    pub fn extremes(&self, of_leaf: &dyn Fn(Option<Var>) -> (i128, i128)) -> (i128, i128) {
+        match self {
+            Self::Constant(value) => (*value, *value),
+            Self::Variable(var) => of_leaf(Some(*var)),
+            Self::Position => of_leaf(None),
+            Self::Binary(Operator::Remainder, _, b) => {
+                let (low, high) = b.extremes(of_leaf);
+                (0, low.saturating_abs().max(high))
+            }
+            Self::Binary(operator, a, b) => {
+                // Each operator is monotone between these points.
+                let turning_points = |(low, high): (i128, i128)| {
+                    [low, high, -1, 0, 1].map(|point| point.max(low).min(high))
+                };
+                let rights = turning_points(b.extremes(of_leaf));
+                turning_points(a.extremes(of_leaf))
+                    .into_iter()
+                    .flat_map(|a| rights.map(|b| operator.apply(a, b)))
+                    .fold((i128::MAX, i128::MIN), |(low, high), value| {
+                        (low.min(value), high.max(value))
+                    })
+            }
+        }
+    }
+
+    /// Whether `test` holds for this or any part of it.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || matches!(self, Self::Binary(_, a, b) if a.any(test) || b.any(test))
+    }
+
+    pub fn mentions(&self, var: Var) -> bool {
+        self.any(&|part| *part == Self::Variable(var))
+    }
+
+    pub fn mentions_position(&self) -> bool {
+        self.any(&|part| *part == Self::Position)
+    }
+
+    pub fn variables(&self) -> Vec<Var> {
+        match self {
+            Self::Constant(_) | Self::Position => Vec::new(),
+            Self::Variable(var) => vec![*var],
+            Self::Binary(_, a, b) => [a.variables(), b.variables()].concat(),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Builds graphs: a spanning tree of some shape first, then random edges.
+//!
+//! Vertices count from 0 until the end, when they get their labels. An acyclic graph's edges all
+//! lead upward until then.
+
+use std::collections::HashSet;
+
+use super::taste::{Taste, width};
+use crate::input::graph::{Edge, identity};
+use crate::input::rules::GraphTraits;
+
+/// The edges that the conditions on their ends allow.
+#[derive(Clone, Copy)]
+pub struct Direction {
+    pub loops: bool,
+    pub up: bool,
+    pub down: bool,
+}
+
+/// `count` edges over the vertices in `range`, or `None` if there is no such graph.
+pub fn build(
+    taste: &mut Taste,
+    traits: GraphTraits,
+    direction: Direction,
+    range: (i64, i64),
+    count: usize,
+) -> Option<Vec<Edge>> {
+    if count == 0 {
+        return Some(Vec::new());
+    }
+    let vertices = i64::try_from(width(range))
+        .ok()
+        .filter(|&vertices| vertices > 0)?;
+    let is_free = direction.up == direction.down;
+    let both_ways = traits.directed && !traits.acyclic && is_free;
+    // Pairs are unordered unless the two directions are different edges.
+    let pairs = GraphTraits {
+        directed: both_ways,
+        ..traits
+    };
+
+    let mut edges = Vec::with_capacity(count);
+    if traits.connected || traits.is_forest() || taste.wants_degenerate() {
+        edges = tree(taste, vertices.min(count as i64 + 1));
+    }
+    if traits.is_forest() && edges.len() < count {
+        return None;
+    }
+    if traits.simple {
+        add_distinct(taste, &mut edges, pairs, vertices, count)?;
+    } else {
+        let loops = direction.loops && !traits.acyclic;
+        if !loops && vertices == 1 {
+            return None;
+        }
+        while edges.len() < count {
+            let edge = (taste.rng.i64(0..vertices), taste.rng.i64(0..vertices));
+            if loops || edge.0 != edge.1 {
+                edges.push(identity(edge, pairs));
+            }
+        }
+    }
+
+    // Shuffling the labels of 10^9 vertices would cost more than the input.
+    let scramble = !taste.is_smallest() && taste.rng.u8(..4) > 0;
+    let mut labels: Vec<i64> = Vec::new();
+    if scramble {
+        taste.rng.shuffle(&mut edges);
+        if vertices <= 4 * count as i64 + 1000 {
+            labels.extend(0..vertices);
+            taste.rng.shuffle(&mut labels);
+        }
+    }
+    let label = |vertex: i64| range.0 + labels.get(vertex as usize).copied().unwrap_or(vertex);
+    for edge in &mut edges {
+        let (from, to) = (label(edge.0), label(edge.1));
+        let flip = if is_free {
+            scramble && !traits.directed && taste.rng.bool()
+        } else {
+            (from < to) != direction.up
+        };
+        *edge = if flip { (to, from) } else { (from, to) };
+    }
+    Some(edges)
+}
+
+fn tree(taste: &mut Taste, vertices: i64) -> Vec<Edge> {
+    let shape = taste.wants_degenerate().then(|| taste.rng.u8(..5));
+    let spine = (vertices + 1) / 2;
+    let parent = |child: i64| match shape {
+        Some(0 | 1) => child - 1,              // a path
+        Some(2) => 0,                          // a star
+        Some(3) => (child - 1) / 2,            // a complete binary tree
+        Some(_) if child < spine => child - 1, // a caterpillar
+        Some(_) => child - spine,
+        None => taste.rng.i64(0..child),
+    };
+    (1..vertices).map(parent).zip(1..).collect()
+}
+
+/// Adds edges up to `count`, with no loop and no edge twice.
+fn add_distinct(
+    taste: &mut Taste,
+    edges: &mut Vec<Edge>,
+    pairs: GraphTraits,
+    vertices: i64,
+    count: usize,
+) -> Option<()> {
+    let possible =
+        i128::from(vertices) * i128::from(vertices - 1) / if pairs.directed { 1 } else { 2 };
+    if possible < count as i128 {
+        return None;
+    }
+    let mut seen: HashSet<Edge> = edges.iter().copied().collect();
+    if possible <= 2 * count as i128 {
+        // So dense that random draws would mostly hit edges already there.
+        let mut unused: Vec<Edge> = (0..vertices)
+            .flat_map(|from| (0..vertices).map(move |to| (from, to)))
+            .filter(|&edge| {
+                edge.0 != edge.1 && identity(edge, pairs) == edge && !seen.contains(&edge)
+            })
+            .collect();
+        taste.rng.shuffle(&mut unused);
+        unused.truncate(count - edges.len());
+        edges.append(&mut unused);
+    }
+    while edges.len() < count {
+        let edge = identity(
+            (taste.rng.i64(0..vertices), taste.rng.i64(0..vertices)),
+            pairs,
+        );
+        if edge.0 != edge.1 && seen.insert(edge) {
+            edges.push(edge);
+        }
+    }
+    Some(())
+}

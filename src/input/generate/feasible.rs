@@ -1,0 +1,164 @@
+//! Looks ahead, so that a number is chosen where the rest of the input can still be completed.
+//!
+//! Conditions such as `n*m <= 1e6` are taken to be monotone in each number, so their edge is found
+//! by bisection. Those that plainly are not (`!=`, `%`) are met by trying the neighbours.
+
+use crate::input::expr::{Expr, Operator, Var};
+use crate::input::rules::{Comparison, Condition, Kind, Node};
+use crate::input::state::State;
+
+const NEIGHBOURS: i64 = 1024;
+/// How many values one look ahead may try, as it backtracks.
+const FUEL: u32 = 500;
+
+pub fn meets_conditions(state: &State<'_>, var: Var) -> bool {
+    state.rules.variables[var]
+        .conditions
+        .iter()
+        .all(|condition| {
+            let (left, right) = state.projected_sides(condition);
+            condition.comparison.holds(left, right)
+        })
+}
+
+fn is_monotone(condition: &Condition) -> bool {
+    let is_remainder = |part: &Expr| matches!(part, Expr::Binary(Operator::Remainder, ..));
+    condition.comparison != Comparison::Unequal
+        && !condition.left.any(&is_remainder)
+        && !condition.right.any(&is_remainder)
+}
+
+/// The last value on the way from `good` to `bad` that passes the test.
+fn bisect(mut good: i64, mut bad: i64, mut passes: impl FnMut(i64) -> bool) -> i64 {
+    while good.abs_diff(bad) > 1 {
+        let middle = good.midpoint(bad);
+        if passes(middle) {
+            good = middle
+        } else {
+            bad = middle
+        }
+    }
+    good
+}
+
+/// The variable's bounds, narrowed by its monotone conditions; `None` if nothing is left.
+pub fn range(state: &mut State<'_>, var: Var) -> Option<(i64, i64)> {
+    let variable = &state.rules.variables[var];
+    let (mut low, mut high) =
+        Some(state.range(&variable.bounds)).filter(|(low, high)| low <= high)?;
+    for condition in variable
+        .conditions
+        .iter()
+        .filter(|condition| is_monotone(condition))
+    {
+        let comparisons = match &condition.comparison {
+            Comparison::Equal => &[Comparison::AtMost, Comparison::AtLeast],
+            other => std::slice::from_ref(other),
+        };
+        for comparison in comparisons {
+            let mut holds = |value| {
+                state.values[var] = value;
+                let (left, right) = state.projected_sides(condition);
+                comparison.holds(left, right)
+            };
+            match (holds(low), holds(high)) {
+                (true, true) => {}
+                (true, false) => high = bisect(low, high, holds),
+                (false, true) => low = bisect(high, low, holds),
+                (false, false) => return None,
+            }
+        }
+    }
+    Some((low, high))
+}
+
+/// The value closest to `wish` that meets the variable's own conditions.
+fn allowed_near(
+    state: &mut State<'_>,
+    var: Var,
+    (low, high): (i64, i64),
+    wish: i64,
+) -> Option<i64> {
+    (0..=NEIGHBOURS.min(high.saturating_sub(low)))
+        .flat_map(|distance| [wish.saturating_sub(distance), wish.saturating_add(distance)])
+        .filter(|value| (low..=high).contains(value))
+        .find(|&value| {
+            state.values[var] = value;
+            meets_conditions(state, var)
+        })
+}
+
+/// A few values likely to work if any does: the least ones, the greatest, and some between.
+fn landmarks((low, high): (i64, i64)) -> impl Iterator<Item = i64> {
+    let steps = [0, 1, 2, 16, 256]
+        .into_iter()
+        .map(move |step| low.saturating_add(step));
+    steps.take_while(move |&value| value < high).chain([high])
+}
+
+/// A value near `wish` that meets the variable's conditions and, if possible, leaves `rest` a way.
+pub fn nearest(
+    state: &mut State<'_>,
+    var: Var,
+    range: (i64, i64),
+    wish: i64,
+    rest: &[Node],
+) -> Option<i64> {
+    let mut works =
+        |value| allowed_near(state, var, range, value).is_some() && can_complete(state, rest);
+    let mut value = wish;
+    if !works(wish)
+        && let Some(anchor) = landmarks(range).find(|&value| works(value))
+    {
+        value = bisect(anchor, wish, works);
+    }
+    allowed_near(state, var, range, value)
+}
+
+/// Whether values were found for `nodes`, trying only the first of each repetition.
+pub fn can_complete(state: &mut State<'_>, nodes: &[Node]) -> bool {
+    let mut fuel = FUEL;
+    search(state, nodes, &mut fuel)
+}
+
+fn search(state: &mut State<'_>, nodes: &[Node], fuel: &mut u32) -> bool {
+    let Some((node, rest)) = nodes.split_first() else {
+        return true;
+    };
+    let possible = match &node.kind {
+        Kind::Number(var) => {
+            let Some(range) = range(state, *var) else {
+                return false;
+            };
+            return landmarks(range).any(|value| {
+                *fuel = fuel.saturating_sub(1);
+                *fuel > 0
+                    && allowed_near(state, *var, range, value).is_some()
+                    && search(state, rest, fuel)
+            });
+        }
+        Kind::Array(array) => first_entry(state, &array.length, |state| {
+            let (low, high) = state.range(&array.bounds);
+            low <= high
+        }),
+        Kind::Repeat(repeat) => first_entry(state, &repeat.count, |state| {
+            search(state, &repeat.body, fuel)
+        }),
+        Kind::Choice(options) => options.iter().any(|(_, nodes)| search(state, nodes, fuel)),
+    };
+    possible && search(state, rest, fuel)
+}
+
+fn first_entry(
+    state: &mut State<'_>,
+    length: &Expr,
+    is_possible: impl FnOnce(&mut State<'_>) -> bool,
+) -> bool {
+    let Ok(length) = usize::try_from(state.evaluate(length)) else {
+        return false;
+    };
+    state.enter(length);
+    let possible = length == 0 || is_possible(state);
+    state.leave();
+    possible
+}

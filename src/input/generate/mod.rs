@@ -1,0 +1,232 @@
+//! Invents valid inputs.
+//!
+//! The walk is here. `taste` decides what the values look like, `feasible` keeps each number where
+//! the rest of the input can still be completed, and `edges` builds graphs.
+
+mod edges;
+mod feasible;
+mod taste;
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use super::expr::{Expr, Var};
+use super::rules::{Array, Form, Graph, Kind, MAX_VALUES, Node, Repeat, Rules, Value};
+use super::state::State;
+use super::{GenerateError, Size, read, write};
+use edges::Direction;
+use taste::Taste;
+
+/// Looking ahead is not exact, so an attempt can reach a dead end.
+const ATTEMPTS: u32 = 40;
+const TRIES_FOR_A_DISTINCT_ROW: u32 = 200;
+
+type Result<T> = std::result::Result<T, GenerateError>;
+
+pub fn generate(rules: &Rules, seed: u64, size: Size) -> Result<String> {
+    let mut rng = Rng::with_seed(seed);
+    let mut result = attempt(rules, Taste::new(rng.fork(), size));
+    for retry in 1..ATTEMPTS {
+        if result.is_ok() {
+            break;
+        }
+        let size = match size {
+            Size::Smallest => Size::UpTo(retry.into()),
+            _ if retry < ATTEMPTS / 8 => size,
+            Size::Largest => Size::UpTo(1 << 16_u32.saturating_sub(retry / 2)),
+            Size::UpTo(_) | Size::Edge => Size::UpTo((ATTEMPTS - retry).into()),
+        };
+        result = attempt(rules, Taste::new(rng.fork(), size));
+    }
+    result
+}
+
+fn attempt(rules: &Rules, taste: Taste) -> Result<String> {
+    let mut generator = Generator {
+        state: State::new(rules),
+        taste,
+        room: 2 * MAX_VALUES as usize,
+    };
+    let text = write::write(rules, &generator.block(&rules.nodes)?);
+    match read::validate(rules, text.as_bytes()) {
+        Ok(()) => Ok(text),
+        Err(violation) => Err(GenerateError {
+            problem: violation.problem,
+            rule: violation.rule,
+        }),
+    }
+}
+
+fn dead_end(node: &Node, problem: impl Into<String>) -> GenerateError {
+    GenerateError {
+        problem: problem.into(),
+        rule: node.rule.clone(),
+    }
+}
+
+struct Generator<'a> {
+    state: State<'a>,
+    taste: Taste,
+    /// How many more rows and items may be made, in case the parser's estimate was too low.
+    room: usize,
+}
+
+impl Generator<'_> {
+    fn block(&mut self, nodes: &[Node]) -> Result<Vec<Value>> {
+        let mut values = Vec::with_capacity(nodes.len());
+        for (index, node) in nodes.iter().enumerate() {
+            values.push(match &node.kind {
+                Kind::Number(var) => self.number(node, *var, &nodes[index + 1..])?,
+                Kind::Array(array) => self.array(node, array)?,
+                Kind::Repeat(repeat) => self.repeat(node, repeat)?,
+                Kind::Choice(options) => {
+                    let start = self.taste.rng.usize(..options.len());
+                    let chosen = (start..options.len())
+                        .chain(0..start)
+                        .find(|&option| feasible::can_complete(&mut self.state, &options[option].1))
+                        .unwrap_or(start);
+                    Value::Choice(chosen, self.block(&options[chosen].1)?)
+                }
+            });
+        }
+        Ok(values)
+    }
+
+    fn number(&mut self, node: &Node, var: Var, rest: &[Node]) -> Result<Value> {
+        let rules = self.state.rules;
+        let variable = &rules.variables[var];
+        let no_value = || {
+            let name = if node.name.is_empty() {
+                "the length"
+            } else {
+                &node.name
+            };
+            dead_end(node, format!("no value of {name} fits the rules"))
+        };
+        let range = feasible::range(&mut self.state, var).ok_or_else(no_value)?;
+        let wish = if variable.is_size {
+            let competes =
+                variable.shares_a_limit || (variable.counts_cases && !rules.sum_depths.is_empty());
+            self.taste.size(range, variable.counts_cases, competes)
+        } else {
+            self.taste
+                .number(range, variable.bounds.decimals, variable.depth > 0)
+        };
+        let value =
+            feasible::nearest(&mut self.state, var, range, wish, rest).ok_or_else(no_value)?;
+        self.state.values[var] = value;
+        self.state.add_to_sums(var);
+        Ok(Value::Number(value))
+    }
+
+    fn length(&mut self, node: &Node, length: &Expr) -> Result<usize> {
+        let length = self.state.evaluate(length);
+        let fitting = usize::try_from(length)
+            .ok()
+            .filter(|&length| length <= self.room);
+        let length = fitting
+            .ok_or_else(|| dead_end(node, format!("there is no room for a length of {length}")))?;
+        self.room -= length;
+        Ok(length)
+    }
+
+    fn array(&mut self, node: &Node, array: &Array) -> Result<Value> {
+        let length = self.length(node, &array.length)?;
+        let too_few = || dead_end(node, "its range has too few values");
+        let mut items = Vec::new();
+        if array.bounds.vary_with_position() {
+            self.state.enter(length);
+            for _ in 0..length {
+                let (low, high) = self.state.range(&array.bounds);
+                if low > high {
+                    return Err(too_few());
+                }
+                items.push(self.taste.number((low, high), array.bounds.decimals, true));
+                self.state.advance();
+            }
+            self.state.leave();
+        } else if length > 0 {
+            let range = self.state.range(&array.bounds);
+            if taste::width(range) < if array.distinct { length as i128 } else { 1 } {
+                return Err(too_few());
+            }
+            items = self.taste.items(array, range, length);
+        }
+        if let Some(order) = array.order {
+            order.sort(&mut items);
+        }
+        let depths = match array.form {
+            Form::BinaryTree => self.taste.depths(length),
+            _ => Vec::new(),
+        };
+        Ok(Value::Array { items, depths })
+    }
+
+    fn repeat(&mut self, node: &Node, repeat: &Repeat) -> Result<Value> {
+        let count = self.length(node, &repeat.count)?;
+        let mut rows = Vec::with_capacity(count);
+        self.state.enter(count);
+        if let Some(graph) = &repeat.graph {
+            let (vertices, direction) = (self.state.range(&graph.vertices), self.direction(graph));
+            let edges = edges::build(&mut self.taste, graph.traits, direction, vertices, count)
+                .ok_or_else(|| dead_end(node, format!("no such graph has {count} edges")))?;
+            for (from, to) in edges {
+                self.set_ends(graph, from, to);
+                let mut row = vec![Value::Number(from), Value::Number(to)];
+                row.extend(self.block(&repeat.body[2..])?);
+                rows.push(row);
+                self.state.advance();
+            }
+        } else {
+            let mut seen = HashSet::new();
+            for _ in 0..count {
+                rows.push(if repeat.distinct {
+                    self.distinct_row(node, repeat, &mut seen)?
+                } else {
+                    self.block(&repeat.body)?
+                });
+                self.state.advance();
+            }
+        }
+        self.state.leave();
+        Ok(Value::Rows(rows))
+    }
+
+    fn distinct_row(
+        &mut self,
+        node: &Node,
+        repeat: &Repeat,
+        seen: &mut HashSet<Vec<Value>>,
+    ) -> Result<Vec<Value>> {
+        for tries in 1..=TRIES_FOR_A_DISTINCT_ROW {
+            let before = self.state.clone();
+            let row = self.block(&repeat.body)?;
+            if seen.insert(row.clone()) {
+                return Ok(row);
+            }
+            self.state = before;
+            if tries % 8 == 0 {
+                self.taste.diversify();
+            }
+        }
+        Err(dead_end(node, "there are too few different entries"))
+    }
+
+    fn set_ends(&mut self, graph: &Graph, from: i64, to: i64) {
+        self.state.values[graph.ends[0]] = from;
+        self.state.values[graph.ends[1]] = to;
+    }
+
+    /// Finds out by trial what conditions such as `u < v` leave of an edge.
+    fn direction(&mut self, graph: &Graph) -> Direction {
+        let first = self.state.evaluate(&graph.vertices.low);
+        let second = first.saturating_add(1);
+        let [loops, up, down] =
+            [(first, first), (first, second), (second, first)].map(|(from, to)| {
+                self.set_ends(graph, from, to);
+                feasible::meets_conditions(&self.state, graph.ends[1])
+            });
+        Direction { loops, up, down }
+    }
+}

@@ -1,0 +1,286 @@
+//! What random values look like.
+//!
+//! Uniform values find few bugs: they never collide, never sit at a bound, and fill half a board.
+//! So each input first draws a taste, which says where its values lie and what shape its arrays
+//! have, and keeps to it.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use crate::input::Size;
+use crate::input::rules::{Array, Form, simplest};
+
+type Range = (i64, i64);
+
+/// Where in their range the values lie.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spread {
+    Small,
+    Uniform,
+    /// Every number of digits is as likely.
+    AnyMagnitude,
+    Lowest,
+    Highest,
+    NearTheTop,
+    Boundaries,
+}
+
+/// How the items of an array relate to one another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Random,
+    /// The simplest value, but for one item in about this many.
+    Sparse(u32),
+    /// The opposite: the simplest value is that rare.
+    Dense(u32),
+    Periodic(usize),
+    Ascending,
+    Descending,
+    Palindrome,
+}
+
+pub struct Taste {
+    pub rng: Rng,
+    size: Size,
+    /// The scale of lengths, and of small values.
+    scale: i64,
+    spread: Spread,
+    shape: Shape,
+    /// How many letters of an alphabet are used; few make for repeats.
+    letters: i64,
+}
+
+pub fn width((low, high): Range) -> i128 {
+    i128::from(high) - i128::from(low) + 1
+}
+
+fn one_of<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
+    options[rng.usize(..options.len())]
+}
+
+impl Taste {
+    pub fn new(mut rng: Rng, size: Size) -> Self {
+        use {Shape::*, Spread::*};
+        let rarity = 2 << rng.u32(..5);
+        let period = rng.usize(2..=3);
+        let patterns = [
+            Sparse(rarity),
+            Dense(rarity),
+            Periodic(1),
+            Periodic(period),
+            Ascending,
+            Descending,
+            Palindrome,
+        ];
+        let pattern = one_of(&mut rng, &patterns);
+        let (scale, spread, shape) = match size {
+            Size::Smallest => (1, Lowest, Random),
+            Size::Largest => (
+                i64::MAX,
+                one_of(&mut rng, &[Uniform, Uniform, NearTheTop]),
+                one_of(&mut rng, &[Random, Random, Sparse(rarity)]),
+            ),
+            Size::Edge => (
+                one_of(&mut rng, &[2, 3, 8, 30, 100]),
+                one_of(
+                    &mut rng,
+                    &[Lowest, Highest, Boundaries, Boundaries, Small, Uniform],
+                ),
+                pattern,
+            ),
+            Size::UpTo(scale) => {
+                let wide = one_of(&mut rng, &[Uniform, AnyMagnitude, NearTheTop, Boundaries]);
+                let shape = one_of(&mut rng, &[Random, Random, Random, Sparse(rarity), pattern]);
+                (
+                    i64::try_from(scale).unwrap_or(i64::MAX).max(1),
+                    one_of(&mut rng, &[Small, Small, wide]),
+                    shape,
+                )
+            }
+        };
+        let letters = match size {
+            Size::Largest => i64::MAX,
+            _ => one_of(&mut rng, &[2, 3, 4, i64::MAX, i64::MAX]),
+        };
+        Self {
+            rng,
+            size,
+            scale,
+            spread,
+            shape,
+            letters,
+        }
+    }
+
+    pub fn is_smallest(&self) -> bool {
+        self.size == Size::Smallest
+    }
+
+    /// Whether to build a path, a star or the like rather than something random.
+    pub fn wants_degenerate(&mut self) -> bool {
+        self.size == Size::Edge || self.rng.u8(..3) == 0
+    }
+
+    /// Gives up on patterns, because they keep producing the same values.
+    pub fn diversify(&mut self) {
+        (self.spread, self.shape, self.letters) = (Spread::Uniform, Shape::Random, i64::MAX);
+    }
+
+    fn any_magnitude(&mut self, (low, high): Range) -> i64 {
+        let reach = i64::MAX
+            >> self
+                .rng
+                .u32((high.abs_diff(low).leading_zeros().saturating_sub(1)).min(62)..63);
+        self.around(simplest((low, high)), reach, (low, high))
+    }
+
+    fn around(&mut self, centre: i64, reach: i64, (low, high): Range) -> i64 {
+        self.rng
+            .i64(centre.saturating_sub(reach).max(low)..=centre.saturating_add(reach).min(high))
+    }
+
+    /// A length or a count. If it `competes` for a limit, its largest is not the only largest.
+    pub fn size(&mut self, (low, high): Range, counts_cases: bool, competes: bool) -> i64 {
+        const MOST_CASES: i64 = 20;
+        let scale = if counts_cases {
+            self.scale.min(MOST_CASES)
+        } else {
+            self.scale
+        };
+        let most = scale.max(low.saturating_add(scale / 2)).min(high);
+        match (self.size, self.rng.u8(..4)) {
+            (Size::Smallest, _) => low,
+            (Size::Largest, 0 | 1) if competes && counts_cases => low.max(1).min(high),
+            (Size::Largest, 0..=2) if competes => self.any_magnitude((low, high)),
+            (Size::Largest, _) => high,
+            (Size::Edge, 0) => low,
+            (Size::Edge, _) | (Size::UpTo(_), 0) => most,
+            (Size::UpTo(_), _) => self.rng.i64(low..=most),
+        }
+    }
+
+    /// A number on its own, or one of many on repeated lines.
+    pub fn number(&mut self, range: Range, decimals: u32, is_repeated: bool) -> i64 {
+        let spread = match self.size {
+            Size::Largest if !is_repeated => Spread::Highest,
+            // Crowding at the top would make every query `n n`.
+            Size::Largest => Spread::Uniform,
+            Size::Edge if !is_repeated => Spread::Boundaries,
+            Size::UpTo(_) if self.spread != Spread::Small && self.rng.u8(..4) == 0 => Spread::Small,
+            _ => self.spread,
+        };
+        self.draw(spread, range, decimals)
+    }
+
+    fn draw(&mut self, spread: Spread, range: Range, decimals: u32) -> i64 {
+        let (low, high) = range;
+        let reach = self.scale.saturating_mul(10_i64.pow(decimals));
+        match spread {
+            Spread::Small => self.around(simplest(range), reach, range),
+            Spread::Uniform => self.rng.i64(low..=high),
+            Spread::AnyMagnitude => self.any_magnitude(range),
+            Spread::Lowest => low,
+            Spread::Highest => high,
+            Spread::NearTheTop => {
+                self.around(high, reach.min((width(range) / 8) as i64 + 1), range)
+            }
+            Spread::Boundaries => {
+                let boundary = one_of(&mut self.rng, &[low, high, high, simplest(range)]);
+                let reach = i64::from(self.rng.u8(..3) == 0);
+                self.around(boundary, reach, range)
+            }
+        }
+    }
+
+    /// The items of an array, whose range must hold enough values.
+    pub fn items(&mut self, array: &Array, mut range: Range, length: usize) -> Vec<i64> {
+        let mut spread = self.spread;
+        if matches!(array.form, Form::Word(_) | Form::Chars(_))
+            && !matches!(spread, Spread::Lowest | Spread::Highest)
+        {
+            spread = Spread::Uniform;
+            if !array.distinct {
+                range.1 = range.1.min(self.letters - 1);
+            }
+        }
+        let mut items = if array.distinct {
+            self.distinct(spread, range, length)
+        } else {
+            (0..length)
+                .map(|_| self.draw(spread, range, array.bounds.decimals))
+                .collect()
+        };
+        match self.shape {
+            Shape::Ascending => items.sort_unstable(),
+            Shape::Descending => items.sort_unstable_by(|a, b| b.cmp(a)),
+            _ if array.distinct => {}
+            Shape::Random => {}
+            Shape::Sparse(rarity) => {
+                items
+                    .iter_mut()
+                    .filter(|_| self.rng.u32(..rarity) > 0)
+                    .for_each(|item| *item = simplest(range));
+            }
+            Shape::Dense(rarity) => {
+                items
+                    .iter_mut()
+                    .filter(|_| self.rng.u32(..rarity) > 0)
+                    .for_each(|item| *item = range.1);
+            }
+            Shape::Periodic(period) => {
+                (period..length).for_each(|index| items[index] = items[index - period])
+            }
+            Shape::Palindrome => {
+                (0..length / 2).for_each(|index| items[length - 1 - index] = items[index])
+            }
+        }
+        items
+    }
+
+    fn distinct(&mut self, spread: Spread, (low, high): Range, length: usize) -> Vec<i64> {
+        let span = length as i64 - 1;
+        let loose = span.saturating_add(self.scale.min(span + 8));
+        let centre = simplest((low, high));
+        let (low, high) = match spread {
+            Spread::Lowest => (low, low + span),
+            Spread::Highest => (high - span, high),
+            Spread::NearTheTop => (high.saturating_sub(loose).max(low), high),
+            Spread::Small => (
+                centre.saturating_sub(loose).max(low),
+                centre.saturating_add(loose).min(high),
+            ),
+            Spread::Uniform | Spread::AnyMagnitude | Spread::Boundaries => (low, high),
+        };
+        // Floyd's sampling: one draw for each item, however full the range gets.
+        let mut seen = HashSet::with_capacity(length);
+        let mut items: Vec<i64> = (high - span..=high)
+            .map(|top| {
+                let drawn = self.rng.i64(low..=top);
+                let item = if seen.contains(&drawn) { top } else { drawn };
+                seen.insert(item);
+                item
+            })
+            .collect();
+        if self.is_smallest() {
+            items.sort_unstable();
+        } else {
+            self.rng.shuffle(&mut items);
+        }
+        items
+    }
+
+    /// The shape of a binary tree, as `binary_tree` holds it.
+    pub fn depths(&mut self, nodes: usize) -> Vec<u32> {
+        let nodes = nodes as u32;
+        let shape = self.wants_degenerate().then(|| self.rng.u8(..4));
+        let depth = |node: u32| match shape {
+            Some(0) => node,
+            Some(1) => nodes - node,
+            Some(2) => (2 * node).min(2 * (nodes - node) - 1),
+            Some(_) => u32::BITS - (node + 1).trailing_zeros(),
+            None => self.rng.u32(..),
+        };
+        (0..nodes).map(depth).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! The input description: a few lines that stand in for a validator, a generator and a shrinker.
+//!
+//! `parse` turns the text into `rules`. An input is a tree of values shaped like those rules:
+//! `read` builds one from text and checks it on the way, `generate` invents one, `shrink` edits
+//! one, and `write` turns it back into text. Whatever is generated or shrunk goes through `read`
+//! before anyone sees it, so `read` alone defines what is valid. The language is in docs/input.md.
+
+mod binary_tree;
+mod cursor;
+mod expr;
+mod generate;
+mod graph;
+mod parse;
+mod read;
+mod rules;
+mod shrink;
+mod state;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::ops::{ControlFlow, Range};
+
+use rules::Rules;
+
+/// How the values of an input are written down.
+#[derive(Clone, Debug)]
+pub enum Layout {
+    /// Tokens on lines, as on standard input.
+    Text,
+    /// One JSON value a line for each parameter of a signature.
+    Json { parameters: Vec<String> },
+}
+
+/// What kind of input to generate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    /// Everything at its lower bound.
+    Smallest,
+    /// Lengths and counts as large as the bounds allow.
+    Largest,
+    /// Lengths and counts at most about this. Values are mostly as small, but sometimes at their
+    /// bounds, so that overflows are found.
+    UpTo(u64),
+    /// Boundary values and degenerate shapes, varied by the seed, small to moderate in size.
+    Edge,
+}
+
+/// A mistake in a description.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ParseError {
+    pub message: String,
+    /// The bytes of the description that are at fault.
+    pub span: Range<usize>,
+}
+
+/// The first place where an input breaks its description.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("line {line}: {problem} (rule: `{rule}`)")]
+pub struct Violation {
+    line: usize,
+    problem: String,
+    rule: String,
+}
+
+/// No input was found that meets the description.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("cannot generate an input that meets `{rule}`: {problem}; check the bounds it depends on")]
+pub struct GenerateError {
+    problem: String,
+    rule: String,
+}
+
+/// A parsed description of a problem's input.
+#[derive(Clone, Debug)]
+pub struct Description {
+    rules: Rules,
+}
+
+impl Description {
+    /// Parses a description, refusing one that allows an absurdly large input.
+    pub fn parse(text: &str, layout: Layout) -> Result<Self, ParseError> {
+        parse::parse(text, layout).map(|rules| Self { rules })
+    }
+
+    /// Checks LF text. Line structure matters; runs of blanks and trailing blank lines do not.
+    pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {
+        read::validate(&self.rules, input)
+    }
+
+    /// A valid input, always the same one for the same seed and size.
+    pub fn generate(&self, seed: u64, size: Size) -> Result<String, GenerateError> {
+        generate::generate(&self.rules, seed, size)
+    }
+
+    /// The smallest input found for which `still_fails` holds.
+    ///
+    /// Every candidate is valid and is offered once. `Break` ends the search with the best so far.
+    /// An input that is not valid comes back unchanged.
+    pub fn shrink(
+        &self,
+        input: &str,
+        still_fails: &mut dyn FnMut(&str) -> ControlFlow<(), bool>,
+    ) -> String {
+        shrink::shrink(&self.rules, input, still_fails)
+    }
+}

@@ -1,0 +1,314 @@
+//! Parses a description into `Rules`, by recursive descent.
+//!
+//! This file has the parser's state and the lines and blocks. `item` has what stands between
+//! commas, `repeat` the lines with a colon, `arithmetic` the bounds and conditions, and `limit`
+//! refuses absurd sizes.
+
+mod arithmetic;
+mod item;
+mod lex;
+mod limit;
+mod repeat;
+
+use std::iter::Peekable;
+use std::ops::Range;
+use std::vec;
+
+use super::expr::Var;
+use super::rules::{Kind, Node, Rules, Variable};
+use super::{Layout, ParseError};
+use lex::{Line, Token};
+
+const MAX_DESCRIPTION_BYTES: usize = 8192;
+
+type Result<T> = std::result::Result<T, ParseError>;
+
+fn error<T>(span: Range<usize>, message: impl Into<String>) -> Result<T> {
+    Err(ParseError {
+        message: message.into(),
+        span,
+    })
+}
+
+pub fn parse(text: &str, layout: Layout) -> Result<Rules> {
+    if text.len() > MAX_DESCRIPTION_BYTES {
+        return error(
+            0..0,
+            format!("a description may have at most {MAX_DESCRIPTION_BYTES} bytes"),
+        );
+    }
+    let mut parser = Parser {
+        text,
+        lines: lex::lines(text)?.into_iter().peekable(),
+        tokens: Vec::new(),
+        next: 0,
+        json: matches!(layout, Layout::Json { .. }),
+        variables: Vec::new(),
+        sum_depths: Vec::new(),
+        scope: Vec::new(),
+        depth: 0,
+        reads_to_the_end: false,
+    };
+    let mut nodes = parser.block(0)?;
+    if nodes.is_empty() {
+        return error(
+            0..text.len(),
+            "describe each line of the input, such as `n in 1..100`",
+        );
+    }
+    if let Some(line) = parser.lines.peek() {
+        return error(
+            line.tokens[0].1.clone(),
+            "indent this line as far as the first",
+        );
+    }
+    if let Layout::Json { parameters } = &layout {
+        parser.match_parameters(&mut nodes, parameters)?;
+    }
+    let Parser {
+        variables,
+        sum_depths,
+        json,
+        ..
+    } = parser;
+    let rules = Rules {
+        nodes,
+        variables,
+        sum_depths,
+        json,
+    };
+    limit::check(&rules)?;
+    Ok(rules)
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    lines: Peekable<vec::IntoIter<Line<'a>>>,
+    /// The current line, and the index of its next token.
+    tokens: Vec<(Token<'a>, Range<usize>)>,
+    next: usize,
+    json: bool,
+    variables: Vec<Variable>,
+    sum_depths: Vec<usize>,
+    /// The variables that can be named here.
+    scope: Vec<Var>,
+    /// How many repetitions and arrays enclose this point.
+    depth: usize,
+    /// Some lines have no count, so they run to the end of the input.
+    reads_to_the_end: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn ahead(&self) -> impl Iterator<Item = Token<'a>> + '_ {
+        self.tokens[self.next..].iter().map(|(token, _)| *token)
+    }
+
+    fn peek(&self) -> Option<Token<'a>> {
+        self.ahead().next()
+    }
+
+    fn peek_second(&self) -> Option<Token<'a>> {
+        self.ahead().nth(1)
+    }
+
+    fn eat(&mut self, token: Token<'_>) -> bool {
+        let found = self.peek() == Some(token);
+        self.next += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, token: Token<'_>, message: &str) -> Result<()> {
+        if self.eat(token) {
+            Ok(())
+        } else {
+            error(self.here(), message)
+        }
+    }
+
+    /// The span of the next token, or of the last one at the end of the line.
+    fn here(&self) -> Range<usize> {
+        self.tokens
+            .get(self.next)
+            .or(self.tokens.last())
+            .map_or(0..0, |(_, span)| span.clone())
+    }
+
+    /// The span from token number `first` to the last one taken.
+    fn since(&self, first: usize) -> Range<usize> {
+        match &self.tokens[first..self.next] {
+            [] => self.here(),
+            [(_, only)] => only.clone(),
+            [(_, first), .., (_, last)] => first.start..last.end,
+        }
+    }
+
+    fn node(&self, kind: Kind, name: &str, span: Range<usize>) -> Node {
+        Node {
+            kind,
+            name: name.to_owned(),
+            rule: self.text[span.clone()].to_owned(),
+            span,
+            ends_line: false,
+        }
+    }
+
+    fn is_written(&self, node: &Node) -> bool {
+        !matches!(node.kind, Kind::Number(var) if self.variables[var].implicit)
+    }
+
+    /// The lines indented alike, by at least `least_indent`.
+    fn block(&mut self, least_indent: usize) -> Result<Vec<Node>> {
+        let indent = self
+            .lines
+            .peek()
+            .map_or(0, |line| line.indent)
+            .max(least_indent);
+        let mut nodes = Vec::new();
+        while let Some(line) = self.lines.next_if(|line| line.indent >= indent) {
+            (self.tokens, self.next) = (line.tokens, 0);
+            let start = self.here();
+            if line.indent > indent {
+                return error(
+                    start,
+                    "align this line with the one above; only lines under `… times:` are indented",
+                );
+            }
+            let is_after_the_end = self.reads_to_the_end;
+            let described = if self.ahead().any(|token| token == Token::Symbol(":")) {
+                self.repeat(indent)?
+            } else {
+                self.line()?
+            };
+            if is_after_the_end && !described.is_empty() {
+                return error(
+                    start,
+                    "nothing can follow lines whose count is a range; give them a count from an earlier line",
+                );
+            }
+            nodes.extend(described);
+        }
+        Ok(nodes)
+    }
+
+    /// The rest of the current line, as one line of input.
+    fn line(&mut self) -> Result<Vec<Node>> {
+        let is_choice = matches!(self.peek(), Some(Token::Quoted(_)))
+            || self.ahead().any(|token| token == Token::Symbol("|"));
+        let mut nodes = if is_choice {
+            vec![self.choice()?]
+        } else {
+            self.items()?
+        };
+        if self.peek().is_some() {
+            return error(self.here(), "expected a comma or the end of the line");
+        }
+        if self.json {
+            return Ok(nodes);
+        }
+        let written = nodes.iter().filter(|node| self.is_written(node)).count();
+        match nodes
+            .iter()
+            .find(|node| matches!(node.kind, Kind::Repeat(_)))
+        {
+            Some(grid) if written > 1 => {
+                return error(
+                    grid.span.clone(),
+                    "a grid takes whole lines; describe it on a line of its own",
+                );
+            }
+            Some(_) => {}
+            None => nodes
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.ends_line = true),
+        }
+        Ok(nodes)
+    }
+
+    fn items(&mut self) -> Result<Vec<Node>> {
+        let mut nodes: Vec<Node> = Vec::new();
+        loop {
+            nodes.extend(self.item()?);
+            if !self.eat(Token::Symbol(",")) {
+                self.check_open_arrays_come_last(&nodes)?;
+                return Ok(nodes);
+            }
+        }
+    }
+
+    /// `1, k in 1..n | 2, l in 1..n, r in l..n`
+    fn choice(&mut self) -> Result<Node> {
+        if self.json {
+            return error(
+                self.here(),
+                "expected a parameter's name; a signature cannot have alternatives",
+            );
+        }
+        let first = self.next;
+        let mut options: Vec<(String, Vec<Node>)> = Vec::new();
+        loop {
+            let word = match self.peek() {
+                Some(Token::Integer(number)) => number.to_string(),
+                Some(Token::Quoted(word))
+                    if !word.is_empty() && !word.contains(char::is_whitespace) =>
+                {
+                    word.to_owned()
+                }
+                _ => {
+                    return error(
+                        self.here(),
+                        "start each alternative with a number or one quoted word, as in `1, x in 1..9 | \"pop\"`",
+                    );
+                }
+            };
+            if options.iter().any(|(earlier, _)| *earlier == word) {
+                return error(self.here(), "start each alternative with a different word");
+            }
+            self.next += 1;
+            let outer_scope = self.scope.len();
+            let nodes = if self.eat(Token::Symbol(",")) {
+                self.items()?
+            } else {
+                Vec::new()
+            };
+            if let Some(grid) = nodes
+                .iter()
+                .find(|node| matches!(node.kind, Kind::Repeat(_)))
+            {
+                return error(
+                    grid.span.clone(),
+                    "a grid takes whole lines; describe it on a line of its own",
+                );
+            }
+            self.scope.truncate(outer_scope);
+            options.push((word, nodes));
+            if !self.eat(Token::Symbol("|")) {
+                return Ok(self.node(Kind::Choice(options), "the line", self.since(first)));
+            }
+        }
+    }
+
+    /// Checks that the values described are the signature's parameters, and gives each its line.
+    fn match_parameters(&self, nodes: &mut [Node], parameters: &[String]) -> Result<()> {
+        let fix = format!(
+            "describe the parameters in order: {}",
+            parameters.join(", ")
+        );
+        let mut parameters = parameters.iter();
+        let mut last = 0..0;
+        for node in nodes.iter_mut().filter(|node| self.is_written(node)) {
+            if parameters.next() != Some(&node.name) {
+                return error(
+                    node.span.clone(),
+                    format!("`{}` is not the next parameter; {fix}", node.name),
+                );
+            }
+            node.ends_line = true;
+            last = node.span.clone();
+        }
+        match parameters.next() {
+            Some(missing) => error(last, format!("`{missing}` is missing after this; {fix}")),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Parses the lines with a colon: `t times:`, `m simple edges:` and `tree:`.
+
+use std::ops::Range;
+
+use super::item::Length;
+use super::lex::Token;
+use super::{Parser, Result, error};
+use crate::input::expr::{Expr, Operator};
+use crate::input::rules::{Comparison, Graph, GraphTraits, Kind, MAX_VALUES, Node, Repeat};
+
+const TREE: GraphTraits = GraphTraits {
+    simple: false,
+    connected: true,
+    directed: false,
+    acyclic: true,
+};
+
+/// What stands before the colon.
+struct Header {
+    /// A tree has none: it follows from the vertices.
+    count: Option<Length>,
+    distinct: bool,
+    graph: Option<GraphTraits>,
+}
+
+impl Parser<'_> {
+    pub(super) fn repeat(&mut self, indent: usize) -> Result<Vec<Node>> {
+        let name = match (self.peek(), self.peek_second()) {
+            (Some(Token::Word(name)), Some(Token::Symbol("="))) => {
+                self.next += 2;
+                name
+            }
+            _ if self.json => {
+                return error(
+                    self.here(),
+                    "start with the parameter's name, as in `pairs = 1..100 times: a b in 1..9`",
+                );
+            }
+            _ => "the list",
+        };
+        let header = self.header()?;
+        let is_inline = self.peek().is_some();
+        let span = self.tokens[0].1.start..self.tokens[self.tokens.len() - 1].1.end;
+        if !is_inline && (self.json || header.graph.is_some()) {
+            return error(
+                span,
+                "describe one entry after the colon, on this line, as in `u v in 1..n`",
+            );
+        }
+
+        let (outer_scope, first_inner) = (self.scope.len(), self.variables.len());
+        self.depth += 1;
+        let body = if is_inline {
+            self.line()?
+        } else {
+            self.block(indent + 1)?
+        };
+        self.depth -= 1;
+        self.scope.truncate(outer_scope);
+        if body.is_empty() {
+            return error(
+                span,
+                "describe what is repeated, after the colon or on indented lines below",
+            );
+        }
+
+        let graph = header
+            .graph
+            .map(|traits| self.graph(traits, &body, &span))
+            .transpose()?;
+        let count = header.count.unwrap_or_else(|| Length {
+            expr: graph
+                .as_ref()
+                .map_or(Expr::Constant(0), |tree| tree.vertices.width().plus(-1)),
+            implicit: None,
+        });
+        self.check_countable(&count, &body, &span)?;
+        if let Some(graph) = &graph {
+            self.imply_edge_count(graph, &count.expr);
+        }
+        if !is_inline
+            || self.variables[first_inner..]
+                .iter()
+                .any(|inner| inner.is_size)
+        {
+            for var in count.expr.variables() {
+                self.variables[var].counts_cases = true;
+            }
+        }
+        let repeat = Repeat {
+            count: count.expr,
+            body,
+            distinct: header.distinct,
+            graph,
+        };
+        let implicit = count.implicit.map(|var| self.number(var, &span));
+        Ok(implicit
+            .into_iter()
+            .chain([self.node(Kind::Repeat(repeat), name, span)])
+            .collect())
+    }
+
+    fn header(&mut self) -> Result<Header> {
+        const FORMS: &str = "expected `q times:`, `q distinct times:`, `tree:` or `m edges:`, where `edges` may follow `simple`, `connected`, `directed` and `acyclic`; a number is described as `n in 1..100`";
+        if self.eat(Token::Word("tree")) {
+            self.expect(
+                Token::Symbol(":"),
+                "expected a colon, as in `tree: u v in 1..n`",
+            )?;
+            return Ok(Header {
+                count: None,
+                distinct: false,
+                graph: Some(TREE),
+            });
+        }
+        if self.peek_second() == Some(Token::Symbol(":")) {
+            return error(self.here(), FORMS);
+        }
+        let count = Some(self.length()?);
+        let distinct = self.eat(Token::Word("distinct"));
+        let mut graph = None;
+        if !self.eat(Token::Word("times")) {
+            let traits: &mut GraphTraits = graph.insert(GraphTraits::default());
+            while distinct || !self.eat(Token::Word("edges")) {
+                match self.peek().filter(|_| !distinct) {
+                    Some(Token::Word("simple")) => traits.simple = true,
+                    Some(Token::Word("connected")) => traits.connected = true,
+                    Some(Token::Word("directed")) => traits.directed = true,
+                    Some(Token::Word("acyclic")) => traits.acyclic = true,
+                    _ => return error(self.here(), FORMS),
+                }
+                self.next += 1;
+            }
+        }
+        self.expect(Token::Symbol(":"), FORMS)?;
+        Ok(Header {
+            count,
+            distinct,
+            graph,
+        })
+    }
+
+    fn graph(&mut self, traits: GraphTraits, body: &[Node], span: &Range<usize>) -> Result<Graph> {
+        if let [first, second, ..] = body
+            && let (Kind::Number(from), Kind::Number(to)) = (&first.kind, &second.kind)
+            && self.is_written(first)
+            && self.is_written(second)
+            && let (vertices, others) = (
+                self.variables[*from].bounds.clone(),
+                &self.variables[*to].bounds,
+            )
+            && (&vertices.low, &vertices.high) == (&others.low, &others.high)
+            && vertices.decimals == 0
+            && !vertices.vary_with_position()
+        {
+            self.mark_as_size(&vertices.high);
+            return Ok(Graph {
+                ends: [*from, *to],
+                vertices,
+                traits,
+            });
+        }
+        error(
+            span.clone(),
+            "start an edge with its two ends, in one range of integers: `u v in 1..n`; a condition such as `u < v` may follow",
+        )
+    }
+
+    /// Statements rarely say that three vertices cannot have ten distinct edges.
+    fn imply_edge_count(&mut self, graph: &Graph, count: &Expr) {
+        let traits = graph.traits;
+        let vertices = graph.vertices.width();
+        let spanning = vertices.clone().plus(-1);
+        if traits.connected {
+            self.imply_at_most(spanning.clone(), count.clone());
+        }
+        let is_ordered = self.variables[graph.ends[1]]
+            .conditions
+            .iter()
+            .any(|condition| {
+                matches!(condition.comparison, Comparison::Less | Comparison::Greater)
+            });
+        let most = if traits.is_forest() {
+            spanning
+        } else if traits.simple {
+            let directions_shared = if traits.directed && !traits.acyclic && !is_ordered {
+                1
+            } else {
+                2
+            };
+            vertices
+                .with(Operator::Multiply, spanning)
+                .with(Operator::Divide, Expr::Constant(directions_shared))
+        } else if traits.acyclic {
+            spanning.with(Operator::Multiply, Expr::Constant(MAX_VALUES))
+        } else {
+            return;
+        };
+        self.imply_at_most(count.clone(), most);
+    }
+
+    /// In text, lines whose count is a range can only be counted to the end of the input.
+    pub(super) fn check_countable(
+        &mut self,
+        count: &Length,
+        body: &[Node],
+        span: &Range<usize>,
+    ) -> Result<()> {
+        if self.json || count.implicit.is_none() {
+            return Ok(());
+        }
+        let is_one_line = body.iter().filter(|node| node.ends_line).count() == 1
+            && !body.iter().any(|node| matches!(node.kind, Kind::Repeat(_)));
+        if self.depth > 0 || !is_one_line {
+            return error(
+                span.clone(),
+                "only single lines at the end of the input can have a range as their count; take the count from an earlier number",
+            );
+        }
+        self.reads_to_the_end = true;
+        Ok(())
+    }
+}

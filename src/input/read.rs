@@ -1,0 +1,423 @@
+//! Reads an input against the rules. This is the one definition of what is valid.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::cursor::{Cursor, parse_number, preview};
+use super::expr::{Expr, Var};
+use super::rules::{Array, Bounds, Form, Kind, Node, Order, Repeat, Rules, Value, edge_of};
+use super::state::State;
+use super::write::Decimal;
+use super::{Violation, binary_tree, graph};
+
+type Result<T> = std::result::Result<T, Violation>;
+
+pub fn validate(rules: &Rules, input: &[u8]) -> Result<()> {
+    Reader::new(rules, input, false).whole_input().map(drop)
+}
+
+pub fn read(rules: &Rules, input: &[u8]) -> Result<Vec<Value>> {
+    Reader::new(rules, input, true).whole_input()
+}
+
+struct Reader<'a> {
+    cursor: Cursor<'a>,
+    state: State<'a>,
+    /// The implicit lengths that have yet to be counted.
+    uncounted: Vec<bool>,
+    /// Whether repetitions are kept once checked; validating a large input needs no copy of it.
+    keep_rows: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(rules: &'a Rules, input: &'a [u8], keep_rows: bool) -> Self {
+        Self {
+            cursor: Cursor::new(input, rules.json),
+            state: State::new(rules),
+            uncounted: vec![false; rules.variables.len()],
+            keep_rows,
+        }
+    }
+
+    fn violation(&self, rule: &str, problem: String) -> Violation {
+        Violation {
+            line: self.cursor.line,
+            problem,
+            rule: rule.to_owned(),
+        }
+    }
+
+    fn whole_input(mut self) -> Result<Vec<Value>> {
+        let nodes = &self.state.rules.nodes;
+        let values = self.block(nodes)?;
+        while !self.cursor.at_end() {
+            if let Some(token) = self.cursor.token() {
+                let problem = format!("expected the end of the input, found `{}`", preview(token));
+                return Err(self.violation(nodes.last().map_or("", |last| &last.rule), problem));
+            }
+            self.cursor.next_line();
+        }
+        Ok(values)
+    }
+
+    fn block(&mut self, nodes: &[Node]) -> Result<Vec<Value>> {
+        let mut values = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            values.push(match &node.kind {
+                Kind::Number(var) => self.variable(node, *var)?,
+                Kind::Array(array) => self.array(node, array)?,
+                Kind::Repeat(repeat) => self.repeat(node, repeat)?,
+                Kind::Choice(options) => self.choice(node, options)?,
+            });
+            if node.ends_line {
+                if let Some(token) = self.cursor.token() {
+                    let problem =
+                        format!("expected the end of the line, found `{}`", preview(token));
+                    return Err(self.violation(&node.rule, problem));
+                }
+                self.cursor.next_line();
+            }
+        }
+        self.state.write_back(nodes, &mut values);
+        Ok(values)
+    }
+
+    fn unexpected(&self, node: &Node, expected: &str, found: Option<&[u8]>) -> Violation {
+        let found = match found {
+            Some(token) => format!("`{}`", preview(token)),
+            None if self.cursor.at_end() => "the end of the input".to_owned(),
+            None => "the end of the line".to_owned(),
+        };
+        self.violation(&node.rule, format!("expected {expected}, found {found}"))
+    }
+
+    /// Takes a bracket, if the layout has them.
+    fn bracket(&mut self, node: &Node, bracket: &str) -> Result<()> {
+        if !self.state.rules.json {
+            return Ok(());
+        }
+        match self.cursor.token() {
+            Some(token) if token == bracket.as_bytes() => Ok(()),
+            found => Err(self.unexpected(node, &format!("`{bracket}` in {}", node.name), found)),
+        }
+    }
+
+    fn number(&mut self, node: &Node, bounds: &Bounds, index: Option<usize>) -> Result<i64> {
+        let token = self.cursor.token();
+        let Some((token, value)) =
+            token.and_then(|token| Some((token, parse_number(token, bounds.decimals)?)))
+        else {
+            let kind = match bounds.decimals {
+                0 => "an integer".to_owned(),
+                places => format!("a number with at most {places} decimals"),
+            };
+            return Err(self.unexpected(
+                node,
+                &format!("{kind} for {}", subject(node, index)),
+                token,
+            ));
+        };
+        let (low, high) = self.state.range(bounds);
+        i64::try_from(value)
+            .ok()
+            .filter(|value| (low..=high).contains(value))
+            .ok_or_else(|| {
+                let [low, high] = [low, high].map(|bound| Decimal(bound, bounds.decimals));
+                let (subject, value) = (subject(node, index), preview(token));
+                self.violation(
+                    &node.rule,
+                    format!("{subject} is {value}, outside {low}..{high}"),
+                )
+            })
+    }
+
+    fn variable(&mut self, node: &Node, var: Var) -> Result<Value> {
+        let variable = &self.state.rules.variables[var];
+        if variable.implicit {
+            // The columns of a grid without rows are never counted.
+            self.state.values[var] = self.state.evaluate(&variable.bounds.low);
+            self.uncounted[var] = true;
+        } else {
+            let value = self.number(node, &variable.bounds, None)?;
+            self.assign(var, value)?;
+        }
+        Ok(Value::Number(self.state.values[var]))
+    }
+
+    fn assign(&mut self, var: Var, value: i64) -> Result<()> {
+        self.state.values[var] = value;
+        for condition in &self.state.rules.variables[var].conditions {
+            let Some(rule) = &condition.rule else {
+                continue;
+            };
+            let (left, right) = self.state.sides(condition);
+            if !condition.comparison.holds(left, right) {
+                return Err(self.violation(
+                    rule,
+                    match condition.sum {
+                        Some(_) => format!("the sum reaches {left}, and its limit is {right}"),
+                        None => format!("the left side is {left} and the right side is {right}"),
+                    },
+                ));
+            }
+        }
+        self.state.add_to_sums(var);
+        Ok(())
+    }
+
+    fn uncounted(&self, length: &Expr) -> Option<Var> {
+        match *length {
+            Expr::Variable(var) if self.uncounted[var] => Some(var),
+            _ => None,
+        }
+    }
+
+    /// Checks a length that was found by counting, or learns it if it is implicit.
+    fn counted(&mut self, node: &Node, length: &Expr, found: usize) -> Result<()> {
+        let (found, implicit) = (found as i64, self.uncounted(length));
+        let (low, high) = match implicit {
+            Some(var) => self.state.range(&self.state.rules.variables[var].bounds),
+            None => (self.state.evaluate(length), self.state.evaluate(length)),
+        };
+        if !(low..=high).contains(&found) {
+            let expected = if low == high {
+                format!("not {low}")
+            } else {
+                format!("outside {low}..{high}")
+            };
+            return Err(self.violation(
+                &node.rule,
+                format!("{} has length {found}, {expected}", node.name),
+            ));
+        }
+        implicit.map_or(Ok(()), |var| {
+            self.uncounted[var] = false;
+            self.assign(var, found)
+        })
+    }
+
+    /// The length of what starts here. `count` is asked only where the layout shows the end.
+    fn length(
+        &mut self,
+        node: &Node,
+        length: &Expr,
+        count: fn(&Cursor<'a>) -> usize,
+    ) -> Result<usize> {
+        if self.state.rules.json || self.uncounted(length).is_some() {
+            let found = count(&self.cursor);
+            return self.counted(node, length, found).map(|()| found);
+        }
+        let length = self.state.evaluate(length);
+        usize::try_from(length).map_err(|_| {
+            self.violation(
+                &node.rule,
+                format!("{} would have length {length}", node.name),
+            )
+        })
+    }
+
+    fn array(&mut self, node: &Node, array: &Array) -> Result<Value> {
+        let (items, depths) = match &array.form {
+            Form::Word(alphabet) => (self.word(node, array, alphabet)?, Vec::new()),
+            Form::BinaryTree => self.binary_tree(node, array)?,
+            Form::Numbers | Form::Chars(_) => (self.list(node, array)?, Vec::new()),
+        };
+        let what = |index| match array.form {
+            Form::BinaryTree => format!("node {} of {}, from the left,", index + 1, node.name),
+            _ => subject(node, Some(index)),
+        };
+        if let Some(order) = array.order {
+            let (breaks, word): (fn(&[i64]) -> bool, _) = match order {
+                Order::Ascending => (|pair| pair[1] < pair[0], "less"),
+                Order::Descending => (|pair| pair[1] > pair[0], "greater"),
+            };
+            if let Some(index) = items.windows(2).position(breaks) {
+                let problem = format!("{} is {word} than the one before", what(index + 1));
+                return Err(self.violation(&node.rule, problem));
+            }
+        }
+        if array.distinct {
+            let mut seen = HashSet::with_capacity(items.len());
+            if let Some(index) = items.iter().position(|item| !seen.insert(item)) {
+                return Err(self.violation(
+                    &node.rule,
+                    format!("{} repeats an earlier one", what(index)),
+                ));
+            }
+        }
+        Ok(Value::Array { items, depths })
+    }
+
+    fn list(&mut self, node: &Node, array: &Array) -> Result<Vec<i64>> {
+        self.bracket(node, "[")?;
+        let length = self.length(node, &array.length, Cursor::values_left)?;
+        let mut items = Vec::new();
+        self.state.enter(length);
+        for index in 0..length {
+            items.push(match &array.form {
+                Form::Chars(alphabet) => match *self.string(node)? {
+                    [letter] => self.letter(node, alphabet, letter, index)?,
+                    ref other => {
+                        let expected = format!("one letter for {}", subject(node, Some(index)));
+                        return Err(self.unexpected(
+                            node,
+                            &expected,
+                            Some(other).filter(|text| !text.is_empty()),
+                        ));
+                    }
+                },
+                _ => self.number(node, &array.bounds, Some(index))?,
+            });
+            self.state.advance();
+        }
+        self.state.leave();
+        self.bracket(node, "]")?;
+        Ok(items)
+    }
+
+    fn string(&mut self, node: &Node) -> Result<Cow<'a, [u8]>> {
+        let token = self.cursor.token();
+        if !self.state.rules.json {
+            return Ok(Cow::Borrowed(token.unwrap_or_default()));
+        }
+        serde_json::from_slice::<String>(token.unwrap_or_default())
+            .map(|text| Cow::Owned(text.into_bytes()))
+            .map_err(|_| self.unexpected(node, &format!("a string in {}", node.name), token))
+    }
+
+    fn letter(&self, node: &Node, alphabet: &[u8], letter: u8, index: usize) -> Result<i64> {
+        let position = alphabet.iter().position(|&known| known == letter);
+        position.map(|position| position as i64).ok_or_else(|| {
+            let (subject, letter) = (subject(node, Some(index)), letter.escape_ascii());
+            self.violation(
+                &node.rule,
+                format!("{subject} is `{letter}`, which is not in the alphabet"),
+            )
+        })
+    }
+
+    fn word(&mut self, node: &Node, array: &Array, alphabet: &[u8]) -> Result<Vec<i64>> {
+        let is_invisible = !self.state.rules.json
+            && self.uncounted(&array.length).is_none()
+            && self.state.evaluate(&array.length) == 0;
+        if is_invisible {
+            return Ok(Vec::new());
+        }
+        let word = self.string(node)?;
+        let letters = word
+            .iter()
+            .enumerate()
+            .map(|(index, &letter)| self.letter(node, alphabet, letter, index));
+        let items = letters.collect::<Result<Vec<_>>>()?;
+        self.counted(node, &array.length, items.len())?;
+        Ok(items)
+    }
+
+    fn binary_tree(&mut self, node: &Node, array: &Array) -> Result<(Vec<i64>, Vec<u32>)> {
+        self.bracket(node, "[")?;
+        let mut ahead = self.cursor.clone();
+        let present: Vec<bool> = (0..self.cursor.values_left())
+            .map(|_| ahead.token() != Some(b"null"))
+            .collect();
+        self.counted(
+            node,
+            &array.length,
+            present.iter().filter(|&&present| present).count(),
+        )?;
+        let mut slots = Vec::new();
+        for (index, present) in present.into_iter().enumerate() {
+            slots.push(if present {
+                Some(self.number(node, &array.bounds, Some(index))?)
+            } else {
+                self.cursor.token();
+                None
+            });
+        }
+        self.bracket(node, "]")?;
+        binary_tree::from_level_order(&slots).ok_or_else(|| {
+            self.violation(
+                &node.rule,
+                format!("{} has a node without a parent", node.name),
+            )
+        })
+    }
+
+    fn repeat(&mut self, node: &Node, repeat: &Repeat) -> Result<Value> {
+        let rules = self.state.rules;
+        self.bracket(node, "[")?;
+        let count_ahead = if rules.json {
+            Cursor::values_left
+        } else {
+            Cursor::lines_left
+        };
+        let count = self.length(node, &repeat.count, count_ahead)?;
+        let (first_line, is_tuple) = (self.cursor.line, rules.is_tuple(&repeat.body));
+        let keep_rows = self.keep_rows;
+        self.keep_rows |= repeat.distinct;
+        let (mut rows, mut edges, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        self.state.enter(count);
+        for index in 0..count {
+            let line = self.cursor.line;
+            if is_tuple {
+                self.bracket(node, "[")?;
+            }
+            let row = self.block(&repeat.body)?;
+            if is_tuple {
+                self.bracket(node, "]")?;
+            }
+            if repeat.distinct && !seen.insert(row.clone()) {
+                let problem = format!("entry {} repeats an earlier one", index + 1);
+                return Err(Violation {
+                    line,
+                    ..self.violation(&node.rule, problem)
+                });
+            }
+            if repeat.graph.is_some() {
+                edges.push(edge_of(&row));
+            }
+            if keep_rows {
+                rows.push(row);
+            }
+            self.state.advance();
+        }
+        self.state.leave();
+        self.keep_rows = keep_rows;
+        self.bracket(node, "]")?;
+
+        if let Some(graph) = &repeat.graph {
+            graph::check(&edges, self.state.range(&graph.vertices), graph.traits).map_err(
+                |(edge, problem)| {
+                    let line = first_line + edge.filter(|_| !rules.json).unwrap_or(0);
+                    Violation {
+                        line,
+                        ..self.violation(&node.rule, problem)
+                    }
+                },
+            )?;
+        }
+        Ok(Value::Rows(rows))
+    }
+
+    fn choice(&mut self, node: &Node, options: &[(String, Vec<Node>)]) -> Result<Value> {
+        let token = self.cursor.token();
+        let Some(chosen) = options
+            .iter()
+            .position(|(word, _)| Some(word.as_bytes()) == token)
+        else {
+            let words: Vec<_> = options
+                .iter()
+                .map(|(word, _)| format!("`{word}`"))
+                .collect();
+            return Err(self.unexpected(node, &words.join(" or "), token));
+        };
+        Ok(Value::Choice(chosen, self.block(&options[chosen].1)?))
+    }
+}
+
+/// What to call a value in a message: `n`, or `item 3 of a`.
+fn subject(node: &Node, index: Option<usize>) -> String {
+    match index {
+        Some(index) => format!("item {} of {}", index + 1, node.name),
+        None => node.name.clone(),
+    }
+}

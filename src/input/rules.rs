@@ -1,0 +1,224 @@
+//! A parsed description, and the values of an input that follows it.
+//!
+//! Every length is an expression. A length that the input does not state, such as that of a JSON
+//! array, is an *implicit* variable placed just before the array: it is generated and shrunk like
+//! any other number, but never written, and reading finds it by counting.
+
+use std::ops::Range;
+
+use super::expr::{Expr, Operator, Var};
+
+/// The most numbers and letters that an input may hold.
+pub const MAX_VALUES: i128 = 20_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub nodes: Vec<Node>,
+    pub variables: Vec<Variable>,
+    /// For each `sum`, how many repetitions lie outside what it adds up.
+    pub sum_depths: Vec<usize>,
+    pub json: bool,
+}
+
+impl Rules {
+    pub fn is_written(&self, node: &Node) -> bool {
+        !matches!(node.kind, Kind::Number(var) if self.variables[var].implicit)
+    }
+
+    /// Whether one repetition of `body` is a JSON array of its own, like an edge.
+    pub fn is_tuple(&self, body: &[Node]) -> bool {
+        self.json && body.iter().filter(|node| self.is_written(node)).count() > 1
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub name: String,
+    /// The rule as the user wrote it, and where.
+    pub rule: String,
+    pub span: Range<usize>,
+    pub ends_line: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Number(Var),
+    Array(Array),
+    Repeat(Repeat),
+    /// A line whose first word decides what follows.
+    Choice(Vec<(String, Vec<Node>)>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub bounds: Bounds,
+    pub implicit: bool,
+    /// How many repetitions enclose it.
+    pub depth: usize,
+    /// The conditions that can be decided once this, their last variable, is known.
+    pub conditions: Vec<Condition>,
+    /// It decides a length, a count or the number of vertices.
+    pub is_size: bool,
+    /// It counts repetitions that have sizes of their own.
+    pub counts_cases: bool,
+    /// The larger it is, the smaller a later number has to be.
+    pub shares_a_limit: bool,
+}
+
+/// An inclusive range. Real numbers are held as integers, scaled by `10^decimals`.
+#[derive(Clone, Debug)]
+pub struct Bounds {
+    pub low: Expr,
+    pub high: Expr,
+    pub decimals: u32,
+}
+
+impl Bounds {
+    pub fn integers(low: Expr, high: Expr) -> Self {
+        Self {
+            low,
+            high,
+            decimals: 0,
+        }
+    }
+
+    /// How many values lie within.
+    pub fn width(&self) -> Expr {
+        self.high
+            .clone()
+            .with(Operator::Subtract, self.low.clone())
+            .plus(1)
+    }
+
+    pub fn vary_with_position(&self) -> bool {
+        self.low.mentions_position() || self.high.mentions_position()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub left: Expr,
+    pub comparison: Comparison,
+    pub right: Expr,
+    /// Which running total `left` adds to, if this is a `sum`.
+    pub sum: Option<usize>,
+    /// `None` if it only follows from another rule, as `m >= n-1` does from `connected`. Those
+    /// guide the generator; the validator has better things to say.
+    pub rule: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    Greater,
+}
+
+impl Comparison {
+    pub fn holds(self, left: i128, right: i128) -> bool {
+        match self {
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::AtLeast => left >= right,
+            Self::Greater => left > right,
+        }
+    }
+}
+
+/// Numbers or letters. A letter is held as its position in the alphabet.
+#[derive(Clone, Debug)]
+pub struct Array {
+    pub length: Expr,
+    pub bounds: Bounds,
+    pub form: Form,
+    pub distinct: bool,
+    pub order: Option<Order>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    Numbers,
+    /// Letters of this alphabet, joined into one string.
+    Word(Vec<u8>),
+    /// Letters of this alphabet, each on its own.
+    Chars(Vec<u8>),
+    BinaryTree,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Ascending,
+    Descending,
+}
+
+impl Order {
+    pub fn sort(self, items: &mut [i64]) {
+        items.sort_unstable();
+        if self == Self::Descending {
+            items.reverse();
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Repeat {
+    pub count: Expr,
+    pub body: Vec<Node>,
+    pub distinct: bool,
+    /// If set, each repetition is an edge, and the body starts with its two ends.
+    pub graph: Option<Graph>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub ends: [Var; 2],
+    pub vertices: Bounds,
+    pub traits: GraphTraits,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GraphTraits {
+    pub simple: bool,
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+}
+
+impl GraphTraits {
+    pub fn is_forest(self) -> bool {
+        self.acyclic && !self.directed
+    }
+}
+
+/// What an input holds for one `Node`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Number(i64),
+    /// `depths` is empty except for a binary tree, whose shape it gives.
+    Array {
+        items: Vec<i64>,
+        depths: Vec<u32>,
+    },
+    Rows(Vec<Vec<Value>>),
+    Choice(usize, Vec<Value>),
+}
+
+/// The two ends of the edge that `row` holds.
+pub fn edge_of(row: &[Value]) -> (i64, i64) {
+    match row {
+        [Value::Number(from), Value::Number(to), ..] => (*from, *to),
+        _ => unreachable!("the parser makes every edge start with two numbers"),
+    }
+}
+
+/// The value of a range that is nearest to zero.
+pub fn simplest((low, high): (i64, i64)) -> i64 {
+    high.min(0).max(low)
+}

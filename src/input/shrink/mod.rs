@@ -1,0 +1,349 @@
+//! Shrinks a failing input.
+//!
+//! Passes propose edits, the boldest first, until none of them helps. `rebuild` carries each edit
+//! through the input, and the result is tried only if it is valid, new and simpler. Simpler means
+//! fewer values, then smaller ones, then the smaller ones first; so the search always ends.
+
+mod rebuild;
+
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::rules::{Rules, Value};
+use super::{read, write};
+use rebuild::{Cell, Cut, Mend, Role, for_each_cell, rebuild};
+
+/// A pass splits what it works on into at most this many pieces.
+const MOST_PIECES: usize = 256;
+/// Up to this many cells, edits that try every pair of them are affordable.
+const FEW: usize = 24;
+/// How many cells may go into edits that lead to no candidate, between two that do. The caller
+/// can only stop the search when it is offered one.
+const PATIENCE: usize = 50_000_000;
+
+type StillFails<'a> = dyn FnMut(&str) -> ControlFlow<(), bool> + 'a;
+
+pub fn shrink(rules: &Rules, input: &str, still_fails: &mut StillFails<'_>) -> String {
+    let parsed = read::read(rules, input.as_bytes()).ok();
+    let Some((values, cells)) = parsed.and_then(|values| rebuild(rules, values, None)) else {
+        return input.to_owned();
+    };
+    let text = input.to_owned();
+    let mut shrinker = Shrinker {
+        rules,
+        still_fails,
+        values,
+        cells,
+        text,
+        tried: HashSet::new(),
+        wasted: 0,
+    };
+    // Finished or stopped, the best so far is the answer.
+    let _ = shrinker.run();
+    shrinker.text
+}
+
+struct Shrinker<'a, 'f> {
+    rules: &'a Rules,
+    still_fails: &'a mut StillFails<'f>,
+    /// The best input so far, in its three forms.
+    values: Vec<Value>,
+    cells: Vec<Cell>,
+    text: String,
+    tried: HashSet<u64>,
+    wasted: usize,
+}
+
+fn complexity(cells: &[Cell]) -> (usize, u128, Vec<u128>) {
+    let weight =
+        |cell: &Cell| 2 * u128::from(cell.value.unsigned_abs()) + u128::from(cell.value < 0);
+    let weights: Vec<u128> = cells.iter().map(weight).collect();
+    (cells.len(), weights.iter().sum(), weights)
+}
+
+impl Cell {
+    fn distance(self) -> u64 {
+        self.value.abs_diff(self.simplest)
+    }
+
+    /// The value `step` closer to the simplest, or that.
+    fn nearer_by(self, step: u64) -> i64 {
+        let step = step.min(self.distance());
+        if self.value > self.simplest {
+            self.value.saturating_sub_unsigned(step)
+        } else {
+            self.value.saturating_add_unsigned(step)
+        }
+    }
+}
+
+/// Powers of two from about `total` down, while they split it into few enough pieces.
+fn piece_sizes(total: usize) -> impl Iterator<Item = usize> {
+    let sizes = (0..=total.next_power_of_two().ilog2())
+        .rev()
+        .map(|power| 1 << power);
+    sizes.take_while(move |size| total / size <= MOST_PIECES)
+}
+
+impl Shrinker<'_, '_> {
+    fn run(&mut self) -> ControlFlow<()> {
+        loop {
+            let before = self.text.clone();
+            self.delete(&[Mend::Renumber, Mend::Keep])?;
+            self.simplify_in_bulk()?;
+            self.delete(&[Mend::Renumber, Mend::Keep])?;
+            self.lower_equal_values()?;
+            self.lower_each()?;
+            if self.cells.len() <= FEW {
+                self.edit_pairs()?;
+                self.delete(&[Mend::Raise])?;
+            }
+            if self.text == before {
+                return Continue(());
+            }
+        }
+    }
+
+    /// Tries an edited input, and keeps it if it still fails.
+    fn offer(&mut self, values: Vec<Value>, cut: Option<Cut>) -> ControlFlow<(), bool> {
+        self.wasted += self.cells.len();
+        if self.wasted > PATIENCE {
+            return Break(());
+        }
+        let mut edited = rebuild(self.rules, values, cut);
+        if cut.is_some() {
+            // A cut can change a count that was already passed, and the bounds that depend on it.
+            edited = edited.and_then(|(values, _)| rebuild(self.rules, values, None));
+        }
+        let Some((values, cells)) =
+            edited.filter(|(_, cells)| complexity(cells) < complexity(&self.cells))
+        else {
+            return Continue(false);
+        };
+        let text = write::write(self.rules, &values);
+        let mut hasher = DefaultHasher::new();
+        text.hash(&mut hasher);
+        if text == self.text
+            || !self.tried.insert(hasher.finish())
+            || read::validate(self.rules, text.as_bytes()).is_err()
+        {
+            return Continue(false);
+        }
+        self.wasted = 0;
+        let fails = (self.still_fails)(&text)?;
+        if fails {
+            (self.values, self.cells, self.text) = (values, cells, text);
+        }
+        Continue(fails)
+    }
+
+    /// Tries the input in which each cell has the value that `edit` gives it, if any.
+    fn assign(&mut self, edit: impl Fn(usize, Cell) -> Option<i64>) -> ControlFlow<(), bool> {
+        let mut values = self.values.clone();
+        let mut cells = self.cells.iter().enumerate();
+        for_each_cell(&mut values, &mut |value| {
+            *value = cells
+                .next()
+                .and_then(|(index, &cell)| edit(index, cell))
+                .unwrap_or(*value);
+        });
+        self.offer(values, None)
+    }
+
+    /// Removes cases, items, lines and vertices, in ever smaller pieces.
+    fn delete(&mut self, mends: &[Mend]) -> ControlFlow<()> {
+        let mut cell = 0;
+        while let Some(&Cell { role, value, .. }) = self.cells.get(cell) {
+            if role == Role::Size && value > 0 {
+                for count in piece_sizes(value as usize) {
+                    self.delete_pieces(cell, count as i64, mends)?;
+                }
+            }
+            cell += 1;
+        }
+        Continue(())
+    }
+
+    fn delete_pieces(&mut self, cell: usize, piece: i64, mends: &[Mend]) -> ControlFlow<()> {
+        let mut end = self.cells[cell].value;
+        // In a short list, a pair such as `()` may stand anywhere.
+        let stride = if end <= FEW as i64 && piece == 2 {
+            1
+        } else {
+            piece
+        };
+        while end > 0 && self.cells[cell].distance() > 0 {
+            let count = piece.min(end).min(self.cells[cell].distance() as i64);
+            let mut step = stride;
+            for &mend in mends {
+                if self.offer(
+                    self.values.clone(),
+                    Some(Cut {
+                        cell,
+                        at: end - count,
+                        count,
+                        mend,
+                    }),
+                )? {
+                    step = count;
+                    break;
+                }
+            }
+            end = (end - step).min(self.cells[cell].value);
+        }
+        Continue(())
+    }
+
+    /// Replaces values by their ranks, then ever shorter runs of them by their simplest.
+    fn simplify_in_bulk(&mut self) -> ControlFlow<()> {
+        for role in [Role::Number, Role::Letter] {
+            let mut known: Vec<i64> = self
+                .cells
+                .iter()
+                .filter(|cell| cell.role == role)
+                .map(|cell| cell.value)
+                .collect();
+            known.sort_unstable();
+            known.dedup();
+            let rank = |value| known.partition_point(|&other| other < value) as i64;
+            self.assign(|_, cell| {
+                (cell.role == role).then(|| {
+                    cell.simplest
+                        .saturating_add(rank(cell.value) - rank(cell.simplest))
+                })
+            })?;
+        }
+        let total = self.cells.len();
+        for size in piece_sizes(total) {
+            for start in (0..total).step_by(size) {
+                self.assign(|index, cell| {
+                    ((start..start + size).contains(&index) && cell.role != Role::Size)
+                        .then_some(cell.simplest)
+                })?;
+            }
+        }
+        Continue(())
+    }
+
+    /// Moves the cells of `group` toward their simplest values, all by the same step.
+    fn lower(&mut self, group: &[usize]) -> ControlFlow<()> {
+        let Some(start) = group
+            .iter()
+            .map(|&index| self.cells.get(index).copied())
+            .collect::<Option<Vec<_>>>()
+        else {
+            return Continue(());
+        };
+        let distance = start.iter().map(|cell| cell.distance()).min().unwrap_or(0);
+        let total = self.cells.len();
+        let mut fails_with = |step: u64| {
+            // Once something is deleted, the group's indices mean other cells.
+            if step == 0 || (self.cells.len() != total && start[0].role != Role::Size) {
+                return Continue(false);
+            }
+            self.assign(|index, _| {
+                group
+                    .binary_search(&index)
+                    .ok()
+                    .map(|member| start[member].nearer_by(step))
+            })
+        };
+        for short_by in 0..distance.min(3) {
+            if fails_with(distance - short_by)? {
+                return Continue(());
+            }
+        }
+        // Bisection costs up to 64 runs, so first see whether the value can move at all.
+        for mut good in [distance / 2, 1, 2]
+            .into_iter()
+            .filter(|&step| step < distance)
+        {
+            if fails_with(good)? {
+                let mut bad = distance;
+                while bad - good > 1 {
+                    let middle = good.midpoint(bad);
+                    if fails_with(middle)? {
+                        good = middle
+                    } else {
+                        bad = middle
+                    }
+                }
+                break;
+            }
+        }
+        Continue(())
+    }
+
+    /// Lowers equal values together, as a failure often rests on their being equal; and gives
+    /// vertices and letters each other's names, so that the first names come first.
+    fn lower_equal_values(&mut self) -> ControlFlow<()> {
+        let mut classes: BTreeMap<(Role, i64), Vec<usize>> = BTreeMap::new();
+        for (index, cell) in self
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| cell.role != Role::Size)
+        {
+            classes
+                .entry((cell.role, cell.value))
+                .or_default()
+                .push(index);
+        }
+        for group in classes.values().filter(|group| group.len() > 1) {
+            self.lower(group)?;
+        }
+        if classes.len() <= FEW {
+            for (later, &(role, a)) in classes
+                .keys()
+                .enumerate()
+                .filter(|(_, (role, _))| *role != Role::Number)
+            {
+                for &(_, b) in classes
+                    .keys()
+                    .take(later)
+                    .filter(|(other, _)| *other == role)
+                {
+                    self.assign(|_, cell| {
+                        (cell.role == role && [a, b].contains(&cell.value))
+                            .then_some(if cell.value == a { b } else { a })
+                    })?;
+                }
+            }
+        }
+        Continue(())
+    }
+
+    fn lower_each(&mut self) -> ControlFlow<()> {
+        let mut index = 0;
+        while let Some(&cell) = self.cells.get(index) {
+            if cell.value < 0 {
+                self.assign(|other, _| cell.value.checked_neg().filter(|_| other == index))?;
+            }
+            self.lower(&[index])?;
+            index += 1;
+        }
+        Continue(())
+    }
+
+    /// Lowers two values together, as with a term and its target sum, and puts the smaller first.
+    fn edit_pairs(&mut self) -> ControlFlow<()> {
+        for second in 1..self.cells.len() {
+            for first in 0..second {
+                self.lower(&[first, second])?;
+                if let (Some(&a), Some(&b)) = (self.cells.get(first), self.cells.get(second))
+                    && a.role == b.role
+                    && a.role != Role::Size
+                {
+                    self.assign(|index, _| {
+                        [(first, b), (second, a)]
+                            .iter()
+                            .find(|(at, _)| *at == index)
+                            .map(|(_, cell)| cell.value)
+                    })?;
+                }
+            }
+        }
+        Continue(())
+    }
+}

@@ -1,0 +1,315 @@
+//! Carries an edit through an input: lengths follow their counts, values stay within their bounds,
+//! and vertices and indices are renumbered.
+//!
+//! This is a best effort; the shrinker validates what comes out.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Range;
+
+use crate::input::expr::{Expr, Var};
+use crate::input::graph::identity;
+use crate::input::rules::{
+    Array, Bounds, Form, Graph, Kind, Node, Repeat, Rules, Value, edge_of, simplest,
+};
+use crate::input::state::State;
+
+/// One number or letter. The shrinker sees an input as a flat list of these, in reading order.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub value: i64,
+    pub simplest: i64,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Size,
+    /// A vertex or an index: its upper bound is a size.
+    Label,
+    Number,
+    Letter,
+}
+
+/// Lowers a size by `count`, removing the entries from `at` on of all that it measures.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    pub cell: usize,
+    pub at: i64,
+    pub count: i64,
+    pub mend: Mend,
+}
+
+/// What a cut does to the values that remain.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mend {
+    /// Labels keep pointing at the same entries, and a vertex merges into a neighbour.
+    Renumber,
+    /// Labels keep their values where they can, and a vertex takes its edges with it.
+    Keep,
+    /// Numbers go to their upper bounds, so that a sum still overflows with fewer terms.
+    Raise,
+}
+
+/// The input after the cut, if any, with its cells; `None` if something would have to grow.
+pub fn rebuild(
+    rules: &Rules,
+    values: Vec<Value>,
+    cut: Option<Cut>,
+) -> Option<(Vec<Value>, Vec<Cell>)> {
+    let mut builder = Builder {
+        state: State::new(rules),
+        cells: Vec::new(),
+        cut,
+        active: None,
+    };
+    let values = builder.block(&rules.nodes, values)?;
+    Some((values, builder.cells))
+}
+
+/// Calls `visit` on each cell's value, in order.
+pub fn for_each_cell(values: &mut [Value], visit: &mut impl FnMut(&mut i64)) {
+    for value in values {
+        match value {
+            Value::Number(number) => visit(number),
+            Value::Array { items, .. } => items.iter_mut().for_each(&mut *visit),
+            Value::Rows(rows) => rows.iter_mut().for_each(|row| for_each_cell(row, visit)),
+            Value::Choice(_, values) => for_each_cell(values, visit),
+        }
+    }
+}
+
+struct Builder<'a> {
+    state: State<'a>,
+    cells: Vec<Cell>,
+    cut: Option<Cut>,
+    /// The cut and its variable, from that variable to the end of its block.
+    active: Option<(Var, Cut)>,
+}
+
+impl Cut {
+    /// The new label for `label`, where the first is `first`. Removed ones join the one before.
+    fn renumber(self, label: i64, first: i64) -> i64 {
+        let removed_below = label
+            .saturating_sub(first)
+            .saturating_sub(self.at)
+            .saturating_add(1);
+        label.saturating_sub(removed_below.clamp(0, self.count))
+    }
+}
+
+impl Builder<'_> {
+    fn block(&mut self, nodes: &[Node], old: Vec<Value>) -> Option<Vec<Value>> {
+        let outer = self.active;
+        let mut values = Vec::with_capacity(nodes.len());
+        for (node, value) in nodes.iter().zip(old) {
+            values.push(match (&node.kind, value) {
+                (Kind::Number(var), Value::Number(number)) => self.number(*var, number),
+                (Kind::Array(array), Value::Array { items, depths }) => {
+                    self.array(array, items, depths)?
+                }
+                (Kind::Repeat(repeat), Value::Rows(rows)) => self.repeat(repeat, rows)?,
+                (Kind::Choice(options), Value::Choice(chosen, values)) => {
+                    Value::Choice(chosen, self.block(&options[chosen].1, values)?)
+                }
+                _ => unreachable!("values are shaped like their rules"),
+            });
+        }
+        self.active = outer;
+        self.state.write_back(nodes, &mut values);
+        Some(values)
+    }
+
+    fn role(&self, bounds: &Bounds) -> Role {
+        let is_label = bounds.high.any(&|part| match *part {
+            Expr::Variable(var) => self.state.rules.variables[var].is_size,
+            Expr::Position => true,
+            _ => false,
+        });
+        if is_label { Role::Label } else { Role::Number }
+    }
+
+    /// Records a cell, mended after the cut and moved into its bounds.
+    fn cell(&mut self, mut value: i64, bounds: &Bounds, role: Role) -> i64 {
+        let (low, high) = self.state.range(bounds);
+        if let Some((var, cut)) = self.active {
+            match (cut.mend, role) {
+                (Mend::Renumber, Role::Label)
+                    if bounds.high.mentions(var) || bounds.high.mentions_position() =>
+                {
+                    // `r in l..n` counts from the same start as `l in 1..n`.
+                    let first = match bounds.high {
+                        Expr::Variable(_) => 1,
+                        _ => low.clamp(0, 1),
+                    };
+                    value = cut.renumber(value, first);
+                }
+                (Mend::Raise, Role::Number) => value = high,
+                _ => {}
+            }
+        }
+        value = value.min(high).max(low);
+        self.cells.push(Cell {
+            value,
+            simplest: simplest((low, high)),
+            role,
+        });
+        value
+    }
+
+    fn number(&mut self, var: Var, mut value: i64) -> Value {
+        let variable = &self.state.rules.variables[var];
+        if let Some(cut) = self.cut.take_if(|cut| cut.cell == self.cells.len()) {
+            value -= cut.count;
+            self.active = Some((var, cut));
+        }
+        let role = if variable.is_size {
+            Role::Size
+        } else {
+            self.role(&variable.bounds)
+        };
+        self.state.values[var] = self.cell(value, &variable.bounds, role);
+        Value::Number(self.state.values[var])
+    }
+
+    /// Which of `old` entries must go to meet `length`: those at the cut, or else the last.
+    fn surplus(&self, length: &Expr, old: usize) -> Option<Range<usize>> {
+        let new = usize::try_from(self.state.evaluate(length)).ok()?;
+        let removed = old.checked_sub(new)?;
+        let start = match self.active {
+            Some((var, cut)) if length.mentions(var) => {
+                // With `n-1` parents for vertices 2..n, each stands one place earlier.
+                let shorter_by = (self.state.values[var] - new as i64).clamp(0, 1);
+                let entries_per_unit = (removed as i64 / cut.count).max(1);
+                (cut.at.saturating_mul(entries_per_unit) - shorter_by).clamp(0, new as i64) as usize
+            }
+            _ => new,
+        };
+        Some(start..start + removed)
+    }
+
+    fn array(&mut self, array: &Array, mut items: Vec<i64>, mut depths: Vec<u32>) -> Option<Value> {
+        let surplus = self.surplus(&array.length, items.len())?;
+        if !depths.is_empty() {
+            depths.drain(surplus.clone());
+        }
+        items.drain(surplus);
+        let role = match array.form {
+            Form::Word(_) | Form::Chars(_) => Role::Letter,
+            Form::Numbers | Form::BinaryTree => self.role(&array.bounds),
+        };
+        if let Some(order) = array.order {
+            order.sort(&mut items);
+        }
+        let active = self.active;
+        if array.distinct && role == Role::Label {
+            // Renumbering would make a permutation's values collide; keep their order instead.
+            self.active = None;
+            squeeze_below(&mut items, self.state.evaluate(&array.bounds.high));
+        }
+        self.state.enter(items.len());
+        for item in &mut items {
+            *item = self.cell(*item, &array.bounds, role);
+            self.state.advance();
+        }
+        self.state.leave();
+        self.active = active;
+        Some(Value::Array { items, depths })
+    }
+
+    fn repeat(&mut self, repeat: &Repeat, mut rows: Vec<Vec<Value>>) -> Option<Value> {
+        if let (Some(graph), Some((var, cut))) = (&repeat.graph, self.active)
+            && graph.vertices.high.mentions(var)
+        {
+            rows = remove_vertices(graph, rows, cut, self.state.evaluate(&graph.vertices.low));
+            if let Expr::Variable(count) = repeat.count
+                && count != var
+            {
+                self.state.values[count] = rows.len() as i64;
+            }
+            // The ends are mended below, along with every other label.
+            self.active = Some((
+                var,
+                Cut {
+                    mend: Mend::Renumber,
+                    ..cut
+                },
+            ));
+        }
+        rows.drain(self.surplus(&repeat.count, rows.len())?);
+        self.state.enter(rows.len());
+        let rows = rows.into_iter().map(|row| {
+            let row = self.block(&repeat.body, row);
+            self.state.advance();
+            row
+        });
+        let rows = rows.collect::<Option<_>>()?;
+        self.state.leave();
+        Some(Value::Rows(rows))
+    }
+}
+
+/// Lowers distinct items as little as it takes to bring them to `high` or below, in the same order.
+fn squeeze_below(items: &mut [i64], mut high: i64) {
+    let mut largest_first: Vec<&mut i64> = items.iter_mut().collect();
+    largest_first.sort_unstable_by(|a, b| b.cmp(a));
+    for item in largest_first {
+        *item = high.min(*item);
+        high = item.saturating_sub(1);
+    }
+}
+
+/// The edges that remain without the cut's vertices, still under their old labels.
+fn remove_vertices(graph: &Graph, rows: Vec<Vec<Value>>, cut: Cut, first: i64) -> Vec<Vec<Value>> {
+    let start = first.saturating_add(cut.at);
+    let removed = start..start.saturating_add(cut.count);
+
+    // Each removed vertex merges into the nearest that stays, which keeps a tree a tree.
+    let mut merged_into = HashMap::new();
+    if cut.mend != Mend::Keep {
+        let mut neighbours: HashMap<i64, Vec<i64>> = HashMap::new();
+        let mut queue = VecDeque::new();
+        for (a, b) in rows
+            .iter()
+            .map(|row| edge_of(row))
+            .flat_map(|(a, b)| [(a, b), (b, a)])
+        {
+            match (removed.contains(&a), removed.contains(&b)) {
+                (true, true) => neighbours.entry(a).or_default().push(b),
+                (true, false) => queue.push_back((a, b)),
+                (false, _) => {}
+            }
+        }
+        while let Some((vertex, survivor)) = queue.pop_front() {
+            merged_into.entry(vertex).or_insert(survivor);
+            queue.extend(
+                neighbours
+                    .remove(&vertex)
+                    .into_iter()
+                    .flatten()
+                    .map(|next| (next, survivor)),
+            );
+        }
+    }
+
+    let survivor = |vertex| {
+        if removed.contains(&vertex) {
+            merged_into.get(&vertex).copied()
+        } else {
+            Some(vertex)
+        }
+    };
+    let mut seen = HashSet::new();
+    let mend = |mut row: Vec<Value>| {
+        let old = edge_of(&row);
+        let (from, to) = (survivor(old.0)?, survivor(old.1)?);
+        let is_contracted = from == to && old.0 != old.1;
+        if is_contracted
+            || (graph.traits.simple && !seen.insert(identity((from, to), graph.traits)))
+        {
+            return None;
+        }
+        (row[0], row[1]) = (Value::Number(from), Value::Number(to));
+        Some(row)
+    };
+    rows.into_iter().filter_map(mend).collect()
+}

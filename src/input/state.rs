@@ -1,0 +1,111 @@
+//! What is known part-way through an input: the numbers so far, the running sums, and the position
+//! in each enclosing repetition. Reading, generating and shrinking all walk the rules with one.
+
+use super::expr::{Expr, Var};
+use super::rules::{Bounds, Condition, Kind, Node, Rules, Value};
+
+#[derive(Clone)]
+pub struct State<'a> {
+    pub rules: &'a Rules,
+    pub values: Vec<i64>,
+    totals: Vec<i128>,
+    loops: Vec<Loop>,
+}
+
+#[derive(Clone)]
+struct Loop {
+    position: i64,
+    count: i64,
+}
+
+impl<'a> State<'a> {
+    pub fn new(rules: &'a Rules) -> Self {
+        Self {
+            rules,
+            values: vec![0; rules.variables.len()],
+            totals: vec![0; rules.sum_depths.len()],
+            loops: Vec::new(),
+        }
+    }
+
+    fn exact(&self, expr: &Expr) -> i128 {
+        expr.evaluate(
+            &self.values,
+            self.loops.last().map_or(1, |innermost| innermost.position),
+        )
+    }
+
+    pub fn evaluate(&self, expr: &Expr) -> i64 {
+        self.exact(expr).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+    }
+
+    pub fn range(&self, bounds: &Bounds) -> (i64, i64) {
+        (self.evaluate(&bounds.low), self.evaluate(&bounds.high))
+    }
+
+    /// Starts an array or a repetition, at its first position.
+    pub fn enter(&mut self, count: usize) {
+        for (total, &depth) in self.totals.iter_mut().zip(&self.rules.sum_depths) {
+            if depth == self.loops.len() {
+                *total = 0;
+            }
+        }
+        self.loops.push(Loop {
+            position: 1,
+            count: count as i64,
+        });
+    }
+
+    pub fn advance(&mut self) {
+        if let Some(innermost) = self.loops.last_mut() {
+            innermost.position += 1;
+        }
+    }
+
+    pub fn leave(&mut self) {
+        self.loops.pop();
+    }
+
+    /// Both sides of a condition; for a sum, the left is the total including the current value.
+    pub fn sides(&self, condition: &Condition) -> (i128, i128) {
+        let earlier = condition.sum.map_or(0, |sum| self.totals[sum]);
+        (
+            earlier.saturating_add(self.exact(&condition.left)),
+            self.exact(&condition.right),
+        )
+    }
+
+    /// Like `sides`, but supposing that every repetition still to come adds as much to a sum as
+    /// this one. Keeping to that leaves room for them all.
+    pub fn projected_sides(&self, condition: &Condition) -> (i128, i128) {
+        let Some(sum) = condition.sum else {
+            return self.sides(condition);
+        };
+        let loops = self.loops.iter().skip(self.rules.sum_depths[sum]);
+        let to_come = loops.fold(self.exact(&condition.left), |total, each| {
+            total.saturating_mul((each.count - each.position + 1).into())
+        });
+        (
+            self.totals[sum].saturating_add(to_come),
+            self.exact(&condition.right),
+        )
+    }
+
+    /// Adds the variable's current value to the sums it is part of.
+    pub fn add_to_sums(&mut self, var: Var) {
+        for condition in &self.rules.variables[var].conditions {
+            if let Some(sum) = condition.sum {
+                self.totals[sum] = self.sides(condition).0;
+            }
+        }
+    }
+
+    /// Brings the numbers of a finished block up to date: a count can be learnt after its place.
+    pub fn write_back(&self, nodes: &[Node], values: &mut [Value]) {
+        for (node, value) in nodes.iter().zip(values) {
+            if let Kind::Number(var) = node.kind {
+                *value = Value::Number(self.values[var]);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What is generated is valid, reproducible, varied, and of the size asked for.
+
+use std::collections::HashSet;
+
+use super::{GALLERY, numbers, parse};
+use crate::input::Size;
+
+fn samples(text: &str, size: Size) -> Vec<String> {
+    let description = parse(text);
+    (0..100)
+        .map(|seed| description.generate(seed, size).unwrap())
+        .collect()
+}
+
+#[test]
+fn everything_generated_is_valid_and_reproducible() {
+    for text in GALLERY {
+        let description = parse(text);
+        for size in [
+            Size::Smallest,
+            Size::Largest,
+            Size::Edge,
+            Size::UpTo(0),
+            Size::UpTo(6),
+            Size::UpTo(u64::MAX),
+        ] {
+            for seed in 0..12 {
+                let input = description
+                    .generate(seed, size)
+                    .unwrap_or_else(|error| panic!("{text}\n{size:?}: {error}"));
+                description.validate(input.as_bytes()).unwrap();
+                assert_eq!(description.generate(seed, size).unwrap(), input);
+            }
+        }
+    }
+}
+
+#[test]
+fn extremes_respect_what_other_rules_imply() {
+    let graph = "n in 3..9, m in 0..1e5\nm simple connected edges: u v in 1..n";
+    assert!(
+        samples(graph, Size::Smallest)
+            .iter()
+            .all(|input| input.starts_with("3 2\n"))
+    );
+    assert!(
+        samples(graph, Size::Largest)
+            .iter()
+            .all(|input| input.starts_with("9 36\n"))
+    );
+    let few_edges = "n in 1..1e5, m in 0..7\nm connected edges: u v in 1..n";
+    assert!(
+        samples(few_edges, Size::Largest)
+            .iter()
+            .all(|input| input.starts_with("8 7\n"))
+    );
+}
+
+#[test]
+fn the_largest_inputs_spend_a_sum_on_one_case_or_on_many() {
+    let inputs = samples(
+        "t in 1..50\nt times: n in 1..1e3, s[n] in 'a'\nsum n <= 1e3",
+        Size::Largest,
+    );
+    assert!(
+        inputs
+            .iter()
+            .all(|input| input.matches('a').count() == 1000)
+    );
+    assert!(
+        ["1\n", "50\n"]
+            .iter()
+            .all(|cases| inputs.iter().any(|input| input.starts_with(cases)))
+    );
+}
+
+#[test]
+fn small_inputs_have_mostly_small_values_and_sometimes_huge_ones() {
+    let inputs = samples("a[1..1e5] in 1..1e9", Size::UpTo(5));
+    assert!(inputs.iter().all(|input| numbers(input).len() <= 5));
+    let small = inputs
+        .iter()
+        .filter(|input| numbers(input).iter().all(|&value| value < 10));
+    assert!(small.count() > 50);
+    assert!(inputs.iter().any(|input| input.contains("1000000000")));
+}
+
+#[test]
+fn boards_range_from_sparse_to_dense() {
+    let boards = samples("8 times: row[8] in '.*'", Size::UpTo(3));
+    let eighths: HashSet<_> = boards
+        .iter()
+        .map(|board| board.matches('*').count() / 8)
+        .collect();
+    assert!(
+        [0, 1, 3, 4].iter().all(|eighth| eighths.contains(eighth)),
+        "{eighths:?}"
+    );
+}
+
+#[test]
+fn edge_cases_include_paths_and_stars() {
+    let greatest_degree = |tree: &String| {
+        (1..=9)
+            .map(|vertex| numbers(tree).iter().filter(|&&end| end == vertex).count())
+            .max()
+    };
+    let degrees: Vec<_> = samples("tree: u v in 1..9", Size::Edge)
+        .iter()
+        .filter_map(greatest_degree)
+        .collect();
+    assert!(degrees.contains(&2) && degrees.contains(&8));
+}
+
+#[test]
+fn bounds_that_cannot_be_met_are_an_error_naming_the_rule() {
+    for rule in [
+        "a[5] in 1..3 distinct",
+        "4 simple edges: u v in 1..3",
+        "3 distinct times: x in 1..2",
+    ] {
+        let error = parse(rule).generate(1, Size::Largest).unwrap_err();
+        assert!(error.to_string().contains(rule), "{error}");
+    }
+}

@@ -1,0 +1,69 @@
+//! Tests of the whole module, through `Description`.
+
+mod generating;
+mod parsing;
+mod shrinking;
+mod validating;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use super::{Description, Layout, ParseError};
+
+/// Between them these use all of the language. A first line `(a, b)` gives JSON parameters.
+const GALLERY: &[&str] = &[
+    "n in 1..17",
+    "a b in -10^18..10^18, a != b",
+    "8 times: row[8] in \".*\"",
+    "n in 1..300, k in 1..min(n, 100)\na[n] in -1e9..1e9 distinct sorted\nb[k] in 0..n descending",
+    "n in 1..200\np[n] permutation\nparent[n-1] in 1..i",
+    "n in 2..100, n % 2 = 0\ns[n] in \"()\"\na[2*n] in 1..n",
+    "n in 1..1e9\nk in 0..50\nholes[k] in 1..n distinct",
+    "n m in 1..1e5, n*m <= 900\ngrid[n][m] in \".#\"",
+    "n in 1..20\nn times: row[i] in 0.00..9.99",
+    "s[0..50] t[1..9] in 'a-z'\nc in 'a-c'\nrest[0..5] in 'xy' chars",
+    "n in 1..200\ntree: u v in 1..n, w in 1..1e9\nq in 1..50\nq times: l in 1..n, r in l+1..n",
+    "n in 1..30, m in 0..500\nm simple connected edges: u v in 1..n",
+    "n in 1..30, m in 0..500\nm simple directed edges: u v in 0..n-1, u < v",
+    "n in 1..99, m in 1..200\nm directed acyclic edges: u v in 1..n, w in -5..5",
+    "n in 1..99, m in 0..200\nm acyclic edges: u v in 1..n",
+    "n in 2..1e9, m in 0..200\nm edges: u v in 1..n, u != v",
+    "t in 1..1e4\nt times:\n  n in 1..2e5\n  a[n] in 1..n\nsum n <= 500",
+    "t in 1..9\nt times:\n  n in 1..9\n  n times: s[k in 1..40] in 'ab'\n  sum k <= 40",
+    "n q in 1..50\nq times: 1, k in 1..n, x in 0..9 | 2, l in 1..n, r in l..n | \"pop\"",
+    "n in 1..40\nn distinct times: x y in 1..9\n1..20 times: a b in 0..9",
+    "(nums, k)\nnums[n in 1..200] in 1..n\nk in 0..n",
+    "(board, words)\nboard[m in 1..6][n in 1..6] in 'a-z' chars\nwords[0..20][0..5] in ' -~' distinct",
+    "(n, edges, spans)\nn in 1..50\nedges = tree: u v in 0..n-1\nspans = 0..20 times: l in 0..99, r in l..99",
+    "(root, x)\nroot[0..100] in -1000..1000 distinct sorted tree\nx in -1.00000..1",
+];
+
+fn try_parse(text: &str) -> Result<Description, ParseError> {
+    match text
+        .strip_prefix('(')
+        .and_then(|text| text.split_once(")\n"))
+    {
+        Some((names, text)) => {
+            let parameters = names.split(", ").map(str::to_owned).collect();
+            Description::parse(text, Layout::Json { parameters })
+        }
+        None => Description::parse(text, Layout::Text),
+    }
+}
+
+fn parse(text: &str) -> Description {
+    try_parse(text).unwrap_or_else(|error| panic!("{text}\n{error:?}"))
+}
+
+fn numbers(input: &str) -> Vec<i64> {
+    let tokens = input.split(|letter: char| !letter.is_ascii_digit() && letter != '-');
+    tokens.filter_map(|token| token.parse().ok()).collect()
+}
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

@@ -1,0 +1,132 @@
+//! Mistakes in a description are pointed at, and never cause a panic.
+
+use std::ops::ControlFlow::Continue;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::{GALLERY, parse, seeded, try_parse};
+use crate::input::{Description, Layout, Size};
+
+#[test]
+fn an_error_marks_the_spot_and_says_the_fix() {
+    for (text, spot, fix) in [
+        ("", "", "such as `n in 1..100`"),
+        ("n 1..5", "1", "as in `n in 1..100`"),
+        ("n: 1..5", "n", "described as `n in 1..100`"),
+        ("n, m in 1..5", ",", "separated by spaces"),
+        ("1 <= n <= 100", "n", "as in `n in 1..100`"),
+        ("n in 1..5 m in 1..5", "m", "a comma"),
+        ("n in 5..1", "5..1", "lower bound first"),
+        ("n in 1..5\nm in 1..2n", "2n", "`2*n`"),
+        ("n in 1..10^19", "1..10^19", "as a string"),
+        ("n in 1..5\nn in 1..5", "n", "another name"),
+        ("2 times: x in 1..5\ny in 1..x", "x", "describe it first"),
+        (
+            "t in 1..5\nt times:\nn in 1..5",
+            "t times:",
+            "indented lines",
+        ),
+        ("n in 1..5\n  m in 1..5", "m", "align"),
+        ("s[3] in \"a-z", "\"a-z", "close this"),
+        ("n in 1..5\nsum n <= 3", "sum n <= 3", "under `… times:`"),
+        ("3 planar edges: u v in 1..5", "planar", "`simple`"),
+        ("tree: u in 1..5", "tree: u in 1..5", "two ends"),
+        (
+            "1..5 times: x in 1..5\ny in 1..5",
+            "y",
+            "nothing can follow",
+        ),
+        (
+            "a[1..5] in 1..5, k in 1..5",
+            "a[1..5] in 1..5",
+            "must end its line",
+        ),
+    ] {
+        let error = try_parse(text).expect_err(text);
+        assert_eq!(&text[error.span], spot, "{text}");
+        assert!(error.message.contains(fix), "{text}: {}", error.message);
+    }
+}
+
+#[test]
+fn a_signature_is_described_in_the_order_of_its_parameters() {
+    for text in ["(a, b)\nb in 1..2\na in 1..2", "(a, b)\na in 1..2"] {
+        assert!(
+            try_parse(text)
+                .unwrap_err()
+                .message
+                .ends_with("in order: a, b")
+        );
+    }
+}
+
+#[test]
+fn absurd_sizes_are_refused_unless_a_condition_tames_them() {
+    let cases = "t in 1..1e4\nt times:\n  n m in 1..2e5\n  ";
+    for (text, taming) in [
+        ("n in 1..1e18\na[n] in 0..1".to_owned(), "n <= 1e6"),
+        ("n m in 1..1e6\na[n][m] in 0..1".to_owned(), "n*m <= 1e6"),
+        (
+            "n in 1..1e6\na[n][n] in 0..1\nn <= 1e5".to_owned(),
+            "n^2 <= 1e6",
+        ),
+        (format!("{cases}a[n] in 0..1"), "sum n <= 2e5"),
+        (
+            format!("{cases}a[n][m] in 0..1\nsum n <= 2e5"),
+            "sum n*m <= 1e6",
+        ),
+    ] {
+        assert!(
+            try_parse(&text)
+                .expect_err(&text)
+                .message
+                .contains("the limit is 2e7")
+        );
+        parse(&format!("{text}\n{taming}"));
+    }
+}
+
+#[test]
+fn a_description_may_be_indented_commented_and_saved_with_crlf() {
+    let text =
+        "\r\n  t in 1..2  # cases\r\n\r\n  t times:\r\n  \ts[2] in \"#.\", k in 0..2.5e1\r\n";
+    assert!(parse(text).validate(b"1\n#. 25").is_ok());
+}
+
+const PIECES: &[&str] = &[
+    "", " ", "\n", "\n  ", ",", ":", "|", "..", "[", "]", "(", ")", "[n]", "[0..3]", "\"", "'é'",
+    "n", "i", "0", "-1", "0.5", "9e18", "-9e18", "^99", "/0", "%", "<", "=", "in", "sum",
+    "2 times:", "tree", "distinct", "sorted", "≤",
+];
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn a_damaged_description_is_refused_or_works(
+        text in select(GALLERY),
+        edits in prop::collection::vec((any::<Index>(), select(PIECES)), 1..3),
+        seed: u64,
+    ) {
+        let mut words: Vec<_> = text.split_inclusive([' ', '.', '[', ']', '\n']).collect();
+        for (place, piece) in edits {
+            let place = place.index(words.len());
+            words.splice(place..place + (seed % 2) as usize, [piece]);
+        }
+        if let Ok(description) = try_parse(&words.concat())
+            && let Ok(input) = description.generate(seed, Size::UpTo(3))
+        {
+            let shrunk = description.shrink(&input, &mut |_| Continue(true));
+            prop_assert!(description.validate(shrunk.as_bytes()).is_ok());
+        }
+    }
+
+    #[test]
+    fn any_text_parses_or_has_an_error_within_it(pieces in prop::collection::vec(select(PIECES), 0..12), stray: char) {
+        let text = pieces.join(if stray.is_ascii() { " " } else { "" }) + &stray.to_string();
+        if let Err(error) = Description::parse(&text, Layout::Text) {
+            prop_assert!(text.get(error.span).is_some());
+        }
+    }
+}

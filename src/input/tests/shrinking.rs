@@ -1,0 +1,168 @@
+//! Failures shrink to their minimal inputs, through valid candidates only.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow::{Break, Continue};
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{GALLERY, numbers, parse, seeded};
+use crate::input::Size;
+
+/// Shrinks ten different failing inputs, each of which must end as one of `minimal`.
+#[track_caller]
+fn check(text: &str, fails: impl Fn(&str) -> bool, minimal: &[&str]) {
+    let description = parse(text);
+    let inputs = (0..5000).map(|seed| description.generate(seed, Size::UpTo(25)).unwrap());
+    let failing: Vec<_> = inputs.filter(|input| fails(input)).take(10).collect();
+    assert_eq!(failing.len(), 10);
+    for input in failing {
+        let shrunk = description.shrink(&input, &mut |candidate| Continue(fails(candidate)));
+        assert!(
+            minimal.contains(&shrunk.as_str()),
+            "{input}shrank to\n{shrunk}"
+        );
+    }
+}
+
+#[test]
+fn a_failure_among_cases_becomes_that_case() {
+    let has_twins = |line: &str| {
+        numbers(line)
+            .windows(2)
+            .any(|pair| pair[0] == pair[1] && pair[0] >= 7)
+    };
+    let cases = "t in 1..99\nt times:\n  n in 1..99\n  a[n] in -1e9..1e9\nsum n <= 500";
+    check(
+        cases,
+        |input| input.lines().any(has_twins),
+        &["1\n2\n7 7\n"],
+    );
+}
+
+#[test]
+fn an_overflow_keeps_as_few_terms_as_it_can() {
+    let overflows = |input: &str| numbers(input)[1..].iter().sum::<i64>() > i32::MAX.into();
+    check(
+        "n in 1..99\na[n] in 1..1e9",
+        overflows,
+        &["3\n147483648 1000000000 1000000000\n"],
+    );
+}
+
+#[test]
+fn vertices_are_renumbered() {
+    let has_fork = |ends: &[i64]| {
+        ends.iter()
+            .any(|vertex| ends.iter().filter(|&end| end == vertex).count() >= 3)
+    };
+    let star = "1 2\n1 3\n1 4\n";
+    check(
+        "n in 1..99\ntree: u v in 1..n",
+        |input| has_fork(&numbers(input)[1..]),
+        &[&format!("4\n{star}")],
+    );
+    let graph = "n in 1..99, m in 0..99\nm simple edges: u v in 1..n";
+    check(
+        graph,
+        |input| has_fork(&numbers(input)[2..]),
+        &[&format!("4 3\n{star}")],
+    );
+}
+
+#[test]
+fn queries_keep_pointing_at_their_items() {
+    let asks_about_a_big_item = |input: &str| {
+        let lines: Vec<_> = input.lines().map(numbers).collect();
+        lines[2..]
+            .iter()
+            .any(|query| query[0] < query[1] && lines[1][query[1] as usize - 1] >= 5)
+    };
+    let queries = "n q in 1..99\na[n] in 0..99\nq times: l in 1..n, r in l..n";
+    check(queries, asks_about_a_big_item, &["2 1\n0 5\n1 2\n"]);
+}
+
+#[test]
+fn a_permutation_stays_one() {
+    let falls_twice = |input: &str| {
+        numbers(input)[1..]
+            .windows(3)
+            .any(|run| run.is_sorted_by(|a, b| a > b))
+    };
+    check("n in 1..99\np[n] permutation", falls_twice, &["3\n3 2 1\n"]);
+}
+
+#[test]
+fn a_board_keeps_a_single_star() {
+    let board = "........\n".repeat(7) + ".....*..\n";
+    check(
+        "8 times: row[8] in '.*'",
+        |input| input.ends_with("*..\n"),
+        &[&board],
+    );
+}
+
+#[test]
+fn json_grids_lose_columns_and_trees_lose_nodes() {
+    let grid = "(grid)\ngrid[m in 1..9][n in 1..9] in 'a-z' chars";
+    check(grid, |input| input.contains('c'), &["[[\"c\"]]\n"]);
+    check(
+        "(root)\nroot[0..99] in -9..9 tree",
+        |input| input.contains("null"),
+        &["[0,null,0]\n"],
+    );
+}
+
+#[test]
+fn a_huge_input_shrinks_in_few_runs() {
+    let input = format!("20000\n{}77 {}\n", "5 ".repeat(12_345), "5 ".repeat(7654));
+    let mut runs = 0;
+    let shrunk = parse("n in 1..2e5\na[n] in 1..99").shrink(&input, &mut |candidate| {
+        runs += 1;
+        Continue(candidate.contains("77"))
+    });
+    assert_eq!(shrunk, "1\n77\n");
+    assert!(runs < 50, "{runs}");
+}
+
+#[test]
+fn stopping_returns_the_best_so_far_and_an_invalid_input_is_left_alone() {
+    let description = parse("n in 1..1000");
+    let mut answers = [
+        Continue(false),
+        Continue(false),
+        Continue(false),
+        Continue(true),
+    ]
+    .into_iter();
+    let mut best = String::new();
+    let shrunk = description.shrink("1000\n", &mut |candidate| {
+        answers
+            .next()
+            .inspect(|_| candidate.clone_into(&mut best))
+            .unwrap_or(Break(()))
+    });
+    assert_eq!(shrunk, best);
+    assert_eq!(description.shrink("0\n", &mut |_| unreachable!()), "0\n");
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn every_candidate_is_valid_and_new(text in select(GALLERY), seed: u64, one_in in 1..8_u32) {
+        let description = parse(text);
+        let mut best = description.generate(seed, Size::UpTo(6)).unwrap();
+        let (mut rng, mut seen) = (fastrand::Rng::with_seed(seed), HashSet::from([best.clone()]));
+        let shrunk = description.shrink(&best.clone(), &mut |candidate| {
+            description.validate(candidate.as_bytes()).unwrap();
+            assert!(seen.insert(candidate.to_owned()));
+            let fails = rng.u32(..one_in) == 0;
+            if fails {
+                candidate.clone_into(&mut best);
+            }
+            Continue(fails)
+        });
+        prop_assert_eq!(shrunk, best);
+    }
+}

@@ -1,0 +1,199 @@
+//! Each rule refuses what breaks it, naming the line.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::{GALLERY, parse, seeded};
+use crate::input::Size;
+
+#[track_caller]
+fn check(text: &str, valid: &str, invalid: &[(&str, &str)]) {
+    let description = parse(text);
+    description.validate(valid.as_bytes()).unwrap();
+    for (input, expected) in invalid {
+        let violation = description
+            .validate(input.as_bytes())
+            .expect_err(input)
+            .to_string();
+        assert!(violation.starts_with(expected), "{input:?}: {violation}");
+    }
+}
+
+#[test]
+fn numbers_and_lines() {
+    check(
+        "n in 1..5, k in 1..n\na[n] in 0..9",
+        " 2 \t 1 \n0 9\n\n\n",
+        &[
+            (
+                "2 3\n1 1",
+                "line 1: k is 3, outside 1..2 (rule: `k in 1..n`)",
+            ),
+            (
+                "2\n1\n1 1",
+                "line 1: expected an integer for k, found the end of the line",
+            ),
+            (
+                "2 1\n1",
+                "line 2: expected an integer for item 2 of a, found the end of the input",
+            ),
+            (
+                "2 1\n1 1 1",
+                "line 2: expected the end of the line, found `1`",
+            ),
+            (
+                "1 1\n1\n\n7",
+                "line 4: expected the end of the input, found `7`",
+            ),
+            ("01 1\n1", "line 1: expected an integer for n, found `01`"),
+            (
+                "\x1b[2J",
+                "line 1: expected an integer for n, found `\\u{1b}[2J`",
+            ),
+            (
+                "18446744073709551617 1\n1",
+                "line 1: n is 18446744073709551617, outside",
+            ),
+        ],
+    );
+    check(
+        "x y in -1.00..1",
+        "-0.5 1",
+        &[
+            ("1.01 0", "line 1: x is 1.01, outside -1.00..1.00"),
+            (
+                "0.001 0",
+                "line 1: expected a number with at most 2 decimals",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn arrays_and_strings() {
+    check(
+        "a[3] in 1..9 sorted distinct\np[2] permutation\ns[1..3] in 'a-c'",
+        "1 2 9\n2 1\ncab",
+        &[
+            ("1 3 2", "line 1: item 3 of a is less than the one before"),
+            ("1 1 2", "line 1: item 2 of a repeats"),
+            ("1 2 3\n2 2", "line 2: item 2 of p repeats"),
+            ("1 2 3\n2 1\nad", "line 3: item 2 of s is `d`"),
+            ("1 2 3\n2 1\naaaa", "line 3: s has length 4, outside 1..3"),
+        ],
+    );
+    check(
+        "n in 0..1\na[n] in 1..1\nk in 1..1",
+        "0\n\n1",
+        &[("0\n1", "line 2: expected the end")],
+    );
+}
+
+#[test]
+fn graphs() {
+    check(
+        "tree: u v in 1..4",
+        "1 2\n4 2\n3 1",
+        &[("1 2\n2 3\n3 1", "line 3: the edge 3 1 closes a cycle")],
+    );
+    check(
+        "2 simple connected edges: u v in 1..3",
+        "1 2\n3 2",
+        &[
+            ("1 2\n2 1", "line 2: the edge 2 1 repeats"),
+            ("1 1\n2 3", "line 1: the edge 1 1 is a loop"),
+        ],
+    );
+    check(
+        "2 connected edges: u v in 1..3",
+        "1 3\n2 3",
+        &[("1 3\n3 1", "line 1: vertex 2 is not connected")],
+    );
+    check(
+        "3 directed acyclic edges: u v in 1..3",
+        "1 2\n2 3\n1 3",
+        &[("1 2\n2 3\n3 1", "line 3: the edge 3 1 lies on a cycle")],
+    );
+}
+
+#[test]
+fn sums_conditions_and_alternatives() {
+    check(
+        "3 times: n in 1..9\nsum n <= 10",
+        "1\n1\n8",
+        &[(
+            "5\n6\n1",
+            "line 2: the sum reaches 11, and its limit is 10 (rule: `sum n <= 10`)",
+        )],
+    );
+    check(
+        "2 times:\n  2 times: n in 1..9\n  sum n <= 5",
+        "2\n3\n4\n1",
+        &[("2\n3\n4\n2", "line 4: the sum reaches 6")],
+    );
+    check(
+        "2 distinct times: a b in 1..3, a < b",
+        "1 2\n1 3",
+        &[
+            ("2 2", "line 1: the left side is 2 and the right side is 2"),
+            ("1 2\n1 2", "line 2: entry 2 repeats"),
+        ],
+    );
+    check(
+        "2 times: 1, x in 1..3 | 'pop'",
+        "pop\n1 3",
+        &[("2 3", "line 1: expected `1` or `pop`, found `2`")],
+    );
+}
+
+#[test]
+fn json() {
+    check(
+        "(grid, k)\ngrid[m in 1..2][n in 1..3] in 1..n\nk in 1..m",
+        "[[1,2],[2,2]]\n2",
+        &[
+            ("[[1,2],[1]]\n1", "line 1: grid has length 1, not 2"),
+            ("[]\n1", "line 1: grid has length 0, outside 1..2"),
+            ("[[1]]\n2", "line 2: k is 2, outside 1..1"),
+            ("[1]\n1", "line 1: expected `[` in grid, found `1`"),
+        ],
+    );
+    check(
+        "(words)\nwords[1..3][0..3] in ' -~'",
+        r#"["a,]","","\"\\"]"#,
+        &[("[1]", "line 1: expected a string")],
+    );
+    check(
+        "(root)\nroot[0..3] in 1..9 sorted tree",
+        "[1,null,3,2]",
+        &[
+            ("[2,3]", "line 1: node 2 of root, from the left, is less"),
+            (
+                "[1,null,null,2]",
+                "line 1: root has a node without a parent",
+            ),
+        ],
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_cut_or_damaged_input_is_judged_without_a_panic(
+        text in select(GALLERY),
+        seed: u64,
+        place: Index,
+        byte in select(&b"\n -09.[]\"\\\xff"[..]),
+    ) {
+        let description = parse(text);
+        let mut input = description.generate(seed, Size::UpTo(4)).unwrap().into_bytes();
+        let place = place.index(input.len());
+        input[place] = byte;
+        for input in [&input[..], &input[..place]] {
+            if let Err(violation) = description.validate(input) {
+                prop_assert!(!violation.to_string().contains(char::is_control));
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Writes values out as an input, in either layout.
+
+use std::fmt::{self, Display, Write};
+
+use super::binary_tree;
+use super::rules::{Array, Form, Kind, Node, Rules, Value};
+
+pub fn write(rules: &Rules, values: &[Value]) -> String {
+    let mut writer = Writer {
+        rules,
+        text: String::new(),
+        needs_separator: false,
+    };
+    writer.block(&rules.nodes, values);
+    writer.text
+}
+
+/// A scaled integer and its number of decimal places.
+pub struct Decimal(pub i64, pub u32);
+
+impl Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(value, places) = *self;
+        if places == 0 {
+            return value.fmt(f);
+        }
+        let (sign, magnitude) = (if value < 0 { "-" } else { "" }, value.unsigned_abs());
+        let (unit, width) = (10_u64.pow(places), places as usize);
+        write!(f, "{sign}{}.{:0width$}", magnitude / unit, magnitude % unit)
+    }
+}
+
+struct Writer<'a> {
+    rules: &'a Rules,
+    text: String,
+    needs_separator: bool,
+}
+
+impl Writer<'_> {
+    fn token(&mut self, token: impl Display) {
+        if self.needs_separator {
+            self.text.push(if self.rules.json { ',' } else { ' ' });
+        }
+        write!(self.text, "{token}").expect("writing to a string cannot fail");
+        self.needs_separator = true;
+    }
+
+    fn string(&mut self, alphabet: &[u8], letters: &[i64]) {
+        let text: String = letters
+            .iter()
+            .map(|&letter| char::from(alphabet[letter as usize]))
+            .collect();
+        if self.rules.json {
+            self.token(serde_json::Value::String(text));
+        } else if !text.is_empty() {
+            self.token(text);
+        }
+    }
+
+    /// Writes `contents`, in brackets if the layout has them.
+    fn list(&mut self, contents: impl FnOnce(&mut Self)) {
+        if !self.rules.json {
+            return contents(self);
+        }
+        self.token('[');
+        self.needs_separator = false;
+        contents(self);
+        self.text.push(']');
+        self.needs_separator = true;
+    }
+
+    fn block(&mut self, nodes: &[Node], values: &[Value]) {
+        for (node, value) in nodes.iter().zip(values) {
+            match (&node.kind, value) {
+                (Kind::Number(var), Value::Number(number)) => {
+                    let variable = &self.rules.variables[*var];
+                    if !variable.implicit {
+                        self.token(Decimal(*number, variable.bounds.decimals));
+                    }
+                }
+                (Kind::Array(array), Value::Array { items, depths }) => {
+                    self.array(array, items, depths)
+                }
+                (Kind::Repeat(repeat), Value::Rows(rows)) => self.list(|writer| {
+                    for row in rows {
+                        if writer.rules.is_tuple(&repeat.body) {
+                            writer.list(|writer| writer.block(&repeat.body, row));
+                        } else {
+                            writer.block(&repeat.body, row);
+                        }
+                    }
+                }),
+                (Kind::Choice(options), Value::Choice(chosen, values)) => {
+                    let (word, nodes) = &options[*chosen];
+                    self.token(word);
+                    self.block(nodes, values);
+                }
+                _ => unreachable!("values are shaped like their rules"),
+            }
+            if node.ends_line {
+                self.text.push('\n');
+                self.needs_separator = false;
+            }
+        }
+    }
+
+    fn array(&mut self, array: &Array, items: &[i64], depths: &[u32]) {
+        let number = |item| Decimal(item, array.bounds.decimals);
+        match &array.form {
+            Form::Word(alphabet) => self.string(alphabet, items),
+            Form::Chars(alphabet) => self.list(|writer| {
+                items
+                    .chunks(1)
+                    .for_each(|letter| writer.string(alphabet, letter));
+            }),
+            Form::Numbers => {
+                self.list(|writer| items.iter().for_each(|&item| writer.token(number(item))))
+            }
+            Form::BinaryTree => self.list(|writer| {
+                for slot in binary_tree::to_level_order(items, depths) {
+                    match slot {
+                        Some(item) => writer.token(number(item)),
+                        None => writer.token("null"),
+                    }
+                }
+            }),
+        }
+    }
+}
