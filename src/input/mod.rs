@@ -6,7 +6,6 @@
 //! before anyone sees it, so `read` alone defines what is valid. The language is in docs/input.md.
 
 mod binary_tree;
-mod cursor;
 mod expr;
 mod generate;
 mod graph;

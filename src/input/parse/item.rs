@@ -162,7 +162,7 @@ impl<'a> Parser<'a> {
         }
         let var = self.declare(name, name_span, bounds)?;
         self.variables[var].implicit = true;
-        self.variables[var].is_size = true;
+        self.mark_as_size(&Expr::Variable(var));
         Ok(Length {
             expr: Expr::Variable(var),
             implicit: Some(var),
@@ -171,7 +171,10 @@ impl<'a> Parser<'a> {
 
     pub(super) fn mark_as_size(&mut self, expr: &Expr) {
         for var in expr.variables() {
-            self.variables[var].is_size = true;
+            // A small length needs a small lower bound.
+            if !std::mem::replace(&mut self.variables[var].is_size, true) {
+                self.mark_as_size(&self.variables[var].bounds.low.clone());
+            }
         }
     }
 

@@ -104,6 +104,10 @@ fn token(rest: &str, at: usize) -> Result<(Token<'_>, usize)> {
     }
     if matches!(first, '"' | '\'') {
         return match rest[1..].split_once(first) {
+            Some((quoted, _)) if quoted.contains(char::is_control) => error(
+                at..at + quoted.len() + 2,
+                "only printable letters can stand in quotes; in TOML, write a backslash as `\\\\`",
+            ),
             Some((quoted, _)) => Ok((Token::Quoted(quoted), quoted.len() + 2)),
             None => error(
                 at..at + rest.trim_end().len(),

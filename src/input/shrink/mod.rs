@@ -148,6 +148,9 @@ impl Shrinker<'_, '_> {
                 .and_then(|(index, &cell)| edit(index, cell))
                 .unwrap_or(*value);
         });
+        if values == self.values {
+            return Continue(false);
+        }
         self.offer(values, None)
     }
 
@@ -157,7 +160,7 @@ impl Shrinker<'_, '_> {
         while let Some(&Cell { role, value, .. }) = self.cells.get(cell) {
             if role == Role::Size && value > 0 {
                 for count in piece_sizes(value as usize) {
-                    self.delete_pieces(cell, count as i64, mends)?;
+                    self.delete_pieces(cell, count.min(value as usize) as i64, mends)?;
                 }
             }
             cell += 1;
@@ -166,16 +169,19 @@ impl Shrinker<'_, '_> {
     }
 
     fn delete_pieces(&mut self, cell: usize, piece: i64, mends: &[Mend]) -> ControlFlow<()> {
-        let mut end = self.cells[cell].value;
-        // In a short list, a pair such as `()` may stand anywhere.
-        let stride = if end <= FEW as i64 && piece == 2 {
-            1
-        } else {
-            piece
-        };
-        while end > 0 && self.cells[cell].distance() > 0 {
-            let count = piece.min(end).min(self.cells[cell].distance() as i64);
-            let mut step = stride;
+        let mut end = i64::MAX;
+        while let Some(&size) = self.cells.get(cell)
+            && end > 0
+            && size.value > size.simplest
+        {
+            end = end.min(size.value);
+            let count = piece.min(end).min(size.distance() as i64);
+            // In a short list, a pair such as `()` may stand anywhere.
+            let mut step = if piece == 2 && size.value <= FEW as i64 {
+                1
+            } else {
+                piece
+            };
             for &mend in mends {
                 if self.offer(
                     self.values.clone(),
@@ -190,14 +196,14 @@ impl Shrinker<'_, '_> {
                     break;
                 }
             }
-            end = (end - step).min(self.cells[cell].value);
+            end -= step;
         }
         Continue(())
     }
 
     /// Replaces values by their ranks, then ever shorter runs of them by their simplest.
     fn simplify_in_bulk(&mut self) -> ControlFlow<()> {
-        for role in [Role::Number, Role::Letter] {
+        for role in [Role::Number, Role::Label, Role::Letter] {
             let mut known: Vec<i64> = self
                 .cells
                 .iter()
@@ -326,24 +332,37 @@ impl Shrinker<'_, '_> {
         Continue(())
     }
 
-    /// Lowers two values together, as with a term and its target sum, and puts the smaller first.
+    /// Lowers two values together, as with a term and its target sum; puts the smaller first; and
+    /// moves what it can from the first to the second, which keeps their sum.
     fn edit_pairs(&mut self) -> ControlFlow<()> {
         for second in 1..self.cells.len() {
             for first in 0..second {
                 self.lower(&[first, second])?;
-                if let (Some(&a), Some(&b)) = (self.cells.get(first), self.cells.get(second))
-                    && a.role == b.role
-                    && a.role != Role::Size
-                {
-                    self.assign(|index, _| {
-                        [(first, b), (second, a)]
-                            .iter()
-                            .find(|(at, _)| *at == index)
-                            .map(|(_, cell)| cell.value)
-                    })?;
-                }
+                self.assign_pair([first, second], |a, b| [b.value, a.value])?;
+                self.assign_pair([first, second], |a, b| {
+                    let moved = a.distance().min(b.greatest.abs_diff(b.value));
+                    [a.nearer_by(moved), b.value.saturating_add_unsigned(moved)]
+                })?;
             }
         }
         Continue(())
+    }
+
+    fn assign_pair(
+        &mut self,
+        pair: [usize; 2],
+        edit: fn(Cell, Cell) -> [i64; 2],
+    ) -> ControlFlow<(), bool> {
+        match pair.map(|index| self.cells.get(index)) {
+            [Some(&a), Some(&b)] if a.role == b.role && a.role != Role::Size => {
+                let values = edit(a, b);
+                self.assign(|index, _| {
+                    pair.iter()
+                        .position(|&at| at == index)
+                        .map(|member| values[member])
+                })
+            }
+            _ => Continue(false),
+        }
     }
 }

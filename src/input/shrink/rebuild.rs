@@ -18,6 +18,7 @@ use crate::input::state::State;
 pub struct Cell {
     pub value: i64,
     pub simplest: i64,
+    pub greatest: i64,
     pub role: Role,
 }
 
@@ -151,6 +152,7 @@ impl Builder<'_> {
         self.cells.push(Cell {
             value,
             simplest: simplest((low, high)),
+            greatest: high,
             role,
         });
         value

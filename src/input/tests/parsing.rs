@@ -17,6 +17,7 @@ fn an_error_marks_the_spot_and_says_the_fix() {
         ("n, m in 1..5", ",", "separated by spaces"),
         ("1 <= n <= 100", "n", "as in `n in 1..100`"),
         ("n in 1..5 m in 1..5", "m", "a comma"),
+        ("'\x1b' | 'a'", "'\x1b'", "printable"),
         ("n in 5..1", "5..1", "lower bound first"),
         ("n in 1..5\nm in 1..2n", "2n", "`2*n`"),
         ("n in 1..10^19", "1..10^19", "as a string"),

@@ -109,7 +109,7 @@ fn json_grids_lose_columns_and_trees_lose_nodes() {
     check(
         "(root)\nroot[0..99] in -9..9 tree",
         |input| input.contains("null"),
-        &["[0,null,0]\n"],
+        &["[0,null,0]\n", "[0,0,null,0]\n"],
     );
 }
 

@@ -1,0 +1,137 @@
+//! Reads arrays, strings and binary trees.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::cursor::Cursor;
+use super::{Reader, Result, subject};
+use crate::input::binary_tree;
+use crate::input::rules::{Array, Form, Node, Order, Value};
+
+impl<'a> Reader<'a> {
+    pub(super) fn array(&mut self, node: &Node, array: &Array) -> Result<Value> {
+        let (items, depths) = match &array.form {
+            Form::Word(alphabet) => (self.word(node, array, alphabet)?, Vec::new()),
+            Form::BinaryTree => self.binary_tree(node, array)?,
+            Form::Numbers | Form::Chars(_) => (self.list(node, array)?, Vec::new()),
+        };
+        let what = |index| match array.form {
+            Form::BinaryTree => format!("node {} of {}, from the left,", index + 1, node.name),
+            _ => subject(node, Some(index)),
+        };
+        if let Some(order) = array.order {
+            let (breaks, word): (fn(&[i64]) -> bool, _) = match order {
+                Order::Ascending => (|pair| pair[1] < pair[0], "less"),
+                Order::Descending => (|pair| pair[1] > pair[0], "greater"),
+            };
+            if let Some(index) = items.windows(2).position(breaks) {
+                let problem = format!("{} is {word} than the one before", what(index + 1));
+                return Err(self.violation(&node.rule, problem));
+            }
+        }
+        if array.distinct {
+            let mut seen = HashSet::with_capacity(items.len());
+            if let Some(index) = items.iter().position(|item| !seen.insert(item)) {
+                return Err(self.violation(
+                    &node.rule,
+                    format!("{} repeats an earlier one", what(index)),
+                ));
+            }
+        }
+        Ok(Value::Array { items, depths })
+    }
+
+    fn list(&mut self, node: &Node, array: &Array) -> Result<Vec<i64>> {
+        self.bracket(node, "[")?;
+        let length = self.length(node, &array.length, Cursor::values_left)?;
+        let mut items = Vec::new();
+        self.state.enter(length);
+        for index in 0..length {
+            items.push(match &array.form {
+                Form::Chars(alphabet) => match *self.string(node)? {
+                    [letter] => self.letter(node, alphabet, letter, index)?,
+                    ref other => {
+                        let expected = format!("one letter for {}", subject(node, Some(index)));
+                        return Err(self.unexpected(
+                            node,
+                            &expected,
+                            Some(other).filter(|text| !text.is_empty()),
+                        ));
+                    }
+                },
+                _ => self.number(node, &array.bounds, Some(index))?,
+            });
+            self.state.advance();
+        }
+        self.state.leave();
+        self.bracket(node, "]")?;
+        Ok(items)
+    }
+
+    fn string(&mut self, node: &Node) -> Result<Cow<'a, [u8]>> {
+        let token = self.cursor.token();
+        if !self.state.rules.json {
+            return Ok(Cow::Borrowed(token.unwrap_or_default()));
+        }
+        serde_json::from_slice::<String>(token.unwrap_or_default())
+            .map(|text| Cow::Owned(text.into_bytes()))
+            .map_err(|_| self.unexpected(node, &format!("a string in {}", node.name), token))
+    }
+
+    fn letter(&self, node: &Node, alphabet: &[u8], letter: u8, index: usize) -> Result<i64> {
+        let position = alphabet.iter().position(|&known| known == letter);
+        position.map(|position| position as i64).ok_or_else(|| {
+            let (subject, letter) = (subject(node, Some(index)), letter.escape_ascii());
+            self.violation(
+                &node.rule,
+                format!("{subject} is `{letter}`, which is not in the alphabet"),
+            )
+        })
+    }
+
+    fn word(&mut self, node: &Node, array: &Array, alphabet: &[u8]) -> Result<Vec<i64>> {
+        let is_invisible = !self.state.rules.json
+            && self.uncounted(&array.length).is_none()
+            && self.state.evaluate(&array.length) == 0;
+        if is_invisible {
+            return Ok(Vec::new());
+        }
+        let word = self.string(node)?;
+        let letters = word
+            .iter()
+            .enumerate()
+            .map(|(index, &letter)| self.letter(node, alphabet, letter, index));
+        let items = letters.collect::<Result<Vec<_>>>()?;
+        self.counted(node, &array.length, items.len())?;
+        Ok(items)
+    }
+
+    fn binary_tree(&mut self, node: &Node, array: &Array) -> Result<(Vec<i64>, Vec<u32>)> {
+        self.bracket(node, "[")?;
+        let mut ahead = self.cursor.clone();
+        let present: Vec<bool> = (0..self.cursor.values_left())
+            .map(|_| ahead.token() != Some(b"null"))
+            .collect();
+        self.counted(
+            node,
+            &array.length,
+            present.iter().filter(|&&present| present).count(),
+        )?;
+        let mut slots = Vec::new();
+        for (index, present) in present.into_iter().enumerate() {
+            slots.push(if present {
+                Some(self.number(node, &array.bounds, Some(index))?)
+            } else {
+                self.cursor.token();
+                None
+            });
+        }
+        self.bracket(node, "]")?;
+        binary_tree::from_level_order(&slots).ok_or_else(|| {
+            self.violation(
+                &node.rule,
+                format!("{} has a node without a parent", node.name),
+            )
+        })
+    }
+}
