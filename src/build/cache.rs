@@ -1,0 +1,323 @@
+//! The build cache: folders named by the hash of what went into them.
+//!
+//! An entry is `builds/KEY/out/` and, written last, `builds/KEY/seal`: the hash of all that is in
+//! `out/`. It is used only if the two agree, so a killed build, a full disk or a damaged file
+//! means a rebuild. Its folder is locked, shared while in use and exclusively while being made or
+//! removed, so any number of judges can share one cache.
+
+use std::fs::{self, File, Permissions, TryLockError};
+use std::hash::Hash;
+use std::io::{self, Read};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::cancel::Cancel;
+use crate::units::Bytes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key(u128);
+
+impl Key {
+    pub fn of(ingredients: &impl Hash) -> Self {
+        let mut hasher = Xxh3::new();
+        ingredients.hash(&mut hasher);
+        Self(hasher.digest128())
+    }
+
+    fn name(self) -> String {
+        format!("{:032x}", self.0)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cache {
+    root: PathBuf,
+    limit: Bytes,
+}
+
+/// A finished entry, which nothing evicts while this lives.
+#[derive(Debug)]
+pub struct Entry {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Entry {
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+}
+
+impl Cache {
+    pub const DEFAULT_LIMIT: Bytes = Bytes::mib(2048);
+    const RETRY: Duration = Duration::from_millis(10);
+
+    /// In `ARBITER_CACHE_DIR`, else in the user's cache folder.
+    pub fn open(limit: Bytes) -> Result<Self> {
+        let variable = |name| {
+            std::env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
+        let in_home = if cfg!(target_os = "macos") {
+            "Library/Caches"
+        } else {
+            ".cache"
+        };
+        let users =
+            || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(in_home)));
+        let root = variable("ARBITER_CACHE_DIR")
+            .or_else(|| Some(users()?.join("arbiter")))
+            .context("there is no home folder to keep builds in: set ARBITER_CACHE_DIR")?;
+        Ok(Self {
+            root: std::path::absolute(root)?,
+            limit,
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn limit(&self) -> Bytes {
+        self.limit
+    }
+
+    fn home(&self, key: Key) -> PathBuf {
+        self.root.join("builds").join(key.name())
+    }
+
+    /// Where an entry's files are, or will be.
+    pub(super) fn folder(&self, key: Key) -> PathBuf {
+        self.home(key).join("out")
+    }
+
+    /// The entry, if it is whole and nobody is making it.
+    pub(super) fn get(&self, key: Key) -> Option<Entry> {
+        let lock = lock(&self.home(key), File::try_lock_shared).ok()??;
+        self.is_sealed(key).then(|| {
+            _ = lock.set_modified(SystemTime::now());
+            Entry {
+                folder: self.folder(key),
+                _lock: lock,
+            }
+        })
+    }
+
+    /// The entry, made by `make` in an empty folder if need be. Nothing is kept if it declines.
+    pub(super) fn get_or_make(
+        &self,
+        key: Key,
+        cancel: &Cancel,
+        mut make: impl FnMut(&Path) -> Result<Result<(), String>>,
+    ) -> Result<Result<Entry, String>> {
+        loop {
+            if let Some(entry) = self.get(key) {
+                return Ok(Ok(entry));
+            }
+            match self.try_make(key, &mut make)? {
+                Some(Ok(())) => {}
+                Some(Err(refusal)) => return Ok(Err(refusal)),
+                // Two waiters must not keep step, each in the other's way.
+                None => std::thread::sleep(Self::RETRY.mul_f64(0.5 + fastrand::f64())),
+            }
+            cancel.check()?;
+        }
+    }
+
+    /// Returns `None` if somebody else holds the entry.
+    pub(super) fn try_make(
+        &self,
+        key: Key,
+        make: impl FnOnce(&Path) -> Result<Result<(), String>>,
+    ) -> Result<Option<Result<(), String>>> {
+        let (home, folder) = (self.home(key), self.folder(key));
+        let Some(_lock) = self.create_and_lock(&home, File::try_lock)? else {
+            return Ok(None);
+        };
+        if self.is_sealed(key) {
+            return Ok(Some(Ok(())));
+        }
+        let outcome = (|| {
+            empty(&home)
+                .and_then(|()| fs::create_dir(&folder))
+                .with_context(|| self.unwritable())?;
+            let outcome = make(&folder)?;
+            if outcome.is_ok() {
+                seal(&home, &folder).with_context(|| self.unwritable())?;
+            }
+            Ok(outcome)
+        })();
+        if !matches!(outcome, Ok(Ok(()))) {
+            _ = fs::remove_dir_all(&home);
+        }
+        outcome.map(Some)
+    }
+
+    /// A folder that a toolchain keeps its own cache in. It has no seal, and may be evicted.
+    pub(super) fn hold(&self, key: Key, cancel: &Cancel) -> Result<File> {
+        loop {
+            if let Some(lock) = self.create_and_lock(&self.home(key), File::try_lock_shared)? {
+                fs::create_dir_all(self.folder(key)).with_context(|| self.unwritable())?;
+                _ = lock.set_modified(SystemTime::now());
+                return Ok(lock);
+            }
+            cancel.check()?;
+            std::thread::sleep(Self::RETRY);
+        }
+    }
+
+    fn create_and_lock(&self, home: &Path, how: Locking) -> Result<Option<File>> {
+        let created = fs::create_dir_all(home);
+        created
+            .and_then(|()| lock(home, how))
+            .with_context(|| self.unwritable())
+    }
+
+    fn unwritable(&self) -> String {
+        format!(
+            "cannot write to the cache in {} (ARBITER_CACHE_DIR moves it)",
+            self.root.display()
+        )
+    }
+
+    fn is_sealed(&self, key: Key) -> bool {
+        fs::read(self.home(key).join("seal")).is_ok_and(|seal| {
+            digest(&self.folder(key)).is_ok_and(|digest| digest.as_bytes() == seal)
+        })
+    }
+
+    /// A small remembered fact. Whoever reads it must check that it still holds.
+    pub(super) fn note(&self, key: Key) -> PathBuf {
+        self.root.join("notes").join(key.name())
+    }
+
+    /// Every entry's folder and size, the least recently used first.
+    fn entries(&self) -> Vec<(PathBuf, u64)> {
+        let mut homes = self.keyed("builds");
+        homes.sort_by_cached_key(|home| home.metadata().and_then(|home| home.modified()).ok());
+        let size = |home: &Path| {
+            let files = WalkDir::new(home)
+                .into_iter()
+                .flatten()
+                .flat_map(|file| file.metadata());
+            files.map(|file| file.len()).sum()
+        };
+        homes
+            .into_iter()
+            .map(|home| (size(&home), home))
+            .map(|(size, home)| (home, size))
+            .collect()
+    }
+
+    /// Only names that are keys: the cache may have been pointed at a folder with other things in it.
+    fn keyed(&self, kind: &str) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.root.join(kind))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let is_key = |name: &[u8]| name.len() == 32 && name.iter().all(u8::is_ascii_hexdigit);
+        entries
+            .filter(|entry| is_key(entry.file_name().as_encoded_bytes()))
+            .map(|entry| entry.path())
+            .collect()
+    }
+
+    pub fn size(&self) -> Bytes {
+        Bytes(self.entries().iter().map(|(_, size)| size).sum())
+    }
+
+    pub(super) fn trim(&self) {
+        self.shrink_to(self.limit);
+    }
+
+    /// Removes all that is not in use, and returns how much that was.
+    pub fn clean(&self) -> Bytes {
+        for note in self.keyed("notes") {
+            _ = fs::remove_file(note);
+        }
+        let freed = self.shrink_to(Bytes(0));
+        for kind in ["notes", "builds"] {
+            _ = fs::remove_dir(self.root.join(kind));
+        }
+        freed
+    }
+
+    fn shrink_to(&self, limit: Bytes) -> Bytes {
+        let entries = self.entries();
+        let total: u64 = entries.iter().map(|(_, size)| size).sum();
+        let mut freed = 0;
+        for (home, size) in entries {
+            if total - freed > limit.0
+                && let Ok(Some(_lock)) = lock(&home, File::try_lock)
+                && fs::remove_dir_all(&home).is_ok()
+            {
+                freed += size;
+            }
+        }
+        Bytes(freed)
+    }
+}
+
+type Locking = fn(&File) -> Result<(), TryLockError>;
+
+/// Returns `None` if the folder is held by another, or was removed before the lock was had.
+fn lock(home: &Path, how: Locking) -> io::Result<Option<File>> {
+    let file = match File::open(home) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        file => file?,
+    };
+    match how(&file) {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Ok(None),
+        Err(TryLockError::Error(error)) => return Err(error),
+    }
+    let locked = file.metadata()?.ino();
+    Ok(home
+        .metadata()
+        .is_ok_and(|now| now.ino() == locked)
+        .then_some(file))
+}
+
+pub(super) fn empty(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
+    }
+    Ok(())
+}
+
+fn seal(home: &Path, folder: &Path) -> io::Result<()> {
+    // A contained linker cannot change modes, so its output is made executable here.
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            fs::set_permissions(entry.path(), Permissions::from_mode(0o755))?;
+        }
+    }
+    fs::write(home.join("seal"), digest(folder)?)
+}
+
+fn digest(folder: &Path) -> io::Result<String> {
+    let mut hasher = Xxh3::new();
+    let mut buffer = vec![0; 64 << 10];
+    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+        let entry = entry?;
+        let metadata = entry.metadata()?;
+        if metadata.is_file() {
+            let name = entry.path().strip_prefix(folder).ok();
+            (name, metadata.len(), metadata.mode() & 0o700).hash(&mut hasher);
+            let mut file = File::open(entry.path())?;
+            while let count @ 1.. = file.read(&mut buffer)? {
+                hasher.update(&buffer[..count]);
+            }
+        }
+    }
+    Ok(Key(hasher.digest128()).name())
+}

@@ -1,0 +1,216 @@
+//! Turns sources into runnable programs. One path serves solutions, checkers and generators.
+//!
+//! A build sees a copy of exactly the files that its cache key was made from, so a cached program
+//! cannot be stale: what the key overlooked, the compiler could not have read.
+
+mod cache;
+mod header;
+mod program;
+mod recipe;
+mod stage;
+mod toolchain;
+
+use std::fs::File;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Result, bail};
+
+pub use cache::Cache;
+pub use header::{PRECOMPILE_ARGUMENT, run_precompile};
+pub use program::Program;
+pub use toolchain::{Missing, Toolchains, on_path};
+
+use self::recipe::Recipe;
+use self::stage::Stage;
+use crate::driver::Signature;
+use crate::exec::{Launch, Sandbox};
+use crate::language::Source;
+use crate::text;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Profile {
+    /// As on a real judge.
+    #[default]
+    Normal,
+    /// With sanitizers, checks and line numbers.
+    Debug,
+}
+
+/// What to build.
+#[derive(Clone, Copy)]
+pub struct Order<'a> {
+    pub source: &'a Source,
+    /// Wraps the source in a LeetCode-style driver.
+    pub signature: Option<&'a Signature>,
+    pub profile: Profile,
+    /// Test data, which neither the compiler nor the program may read.
+    pub hidden: &'a [PathBuf],
+}
+
+/// Why there is no program. These are outcomes, not failures of the judge.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Unbuilt {
+    /// The compiler's message.
+    #[error("{0}")]
+    Rejected(String),
+    #[error("{0}")]
+    Unsupported(Missing),
+}
+
+impl Unbuilt {
+    /// Says which program this is about.
+    pub fn naming(self, program: &str) -> Self {
+        match self {
+            Self::Rejected(message) => {
+                Self::Rejected(format!("{program} does not compile:\n{message}"))
+            }
+            Self::Unsupported(why) => {
+                Self::Unsupported(Missing(format!("cannot run {program}: {why}")))
+            }
+        }
+    }
+}
+
+pub type Built = Result<Program, Unbuilt>;
+
+pub struct Builder {
+    cache: Cache,
+    toolchains: Toolchains,
+    wanted_headers: Mutex<Vec<header::Job>>,
+    grew: AtomicBool,
+}
+
+impl Builder {
+    pub fn new(cache: Cache) -> Self {
+        Self {
+            toolchains: Toolchains::new(cache.clone()),
+            cache,
+            wanted_headers: Mutex::default(),
+            grew: AtomicBool::new(false),
+        }
+    }
+
+    pub fn toolchains(&self) -> &Toolchains {
+        &self.toolchains
+    }
+
+    pub fn build(&self, sandbox: &mut Sandbox, order: Order<'_>) -> Result<Built> {
+        let language = &order.source.language;
+        let tools = match self.toolchains.of(language) {
+            Ok(tools) => tools,
+            Err(missing) => return Ok(Err(Unbuilt::Unsupported(missing))),
+        };
+        let recipe = Recipe::new(language, tools, &order, &self.cache);
+        let stage = match Stage::collect(&order, &recipe.include_folders())? {
+            Ok(stage) => stage,
+            Err(unbuilt) => return Ok(Err(unbuilt)),
+        };
+        let cancel = sandbox.cancel().clone();
+        let entry = self
+            .cache
+            .get_or_make(recipe.key(&stage), &cancel, |folder| {
+                self.grew.store(true, Ordering::Relaxed);
+                stage.write(folder)?;
+                self.compile(sandbox, &recipe, &stage, folder)
+            })?;
+        Ok(match entry {
+            Ok(entry) => Ok(Program::new(entry, recipe, stage)),
+            Err(message) => Err(Unbuilt::Rejected(message)),
+        })
+    }
+
+    /// Builds a program that the work cannot go on without.
+    pub fn require(&self, sandbox: &mut Sandbox, order: Order<'_>) -> Result<Program> {
+        let built = self.build(sandbox, order)?;
+        Ok(built.map_err(|unbuilt| unbuilt.naming(&text::shown(&order.source.path)))?)
+    }
+
+    fn compile(
+        &self,
+        sandbox: &mut Sandbox,
+        recipe: &Recipe,
+        stage: &Stage,
+        folder: &Path,
+    ) -> Result<Result<(), String>> {
+        if recipe.language.compile.is_empty() {
+            return Ok(Ok(()));
+        }
+        let _shared = recipe.hold_shared_cache(&self.cache, sandbox.cancel())?;
+        let mut launch = recipe.compile(stage, folder);
+        if self.takes_optional_flags(sandbox, recipe)? {
+            recipe.add_optional_flags(&mut launch);
+        }
+        let header = header::Job::for_build(recipe, stage, &self.cache);
+        let precompiled = header.as_ref().and_then(header::Job::ready);
+        if let Some(entry) = &precompiled {
+            header::use_in(&mut launch, entry.folder());
+        }
+        let outcome = run_compiler(sandbox, &launch)?;
+        if outcome.is_ok() && precompiled.is_none() {
+            self.wanted_headers.lock().unwrap().extend(header);
+        }
+        Ok(outcome.map_err(|message| stage.names.localise(&message, folder)))
+    }
+
+    /// Tries the flags on a tiny program, once for each compiler.
+    fn takes_optional_flags(&self, sandbox: &mut Sandbox, recipe: &Recipe) -> Result<bool> {
+        const WORKED: &str = "worked";
+        if !recipe.has_optional_flags() {
+            return Ok(false);
+        }
+        let stage = Stage::of_text(&recipe.language, &recipe.language.probe);
+        let key = cache::Key::of(&("probe", recipe.key(&stage)));
+        let cancel = sandbox.cancel().clone();
+        let entry = self.cache.get_or_make(key, &cancel, |folder| {
+            stage.write(folder)?;
+            let mut launch = recipe.compile(&stage, folder);
+            recipe.add_optional_flags(&mut launch);
+            let worked = run_compiler(sandbox, &launch)?.is_ok();
+            cache::empty(folder)?;
+            if worked {
+                File::create(folder.join(WORKED))?;
+            }
+            Ok(Ok(()))
+        })?;
+        Ok(entry.is_ok_and(|entry| entry.folder().join(WORKED).exists()))
+    }
+
+    /// Housekeeping that must not delay a verdict: call it when the results are out.
+    pub fn tidy_up(&self) {
+        if self.grew.swap(false, Ordering::Relaxed) {
+            self.cache.trim();
+        }
+        header::start_in_background(std::mem::take(&mut self.wanted_headers.lock().unwrap()));
+    }
+}
+
+/// The inner error is the compiler's message.
+fn run_compiler(sandbox: &mut Sandbox, launch: &Launch) -> Result<Result<(), String>> {
+    let (finished, mut message) = sandbox.run(launch, File::open("/dev/null")?.as_fd())?;
+    let execution = finished.execution;
+    if execution.succeeded() {
+        return Ok(Ok(()));
+    }
+    message.extend(finished.stderr);
+    let message = String::from_utf8_lossy(&message);
+    let message = message.trim_end();
+    let is_disk_full = |line: &&str| {
+        let line = line.to_lowercase();
+        !line.contains(" | ")
+            && (line.contains("no space left on device") || line.contains("disk quota exceeded"))
+    };
+    if let Some(line) = message.lines().find(is_disk_full) {
+        bail!("the compiler ran out of disk space ({line}): free some, or run `arbiter clean`");
+    }
+    Ok(Err(match execution.stopped {
+        Some(stop) => format!(
+            "the compiler was stopped: {}\n{message}",
+            stop.describe(&launch.limits)
+        ),
+        None if message.is_empty() => format!("the compiler ended with {}", execution.exit),
+        None => message.to_owned(),
+    }))
+}

@@ -1,0 +1,31 @@
+//! `arbiter clean`
+
+use anyhow::Result;
+
+use super::Status;
+use crate::build::Cache;
+use crate::report;
+use crate::text::visible;
+use crate::units::Bytes;
+
+/// Empty the build cache
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arbiter clean")]
+pub struct Args {}
+
+impl Args {
+    pub fn run(&self) -> Result<Status> {
+        let cache = Cache::open(Bytes(0))?;
+        let freed = cache.clean();
+        report::print(format!(
+            "Removed {freed} from {}\n",
+            visible(cache.root().display().to_string())
+        ))?;
+        if let left @ Bytes(1..) = cache.size() {
+            report::notice(format!("{left} is in use by another judge, and stays"));
+        }
+        Ok(Status::Success)
+    }
+}

@@ -1,0 +1,154 @@
+//! The command line: one file for each command, and the exit code.
+
+mod add;
+mod clean;
+mod completions;
+mod doctor;
+mod judge;
+mod judging;
+mod list;
+mod run;
+mod select;
+mod session;
+mod show;
+mod verify;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use clap::{ColorChoice, Parser, Subcommand};
+use signal_hook::consts::SIGINT;
+use signal_hook::iterator::Signals;
+
+use self::session::{Context, Session};
+use crate::cancel::Cancel;
+use crate::report;
+
+/// A competitive-programming judge: right verdicts, at once, and a way to the bug
+#[derive(Parser)]
+#[command(name = "arbiter", version, after_help = EXAMPLES)]
+struct Cli {
+    /// Work as if started in this folder
+    #[arg(
+        short = 'C',
+        value_name = "DIR",
+        global = true,
+        help_heading = "Everywhere"
+    )]
+    directory: Option<PathBuf>,
+    /// How many builds and cases run at once [default: the number of cores]
+    #[arg(
+        short,
+        long,
+        value_name = "N",
+        global = true,
+        help_heading = "Everywhere"
+    )]
+    jobs: Option<NonZeroUsize>,
+    /// When to use colour
+    #[arg(
+        long,
+        value_name = "WHEN",
+        global = true,
+        default_value = "auto",
+        help_heading = "Everywhere"
+    )]
+    color: ColorChoice,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  arbiter judge cses-queens      Judge a problem's solutions
+  arbiter judge a.cpp            Judge a file on the tests near it, with no set-up
+  arbiter verify                 Hold every solution to its expectation
+
+Exit codes: 0 all as expected, 1 a solution was not, 2 nothing could be judged, 130 interrupted";
+
+#[derive(Subcommand)]
+enum Command {
+    Judge(judge::Args),
+    Verify(verify::Args),
+    List(list::Args),
+    Show(show::Args),
+    Run(run::Args),
+    Add(add::Args),
+    Doctor(doctor::Args),
+    Clean(clean::Args),
+    Completions(completions::Args),
+}
+
+/// How a command ended, which is the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    /// A solution did not end as expected.
+    Failure = 1,
+    /// Bad usage or configuration, a judge error, or nothing was judged.
+    Trouble = 2,
+    Interrupted = 130,
+}
+
+/// The formats of commands that list things.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum ListFormat {
+    #[default]
+    Human,
+    Json,
+}
+
+pub fn main() -> ExitCode {
+    let cancel = Cancel::default();
+    let status = match dispatch(Cli::parse(), &cancel) {
+        _ if cancel.is_raised() => Status::Interrupted,
+        Ok(status) => status,
+        Err(error) => {
+            report::error(format!("{error:#}"));
+            Status::Trouble
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    if let Some(directory) = &cli.directory {
+        std::env::set_current_dir(directory)
+            .with_context(|| format!("cannot enter {}", directory.display()))?;
+    }
+    cancel_on_interrupt(cancel)?;
+    let context = Context::new(cancel, cli.jobs, cli.directory);
+    match cli.command {
+        Command::Judge(args) => args.run(&context),
+        Command::Verify(args) => args.run(&context),
+        Command::List(args) => args.run(&context),
+        Command::Show(args) => args.run(&context),
+        Command::Run(args) => args.run(&context),
+        Command::Add(args) => args.run(&context),
+        Command::Doctor(args) => args.run(&context),
+        Command::Clean(args) => args.run(),
+        Command::Completions(args) => args.run(),
+    }
+}
+
+/// On Ctrl-C, work in progress gets a moment to wind up. A command that is blocked, reading a
+/// paste perhaps, has nothing to wind up and is ended from here.
+fn cancel_on_interrupt(cancel: &Cancel) -> Result<()> {
+    const GRACE: Duration = Duration::from_millis(700);
+    let (mut signals, cancel) = (Signals::new([SIGINT])?, cancel.clone());
+    std::thread::spawn(move || {
+        signals.forever().next();
+        cancel.raise();
+        std::thread::sleep(GRACE);
+        std::process::exit(Status::Interrupted as i32);
+    });
+    Ok(())
+}

@@ -1,0 +1,257 @@
+//! Holds the comparisons equal to naive models, and pins the cases that other judges get wrong.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+
+/// Yields a text in pieces of the given sizes, as a pipe might.
+struct Chunked<'a>(&'a [u8], std::iter::Cycle<std::slice::Iter<'a, usize>>);
+
+impl Read for Chunked<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let size = buffer.len().min(*self.1.next().unwrap());
+        self.0.read(&mut buffer[..size])
+    }
+}
+
+fn words(text: &str, mode: Mode) -> Vec<Vec<u8>> {
+    let blank = |c: char| c.is_ascii() && is_space(c as u8);
+    let text = match mode {
+        Mode::Tokens => return tokens(text.as_bytes()).map(<[u8]>::to_vec).collect(),
+        Mode::Lines => {
+            let lines = text.trim_end_matches(blank).split('\n');
+            lines
+                .map(|line| line.trim_end_matches(blank))
+                .collect::<Vec<_>>()
+                .join("\n")
+        }
+        _ => text.to_owned(),
+    };
+    let runs = text
+        .as_bytes()
+        .chunk_by(|&a, &b| is_space(a) == is_space(b));
+    runs.map(<[u8]>::to_vec).collect()
+}
+
+fn model(rules: &Comparison, expected: &str, actual: &str) -> bool {
+    let (xs, ys) = (words(expected, rules.mode), words(actual, rules.mode));
+    xs.len() == ys.len()
+        && xs.iter().zip(&ys).all(|(x, y)| {
+            x == y
+                || rules.ignore_case && x.eq_ignore_ascii_case(y)
+                || rules
+                    .tolerance
+                    .is_some_and(|tolerance| tolerance.accepts(x, y))
+        })
+}
+
+/// Two texts that are mostly alike, so that both verdicts are common.
+fn texts() -> impl Strategy<Value = (String, String)> {
+    const TOKENS: &[&str] = &[
+        "1",
+        "1.0",
+        "1.01",
+        "10",
+        "a",
+        "A",
+        "1e0",
+        "1E0",
+        "abcdefghij",
+        "é",
+    ];
+    const GAPS: &[&str] = &[" ", "\n", "  ", " \n", "\r\n", "\n\n", "\t", ""];
+    let (token, gap) = (
+        || prop::sample::select(TOKENS),
+        || prop::sample::select(GAPS),
+    );
+    let piece = prop_oneof![
+        6 => prop_oneof![token(), gap()].prop_map(|same| (same, same)),
+        2 => (gap(), gap()),
+        1 => (token(), token()),
+    ];
+    // A long shared start moves the pieces across the buffers' edges.
+    let start = prop_oneof![3 => Just(0), 1 => 1000..1030usize, 1 => 2030..2060usize];
+    (start, prop::collection::vec(piece, 0..24)).prop_map(|(start, pieces)| {
+        let (xs, ys): (String, String) = pieces.into_iter().unzip();
+        ("123\n".repeat(start) + &xs, "123\n".repeat(start) + &ys)
+    })
+}
+
+fn rules() -> impl Strategy<Value = Comparison> {
+    let modes = prop::sample::select(&[Mode::Tokens, Mode::Lines, Mode::Exact][..]);
+    (modes, any::<bool>(), any::<bool>()).prop_map(|(mode, ignore_case, tolerant)| Comparison {
+        mode,
+        ignore_case,
+        tolerance: tolerant.then(|| Tolerance::absolute_or_relative(0.05)),
+        any_order: 0,
+    })
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 20_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn streams_agree_with_the_model_wherever_they_are_cut(
+        rules in rules(),
+        (expected, actual) in texts(),
+        cuts in prop::collection::vec(prop_oneof![1..12usize, Just(5000)], 1..4),
+    ) {
+        let answer = Chunked(expected.as_bytes(), cuts.iter().cycle());
+        let output = Chunked(actual.as_bytes(), cuts[cuts.len() / 2..].iter().cycle());
+        let difference = rules.compare(answer, output).unwrap();
+        prop_assert_eq!(difference.is_none(), model(&rules, &expected, &actual));
+    }
+
+    #[test]
+    fn any_order_is_equality_of_multisets(
+        mut xs in prop::collection::vec((0..2, 0..2), 0..4),
+        mut ys in prop::collection::vec((0..2, 0..2), 0..4),
+    ) {
+        let json = |pairs: &[(i32, i32)]| serde_json::to_string(pairs).unwrap();
+        let lines = |pairs: &[(i32, i32)]| -> String {
+            pairs.iter().map(|(a, b)| format!("{a} {b}\n")).collect()
+        };
+        let by_json = accepts(unordered(Mode::Json, 1), &json(&xs), &json(&ys));
+        let by_lines = accepts(unordered(Mode::Tokens, 1), &lines(&xs), &lines(&ys));
+        xs.sort();
+        ys.sort();
+        prop_assert_eq!((by_json, by_lines), (xs == ys, xs == ys));
+    }
+}
+
+fn unordered(mode: Mode, any_order: u8) -> Comparison {
+    Comparison {
+        mode,
+        any_order,
+        ..Comparison::default()
+    }
+}
+
+fn tolerant(mode: Mode, any_order: u8, error: f64) -> Comparison {
+    let tolerance = Some(Tolerance::absolute_or_relative(error));
+    Comparison {
+        tolerance,
+        ..unordered(mode, any_order)
+    }
+}
+
+fn message(rules: Comparison, expected: &str, actual: &str) -> Option<String> {
+    let difference = rules.compare(expected.as_bytes(), actual.as_bytes());
+    difference.unwrap().map(|difference| difference.message)
+}
+
+fn accepts(rules: Comparison, expected: &str, actual: &str) -> bool {
+    message(rules, expected, actual).is_none()
+}
+
+#[test]
+fn lines_mode_minds_the_layout_that_tokens_mode_does_not() {
+    for actual in ["1\n2\n", "\n1 2\n", "1  2\n", " 1 2\n"] {
+        assert!(accepts(unordered(Mode::Tokens, 0), "1 2\n", actual));
+        assert!(!accepts(unordered(Mode::Lines, 0), "1 2\n", actual));
+    }
+    assert!(accepts(unordered(Mode::Lines, 0), "1 2\n", "1 2 \r\n\r\n"));
+}
+
+#[test]
+fn a_tolerance_is_for_finite_fractions_only() {
+    let rules = tolerant(Mode::Tokens, 0, 1e-6);
+    for (expected, actual) in [
+        ("0.5", ".5000009"),
+        ("1000000.0", "1000000.9"),
+        ("3", "3.0"),
+        ("nan", "nan"),
+    ] {
+        assert!(accepts(rules, expected, actual), "{expected} {actual}");
+    }
+    for (expected, actual) in [
+        ("0.5", "0.500002"),
+        ("1.0", "nan"),
+        ("1e308", "inf"),
+        ("1e999", "2e999"),
+        ("16.0", "0x10"),
+        ("1000000000", "1000000001"),
+        ("1000000000", "1000000001.0"),
+        ("9007199254740993", "9007199254740992.0"),
+    ] {
+        assert!(!accepts(rules, expected, actual), "{expected} {actual}");
+    }
+}
+
+#[test]
+fn json_compares_values_not_spelling() {
+    let rules = unordered(Mode::Json, 0);
+    assert!(accepts(
+        rules,
+        r#"{"a":[2,"é"],"b":null}"#,
+        r#"{ "b": null, "a": [2.0, "\u00e9"] }"#
+    ));
+    assert!(!accepts(
+        rules,
+        "123456789012345678901234567890",
+        "123456789012345678901234567891"
+    ));
+    for actual in ["true", "\"1\"", "[1]", "1 1", "", &"[".repeat(100_000)] {
+        assert!(!accepts(rules, "1", actual));
+    }
+}
+
+#[test]
+fn order_is_free_to_the_declared_depth_only() {
+    let (expected, actual) = ("[[1,2],[3,4]]", "[[4,3],[1,2]]");
+    assert!(!accepts(unordered(Mode::Json, 1), expected, actual));
+    assert!(accepts(unordered(Mode::Json, 2), expected, actual));
+    assert!(!accepts(unordered(Mode::Json, 2), "[1,2]", "[1,2,2]"));
+}
+
+#[test]
+fn close_rows_are_paired_even_when_sorting_crosses_them() {
+    let rules = tolerant(Mode::Tokens, 1, 0.01);
+    assert!(accepts(
+        rules,
+        "1.000 5.0\n1.001 2.0\n",
+        "1.002 5.0\n1.000 2.0\n"
+    ));
+    assert!(!accepts(
+        rules,
+        "1.000 5.0\n1.001 2.0\n",
+        "1.002 5.0\n1.000 5.0\n"
+    ));
+}
+
+#[test]
+fn the_message_names_the_line_and_both_tokens() {
+    let tokens = Comparison::default();
+    let far = "1\n".repeat(300_000);
+    for (expected, actual, wanted) in [
+        ("65\n", "62\n", "line 1: expected 65, got 62"),
+        (
+            "1\n2\n",
+            "1\n",
+            "line 2: expected 2, got the end of the output",
+        ),
+        (
+            "1\n",
+            "1\nx\n",
+            "line 2: expected the end of the output, got x",
+        ),
+        (
+            &format!("{far}7"),
+            &format!("{far}8"),
+            "line 300001: expected 7, got 8",
+        ),
+    ] {
+        assert_eq!(message(tokens, expected, actual).unwrap(), wanted);
+    }
+    let json = message(unordered(Mode::Json, 0), "[[1],[2,3]]", "[[1],[2]]");
+    assert_eq!(
+        json.unwrap(),
+        "at [1][1]: expected 3, got the end of the array"
+    );
+}

@@ -1,0 +1,207 @@
+//! Two programs talking through the judge, which relays and records what they say.
+//!
+//! A program sees the end of its input only after the other has been reaped, and its writes never
+//! fail. So neither can die of the other's death unnoticed, and "who ended first" is reliable.
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
+use std::os::fd::AsFd;
+
+use anyhow::Result;
+use rustix::event::{PollFd, PollFlags};
+
+use super::capture::{CHUNK, Inlet};
+use super::sandbox::Running;
+use super::{Execution, Finished, Launch, Log, Sandbox, Stop};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+pub struct Dialogue {
+    pub solution: Finished,
+    pub interactor: Finished,
+    pub ended_first: Speaker,
+    pub transcript: Transcript,
+}
+
+/// The last lines of a dialogue.
+#[derive(Debug, Default)]
+pub struct Transcript {
+    pub lines: VecDeque<(Speaker, Vec<u8>)>,
+    pub omitted: usize,
+    mid_line: bool,
+}
+
+impl Transcript {
+    const LINES: usize = 20;
+    const WIDTH: usize = 200;
+
+    fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if !self.mid_line || self.lines.back().is_none_or(|line| line.0 != speaker) {
+                self.lines.push_back((speaker, Vec::new()));
+            }
+            if self.lines.len() > Self::LINES {
+                self.lines.pop_front();
+                self.omitted += 1;
+            }
+            let text = piece.strip_suffix(b"\n").unwrap_or(piece);
+            self.mid_line = text.len() == piece.len();
+            let (_, line) = self.lines.back_mut().expect("pushed above");
+            line.extend(text.iter().take(Self::WIDTH - line.len()));
+        }
+    }
+}
+
+struct Party<'a> {
+    speaker: Speaker,
+    running: Running<'a>,
+    stdin: Option<PipeWriter>,
+    /// Held so that writing to a party that has closed its input is no error.
+    _stdin_reader: PipeReader,
+    stdout: Inlet,
+    stderr: Inlet,
+    log: Log,
+    /// Said by this party, and not yet passed on.
+    pending: Vec<u8>,
+    written: u64,
+    output_limit: u64,
+    ended: Option<Execution>,
+}
+
+impl<'a> Party<'a> {
+    fn start(speaker: Speaker, (sandbox, launch): (&'a mut Sandbox, &Launch)) -> Result<Self> {
+        let (reader, stdin) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&stdin, true)?;
+        let (stdout, stderr) = (Inlet::new()?, Inlet::new()?);
+        let stdio = [reader.as_fd(), stdout.write_end(), stderr.write_end()];
+        Ok(Self {
+            speaker,
+            running: sandbox.spawn(launch, stdio)?,
+            stdin: Some(stdin),
+            _stdin_reader: reader,
+            stdout,
+            stderr,
+            log: Log::default(),
+            pending: Vec::new(),
+            written: 0,
+            output_limit: launch.limits.output.0,
+            ended: None,
+        })
+    }
+
+    /// What to wait for: this party's end, its stderr, and either its words or room for them.
+    fn interests<'b>(&'b self, listener: &'b Self) -> [PollFd<'b>; 3] {
+        let alive = if self.ended.is_none() {
+            PollFlags::IN
+        } else {
+            PollFlags::empty()
+        };
+        let relay = match &listener.stdin {
+            Some(stdin) if !self.pending.is_empty() => PollFd::new(stdin, PollFlags::OUT),
+            _ => PollFd::new(&self.stdout, PollFlags::IN),
+        };
+        [
+            PollFd::new(&self.running, alive),
+            PollFd::new(&self.stderr, PollFlags::IN),
+            relay,
+        ]
+    }
+
+    /// Passes on as much as `listener` will take now, and its end of file when that is due.
+    fn relay(
+        &mut self,
+        listener: &mut Self,
+        buffer: &mut [u8],
+        log: &mut Transcript,
+    ) -> Result<()> {
+        loop {
+            if self.pending.is_empty() {
+                let count = self.stdout.read(buffer)?;
+                if count == 0 && self.ended.is_some() {
+                    listener.stdin = None;
+                }
+                if count == 0 {
+                    return Ok(());
+                }
+                log.record(self.speaker, &buffer[..count]);
+                self.pending.extend(&buffer[..count]);
+                self.written += count as u64;
+                if self.written > self.output_limit {
+                    self.running.dismiss()?;
+                }
+            }
+            let written = match listener.stdin.as_mut().filter(|_| listener.ended.is_none()) {
+                Some(stdin) => stdin.write(&self.pending),
+                None => Ok(self.pending.len()),
+            };
+            match written {
+                Ok(count) => _ = self.pending.drain(..count),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(()),
+                Err(error) => return Err(error.into()),
+            }
+            if self.ended.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn finish(mut self) -> Result<Finished> {
+        while self.stderr.copy_to(&mut self.log)? {}
+        let mut execution = self.ended.expect("the dialogue is over");
+        if self.written > self.output_limit {
+            execution.stopped = Some(Stop::Output);
+        }
+        Ok(Finished {
+            execution,
+            stderr: self.log.into_bytes(),
+        })
+    }
+}
+
+/// Runs both programs to their ends. The solution is dismissed if the interactor ends first in a
+/// way that `satisfied` turns down.
+pub fn converse(
+    solution: (&mut Sandbox, &Launch),
+    interactor: (&mut Sandbox, &Launch),
+    satisfied: impl Fn(&Execution) -> bool,
+) -> Result<Dialogue> {
+    let mut interactor = Party::start(Speaker::Interactor, interactor)?;
+    let mut solution = Party::start(Speaker::Solution, solution)?;
+    let mut transcript = Transcript::default();
+    let mut ended_first = None;
+    let mut buffer = vec![0; CHUNK];
+    while solution.ended.is_none() || interactor.ended.is_none() {
+        let mut fds = [
+            interactor.interests(&solution),
+            solution.interests(&interactor),
+        ];
+        solution.running.wait_for(fds.as_flattened_mut())?;
+        let events = fds.map(|fds| fds.map(|fd| !fd.revents().is_empty()));
+        for (party, [ended, has_errors, _]) in
+            [&mut interactor, &mut solution].into_iter().zip(events)
+        {
+            if has_errors {
+                party.stderr.copy_to(&mut party.log)?;
+            }
+            if ended {
+                party.ended = Some(party.running.reap()?);
+                ended_first.get_or_insert(party.speaker);
+            }
+        }
+        if solution.ended.is_none() && interactor.ended.is_some_and(|end| !satisfied(&end)) {
+            solution.running.dismiss()?;
+        }
+        interactor.relay(&mut solution, &mut buffer, &mut transcript)?;
+        solution.relay(&mut interactor, &mut buffer, &mut transcript)?;
+    }
+    Ok(Dialogue {
+        solution: solution.finish()?,
+        interactor: interactor.finish()?,
+        ended_first: ended_first.expect("both have ended"),
+        transcript,
+    })
+}

@@ -1,0 +1,127 @@
+//! The helper process: sets up containment, then runs what the judge asks for.
+
+mod census;
+mod signals;
+mod spawn;
+mod supervise;
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use rustix::process::{Resource, Rlimit, setrlimit};
+
+pub(super) use census::Process;
+
+use self::spawn::Plan;
+use super::wire::{Channel, Hello, Reply, Request};
+use super::{Containment, platform};
+
+/// The first argument that makes this binary a helper.
+pub const HELPER_ARGUMENT: &str = "__helper";
+
+/// The helper's `main`. Its arguments are the mechanisms to try and the temporary folder; its
+/// stdin is the socket to the judge.
+pub fn run_helper(arguments: impl Iterator<Item = OsString>) -> ExitCode {
+    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else {
+        return ExitCode::FAILURE;
+    };
+    let channel = Channel(UnixStream::from(socket));
+    match keep(&channel, arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            _ = channel.send(&Err::<Hello, _>(format!("{error:#}")), &[]);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Owns the scratch folder for as long as the helper serves.
+fn keep(channel: &Channel, mut arguments: impl Iterator<Item = OsString>) -> Result<()> {
+    let mut next = || arguments.next().context("too few arguments");
+    let wanted: Containment = serde_json::from_slice(next()?.as_encoded_bytes())?;
+    let temp = PathBuf::from(next()?);
+
+    // Leave the terminal and the judge's process group: a signal for them must not stop the clean-up.
+    rustix::process::setsid()?;
+    signals::take_over();
+    platform::seal_inherited_descriptors();
+    let none = Rlimit {
+        current: Some(0),
+        maximum: Some(0),
+    };
+    setrlimit(Resource::Core, none)?;
+
+    let scratch = tempfile::Builder::new()
+        .prefix("arbiter-")
+        .tempdir_in(temp.canonicalize().unwrap_or_else(|_| temp.clone()))
+        .with_context(|| {
+            format!(
+                "cannot make a scratch folder in {}; set TMPDIR",
+                temp.display()
+            )
+        })?;
+    let serve = |namespaces| {
+        serve(
+            channel,
+            scratch.path(),
+            Containment {
+                namespaces,
+                ..wanted
+            },
+        )
+    };
+    if !(wanted.namespaces && platform::in_namespaces(scratch.path(), || serve(true).is_ok())) {
+        serve(false)?;
+        unlock(scratch.path());
+    }
+    Ok(())
+}
+
+/// Lets the owner into every folder, so that the tree can be removed.
+fn unlock(folder: &Path) {
+    if fs::read_dir(folder).is_err() {
+        _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            unlock(&entry.path());
+        }
+    }
+}
+
+/// Serves until the judge goes away.
+fn serve(channel: &Channel, scratch: &Path, wanted: Containment) -> Result<()> {
+    std::env::set_current_dir(scratch)?;
+    let containment = platform::confine(wanted);
+    let hello = Hello {
+        containment,
+        scratch: scratch.to_owned(),
+    };
+    channel.send(&Ok::<_, String>(hello), &[File::open(".")?.as_fd()])?;
+
+    let mut plan = Err(anyhow::anyhow!("no program was named"));
+    while let Ok((request, stdio)) = channel.receive() {
+        let Request::Run(launch) = request else {
+            continue;
+        };
+        if let Some(launch) = launch {
+            plan = Plan::new(*launch, scratch, containment);
+        }
+        let reply = match (&mut plan, <[OwnedFd; 3]>::try_from(stdio)) {
+            (Ok(plan), Ok(stdio)) => supervise::run(plan, stdio, channel, containment),
+            (Err(error), _) => Reply::Failed(format!("{error:#}")),
+            (_, Err(_)) => Reply::Failed("too many open files".to_owned()),
+        };
+        if channel.send(&reply, &[]).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}

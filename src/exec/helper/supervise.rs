@@ -1,0 +1,249 @@
+//! Watches one run: samples its usage, stops it at a bound, and sweeps up after it.
+
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::census::{self, Process};
+use super::signals::nap;
+use super::spawn::Plan;
+use crate::exec::wire::{Channel, Reply, Request};
+use crate::exec::{Containment, Execution, Exit, Launch, MAX_TASKS, Stop, platform, scratch};
+use crate::units::{Bytes, Time};
+
+/// A run shorter than this is never sampled, and so costs nothing to watch.
+const PROCFS_TICK: Duration = Duration::from_millis(10);
+const PS_TICK: Duration = Duration::from_millis(50);
+
+/// Past its patience, a run goes on only while each window brings this much CPU time. A busy
+/// machine then slows a solution down without failing it, and one that waits is soon stopped.
+const PROGRESS_WINDOW: Duration = Duration::from_secs(1);
+const PROGRESS: Duration = Duration::from_millis(40);
+
+pub fn run(
+    plan: &mut Plan,
+    stdio: [OwnedFd; 3],
+    judge: &Channel,
+    containment: Containment,
+) -> Reply {
+    let staged = scratch_used(containment).unwrap_or(0);
+    let started = Instant::now();
+    let leader = match plan.spawn(stdio) {
+        Ok(pid) => pid,
+        Err(error) => {
+            let errno = error.raw_os_error().unwrap_or(libc::ENOEXEC);
+            return Reply::CannotExecute { errno };
+        }
+    };
+    let mut run = Run {
+        launch: &plan.launch,
+        containment,
+        leader,
+        started,
+        scratch_limit: staged + plan.launch.limits.output.0,
+        exit: None,
+        reaped_cpu: Duration::ZERO,
+        sampled_cpu: Duration::ZERO,
+        last_progress: (started, Duration::ZERO),
+        peak: 0,
+        stack: 0,
+    };
+    let mut stopped = run.watch(judge);
+    let wall = Time(started.elapsed());
+    run.sweep();
+
+    let exit = run.exit.expect("the sweep reaps the leader");
+    let left = scratch_used(containment);
+    if exit == Exit::Signal(libc::SIGXFSZ) || left > Some(run.scratch_limit) {
+        stopped = stopped.or(Some(Stop::Scratch));
+    }
+    if run.peak > run.launch.limits.memory.0 {
+        stopped = Some(run.out_of_memory());
+    }
+    let execution = Execution {
+        exit,
+        stopped,
+        cpu: Time(run.reaped_cpu.max(run.sampled_cpu)),
+        wall,
+        memory: Bytes(run.peak),
+    };
+    Reply::Ended {
+        execution,
+        left_files: left.is_some(),
+    }
+}
+
+/// The space in use in the scratch folder, which is the helper's working folder; `None` if empty.
+fn scratch_used(containment: Containment) -> Option<u64> {
+    if containment.namespaces {
+        platform::mounted_scratch_used()
+    } else {
+        scratch::space_used(Path::new("."))
+    }
+}
+
+struct Run<'a> {
+    launch: &'a Launch,
+    containment: Containment,
+    leader: Pid,
+    started: Instant,
+    scratch_limit: u64,
+    exit: Option<Exit>,
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    last_progress: (Instant, Duration),
+    peak: u64,
+    stack: u64,
+}
+
+impl Run<'_> {
+    /// Returns when the leader has ended or must be stopped.
+    fn watch(&mut self, judge: &Channel) -> Option<Stop> {
+        let tick = if self.containment.procfs {
+            PROCFS_TICK
+        } else {
+            PS_TICK
+        };
+        let mut next_sample = self.started + tick;
+        loop {
+            if nap(
+                judge.as_fd(),
+                next_sample.saturating_duration_since(Instant::now()),
+            ) {
+                // A request to stop, or the end of the judge: either way the run is over.
+                _ = judge.receive::<Request>();
+                return Some(Stop::Dismissed);
+            }
+            while self.exit.is_none() && self.reap() == Children::Reaped {}
+            if self.exit.is_some() {
+                return None;
+            }
+            if Instant::now() >= next_sample {
+                if let Some(stop) = self.sample() {
+                    return Some(stop);
+                }
+                next_sample = Instant::now() + tick;
+            }
+        }
+    }
+
+    fn sample(&mut self) -> Option<Stop> {
+        let limits = &self.launch.limits;
+        let processes = census::take(self.leader, self.containment.procfs);
+        let live_cpu: Duration = processes.iter().map(|process| process.cpu).sum();
+        self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + live_cpu);
+        self.note_memory(&processes);
+        let now = Instant::now();
+        if self.sampled_cpu >= self.last_progress.1 + PROGRESS {
+            self.last_progress = (now, self.sampled_cpu);
+        }
+
+        if self.peak > limits.memory.0 {
+            Some(self.out_of_memory())
+        } else if self.sampled_cpu > limits.time.0 {
+            Some(Stop::Cpu)
+        } else if processes.iter().map(|process| process.threads).sum::<u64>() > MAX_TASKS {
+            Some(Stop::Tasks)
+        } else if scratch_used(self.containment) > Some(self.scratch_limit) {
+            Some(Stop::Scratch)
+        } else if now - self.started > self.launch.patience.0
+            && now - self.last_progress.0 > PROGRESS_WINDOW
+        {
+            Some(Stop::Idle)
+        } else {
+            None
+        }
+    }
+
+    fn note_memory(&mut self, processes: &[Process]) {
+        let mut resident: u64 = processes.iter().map(|process| process.resident).sum();
+        if resident <= self.peak {
+            return;
+        }
+        if self.containment.procfs {
+            if processes.len() > 1 {
+                resident = platform::resident_together(processes);
+            }
+            if resident > self.launch.limits.memory.0 / 2 {
+                self.stack = self.stack.max(platform::stack_size(self.leader));
+            }
+        }
+        self.peak = self.peak.max(resident);
+    }
+
+    fn out_of_memory(&self) -> Stop {
+        let overflowed = self.exit == Some(Exit::Signal(libc::SIGSEGV));
+        if overflowed || self.stack > self.launch.limits.memory.0 / 2 {
+            Stop::Stack
+        } else {
+            Stop::Memory
+        }
+    }
+
+    /// Kills and reaps all that is left. Orphans become the helper's children where the system
+    /// allows it, and then having no children proves that nothing is.
+    fn sweep(&mut self) {
+        if self.containment.procfs && self.reap() == Children::None {
+            return;
+        }
+        let mut searching = self.containment.procfs || self.exit.is_none();
+        loop {
+            let found = searching.then(|| census::take(self.leader, self.containment.procfs));
+            _ = kill_process_group(self.leader, Signal::KILL);
+            let unreaped_leader = self.exit.is_none().then_some(self.leader);
+            let found = found.into_iter().flatten().map(|process| process.pid);
+            for pid in found.chain(unreaped_leader) {
+                _ = kill_process(pid, Signal::KILL);
+            }
+            loop {
+                match self.reap() {
+                    Children::Reaped => {}
+                    Children::Running => break,
+                    Children::None => return,
+                }
+            }
+            searching = self.containment.procfs;
+            std::thread::sleep(Duration::from_micros(500));
+        }
+    }
+
+    fn reap(&mut self) -> Children {
+        let mut status = 0;
+        // SAFETY: `rusage` is plain integers, and `wait4` writes only to the two locals.
+        let (pid, usage) = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            (
+                libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
+                usage,
+            )
+        };
+        match pid {
+            ..0 => return Children::None,
+            0 => return Children::Running,
+            _ => {}
+        }
+        for time in [usage.ru_utime, usage.ru_stime] {
+            self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        }
+        self.peak = self
+            .peak
+            .max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
+        if pid == self.leader.as_raw_pid() {
+            self.exit = Some(if libc::WIFEXITED(status) {
+                Exit::Code(libc::WEXITSTATUS(status))
+            } else {
+                Exit::Signal(libc::WTERMSIG(status))
+            });
+        }
+        Children::Reaped
+    }
+}
+
+#[derive(PartialEq)]
+enum Children {
+    Reaped,
+    Running,
+    None,
+}

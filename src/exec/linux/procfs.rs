@@ -1,0 +1,83 @@
+//! Reads processes' usage from `/proc`.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::{Pid, getpid};
+
+use crate::exec::helper::Process;
+
+pub fn is_supported() -> bool {
+    Path::new(&format!("/proc/self/task/{}/children", getpid())).exists()
+}
+
+/// Every process below the helper.
+pub fn descendants() -> Vec<Process> {
+    let mut found = Vec::new();
+    let mut unvisited = children(getpid());
+    while let Some(pid) = unvisited.pop() {
+        found.extend(read_stat(pid));
+        unvisited.extend(children(pid));
+    }
+    found
+}
+
+fn threads(pid: Pid) -> impl Iterator<Item = fs::DirEntry> {
+    fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten()
+        .flatten()
+}
+
+fn children(pid: Pid) -> Vec<Pid> {
+    let lists = threads(pid).flat_map(|thread| fs::read_to_string(thread.path().join("children")));
+    let lists: String = lists.collect();
+    let pids = lists.split_whitespace().flat_map(str::parse);
+    pids.filter_map(Pid::from_raw).collect()
+}
+
+fn read_stat(pid: Pid) -> Option<Process> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    // The second field is the program's name, in parentheses, and may hold anything.
+    let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+    let fields: Vec<&str> = after_name.split_whitespace().collect();
+    // Numbered as in proc_pid_stat(5).
+    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+    let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
+    let resident = match field(24)? {
+        // A process whose first thread has exited shows its memory only under the others.
+        0 => threads(pid)
+            .filter_map(|thread| size(&thread.path().join("status"), "VmRSS:"))
+            .max(),
+        pages => Some(pages * page_size() as u64),
+    };
+    Some(Process {
+        pid,
+        threads: field(20)?,
+        cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+        resident: resident.unwrap_or(0),
+    })
+}
+
+/// The memory of several processes, counting once the pages that they share.
+pub fn resident_together(processes: &[Process]) -> u64 {
+    let share = |process: &Process| {
+        let rollup = format!("/proc/{}/smaps_rollup", process.pid);
+        size(rollup.as_ref(), "Pss:").or_else(|| Some(read_stat(process.pid)?.resident))
+    };
+    processes.iter().filter_map(share).sum()
+}
+
+pub fn stack_size(pid: Pid) -> u64 {
+    size(format!("/proc/{pid}/status").as_ref(), "VmStk:").unwrap_or(0)
+}
+
+/// The bytes in a line such as `VmStk:   132 kB`.
+fn size(file: &Path, label: &str) -> Option<u64> {
+    let bytes = fs::read(file).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let value = text.lines().find_map(|line| line.strip_prefix(label))?;
+    Some(value.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+}

@@ -1,0 +1,189 @@
+//! Runs one process under limits. All of the judge's `unsafe` is here.
+//!
+//! # Process model
+//!
+//! ```text
+//! judge ── socket ── keeper ── helper ── program ── whatever it starts
+//!                              └──── user, PID and mount namespaces ────┘
+//! ```
+//!
+//! A [`Sandbox`] re-executes this binary once and then runs any number of programs through it, one
+//! at a time. The *helper* confines itself, starts each program, samples what it uses, and sweeps
+//! up what it leaves. Being freshly executed, it is tiny: a child's reported peak memory includes
+//! its parent's, so the judge must never be that parent. The *keeper* stays outside the
+//! namespaces to remove the scratch folder; where there are no namespaces, the two are one
+//! process. However the judge ends, the socket closes, and the helper kills the program and exits.
+//!
+//! The judge makes the program's standard streams and passes them over the socket, so output
+//! flows straight to the comparison.
+
+mod capture;
+mod dialogue;
+mod helper;
+mod sandbox;
+mod scratch;
+mod wire;
+
+#[cfg(target_os = "linux")]
+#[path = "linux/mod.rs"]
+mod platform;
+#[cfg(not(target_os = "linux"))]
+#[path = "posix.rs"]
+mod platform;
+
+use std::ffi::OsString;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use capture::{Finished, Log};
+pub use dialogue::{Speaker, Transcript, converse};
+pub use helper::{HELPER_ARGUMENT, run_helper};
+pub use platform::memory_file;
+pub use sandbox::Sandbox;
+pub use scratch::Scratch;
+
+use crate::units::{Bytes, Limits, Time};
+
+/// The most processes and threads that one run may have at a time.
+pub const MAX_TASKS: u64 = 256;
+
+/// The most stack that the system lets a program have.
+pub fn largest_stack() -> Bytes {
+    use rustix::process::{Resource, getrlimit};
+    Bytes(getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX))
+}
+
+/// A program to run, what it may touch, and what it may use.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    /// The first is the absolute path of the executable.
+    pub argv: Vec<OsString>,
+    /// Added to a minimal environment.
+    pub env: Vec<(OsString, OsString)>,
+    /// The working folder, if not the scratch folder.
+    pub folder: Option<OsString>,
+    pub access: Access,
+    /// The program is stopped once it is past these.
+    pub limits: Limits,
+    /// After this long by the clock, a program that is not computing is stopped.
+    pub patience: Time,
+    pub stack: Bytes,
+}
+
+/// The files that a program may touch, besides the system's own and its scratch folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Access {
+    pub read: Vec<OsString>,
+    pub write: Vec<OsString>,
+    /// Kept unreadable even when they lie inside something readable.
+    pub hidden: Vec<OsString>,
+}
+
+/// How a run went. It holds no verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Execution {
+    pub exit: Exit,
+    pub stopped: Option<Stop>,
+    pub cpu: Time,
+    pub wall: Time,
+    pub memory: Bytes,
+}
+
+impl Execution {
+    pub fn succeeded(&self) -> bool {
+        self.exit == Exit::Code(0) && self.stopped.is_none()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let signal = match *self {
+            Self::Code(code) => return write!(f, "exit code {code}"),
+            Self::Signal(signal) => signal,
+        };
+        f.write_str(match signal {
+            libc::SIGSEGV => "SIGSEGV (segmentation fault)",
+            libc::SIGABRT => "SIGABRT (aborted)",
+            libc::SIGFPE => "SIGFPE (arithmetic error)",
+            libc::SIGBUS => "SIGBUS (bus error)",
+            libc::SIGILL => "SIGILL (illegal instruction)",
+            libc::SIGTRAP => "SIGTRAP (trap)",
+            libc::SIGPIPE => "SIGPIPE (broken pipe)",
+            libc::SIGALRM => "SIGALRM (alarm)",
+            libc::SIGINT => "SIGINT (interrupted)",
+            libc::SIGTERM => "SIGTERM (terminated)",
+            libc::SIGKILL => "SIGKILL (killed)",
+            _ => return write!(f, "signal {signal}"),
+        })
+    }
+}
+
+/// The bound that a run went past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    /// Out of patience, and not computing.
+    Idle,
+    Memory,
+    /// Out of memory, most of which is stack.
+    Stack,
+    Output,
+    Scratch,
+    Tasks,
+    /// No bound: the judge had no more use for it.
+    Dismissed,
+}
+
+impl Stop {
+    pub fn describe(self, limits: &Limits) -> String {
+        match self {
+            Self::Cpu => format!("over {} of CPU time", limits.time),
+            Self::Idle => "stopped by the wall clock; idle: waiting for input?".to_owned(),
+            Self::Memory => format!("over {} of memory", limits.memory),
+            Self::Stack => format!("over {} of memory, mostly stack", limits.memory),
+            Self::Output => format!("over {} of output", limits.output),
+            Self::Scratch => format!("over {} written to files", limits.output),
+            Self::Tasks => format!("over {MAX_TASKS} processes and threads"),
+            Self::Dismissed => "stopped by the judge".to_owned(),
+        }
+    }
+}
+
+/// Which of the Linux mechanisms are in force.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Containment {
+    pub namespaces: bool,
+    pub landlock: bool,
+    pub seccomp: bool,
+    /// Usage is sampled from `/proc` rather than, more slowly, from `ps`.
+    pub procfs: bool,
+}
+
+impl Containment {
+    /// The mechanisms to try: all but those named in `ARBITER_DISABLE`.
+    fn wanted() -> anyhow::Result<Self> {
+        const NAMES: [&str; 5] = ["namespaces", "landlock", "seccomp", "procfs", "all"];
+        let setting = std::env::var("ARBITER_DISABLE").unwrap_or_default();
+        let disabled: Vec<_> = setting
+            .split([',', ' '])
+            .filter(|s| !s.is_empty())
+            .collect();
+        if let Some(unknown) = disabled.iter().find(|name| !NAMES.contains(name)) {
+            anyhow::bail!("ARBITER_DISABLE has {unknown:?}: use {}", NAMES.join(", "));
+        }
+        let wanted = |name| !disabled.contains(&name) && !disabled.contains(&"all");
+        Ok(Self {
+            namespaces: wanted("namespaces"),
+            landlock: wanted("landlock"),
+            seccomp: wanted("seccomp"),
+            procfs: wanted("procfs"),
+        })
+    }
+}

@@ -1,0 +1,220 @@
+//! The judge's handle on a helper process.
+
+use std::io::{self, ErrorKind};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, anyhow, bail};
+use rustix::event::{PollFd, Timespec, poll};
+
+use super::wire::{Channel, Hello, Reply, Request};
+use super::{Containment, Execution, HELPER_ARGUMENT, Launch, Scratch, platform};
+use crate::cancel::Cancel;
+
+/// Runs programs one at a time, each contained and with an empty scratch folder.
+/// The helper process starts on first use.
+pub struct Sandbox {
+    helper: Option<Helper>,
+    cancel: Cancel,
+}
+
+struct Helper {
+    keeper: Child,
+    channel: Channel,
+    containment: Containment,
+    scratch: Scratch,
+    last: Option<Launch>,
+    state: State,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Clean,
+    LeftFiles,
+    /// Its last run is still going, or could not start.
+    Busy,
+}
+
+impl Sandbox {
+    pub fn new(cancel: &Cancel) -> Self {
+        Self {
+            helper: None,
+            cancel: cancel.clone(),
+        }
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    pub fn containment(&mut self) -> Result<Containment> {
+        Ok(self.ready()?.containment)
+    }
+
+    /// The scratch folder of the next run, to put files in.
+    pub fn next_scratch(&mut self) -> Result<&Scratch> {
+        Ok(&self.ready()?.scratch)
+    }
+
+    /// The scratch folder as the last run left it.
+    pub fn last_scratch(&self) -> Option<&Scratch> {
+        self.helper.as_ref().map(|helper| &helper.scratch)
+    }
+
+    /// Starts a program on the given stdin, stdout and stderr.
+    pub(super) fn spawn(&mut self, launch: &Launch, stdio: [BorrowedFd; 3]) -> Result<Running<'_>> {
+        self.cancel.check()?;
+        self.ready()?;
+        let helper = self.helper.as_mut().expect("just made ready");
+        let changed = (helper.last.as_ref() != Some(launch)).then(|| {
+            helper.last = Some(launch.clone());
+            Box::new(launch.clone())
+        });
+        helper.state = State::Busy;
+        let request = Request::Run(changed);
+        helper.channel.send(&request, &stdio).context(LOST)?;
+        Ok(Running {
+            helper,
+            cancel: &self.cancel,
+            reaped: false,
+        })
+    }
+
+    fn ready(&mut self) -> Result<&mut Helper> {
+        let reusable = self.helper.take().and_then(|mut helper| {
+            // What cannot be wiped goes down with the helper.
+            if helper.state == State::LeftFiles && helper.scratch.wipe().is_ok() {
+                helper.state = State::Clean;
+            }
+            (helper.state == State::Clean).then_some(helper)
+        });
+        Ok(self.helper.insert(match reusable {
+            Some(helper) => helper,
+            None => Helper::start()?,
+        }))
+    }
+}
+
+const LOST: &str = "lost the helper process that runs programs";
+
+impl Helper {
+    fn start() -> Result<Self> {
+        let (ours, theirs) = UnixStream::pair()?;
+        let temp = std::path::absolute(std::env::temp_dir())?;
+        let mut keeper = Command::new(platform::own_executable()?)
+            .arg0("arbiter")
+            .arg(HELPER_ARGUMENT)
+            .arg(serde_json::to_string(&Containment::wanted()?)?)
+            .arg(&temp)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .context("cannot start the helper process that runs programs")?;
+        let channel = Channel(ours);
+        let greeting = channel.receive::<Result<Hello, String>>().context(LOST);
+        let (hello, scratch) = greeting
+            .and_then(|(hello, mut fds)| {
+                Ok((hello.map_err(|why| anyhow!(why))?, fds.pop().context(LOST)?))
+            })
+            .inspect_err(|_| _ = keeper.wait())?;
+        Ok(Self {
+            keeper,
+            channel,
+            containment: hello.containment,
+            scratch: Scratch::new(scratch, hello.scratch, hello.containment.namespaces),
+            last: None,
+            state: State::Clean,
+        })
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        _ = self.channel.0.shutdown(Shutdown::Both);
+        _ = self.keeper.wait();
+    }
+}
+
+/// A program that has been started. Its descriptor becomes readable when it has ended.
+pub(super) struct Running<'a> {
+    helper: &'a mut Helper,
+    cancel: &'a Cancel,
+    reaped: bool,
+}
+
+impl Running<'_> {
+    pub fn dismiss(&self) -> Result<()> {
+        self.helper
+            .channel
+            .send(&Request::Dismiss, &[])
+            .context(LOST)
+    }
+
+    /// Blocks until one of `fds` is ready, or the work is cancelled.
+    pub fn wait_for(&self, fds: &mut [PollFd<'_>]) -> Result<()> {
+        const GLANCE: Timespec = Timespec {
+            tv_sec: 0,
+            tv_nsec: 50_000_000,
+        };
+        loop {
+            self.cancel.check()?;
+            match poll(fds, Some(&GLANCE)) {
+                Ok(0) | Err(rustix::io::Errno::INTR) => {}
+                Ok(_) => return Ok(()),
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+
+    /// Takes the helper's report.
+    pub fn reap(&mut self) -> Result<Execution> {
+        self.reaped = true;
+        match self.helper.channel.receive().context(LOST)?.0 {
+            Reply::Ended {
+                execution,
+                left_files,
+            } => {
+                self.helper.state = if left_files {
+                    State::LeftFiles
+                } else {
+                    State::Clean
+                };
+                Ok(execution)
+            }
+            Reply::CannotExecute { errno } => {
+                let launch = self.helper.last.as_ref().expect("set by spawn");
+                let error = io::Error::from_raw_os_error(errno);
+                let advice = match error.kind() {
+                    ErrorKind::PermissionDenied => {
+                        ". If its folder forbids execution (noexec), \
+                         set ARBITER_CACHE_DIR to one that allows it"
+                    }
+                    _ => "",
+                };
+                let program = Path::new(&launch.argv[0]).display();
+                bail!("cannot execute {program}: {error}{advice}")
+            }
+            Reply::Failed(why) => bail!("cannot run a program under limits: {why}"),
+        }
+    }
+}
+
+impl AsFd for Running<'_> {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.helper.channel.as_fd()
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if !self.reaped {
+            _ = self.dismiss();
+            _ = self.reap();
+        }
+    }
+}

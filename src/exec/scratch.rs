@@ -1,0 +1,63 @@
+//! The one folder in which a program may write, as the judge reaches it.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags, openat};
+
+pub struct Scratch {
+    folder: OwnedFd,
+    path: PathBuf,
+}
+
+impl Scratch {
+    /// A folder mounted inside the helper's namespace is reachable only through its descriptor.
+    pub(super) fn new(folder: OwnedFd, path: PathBuf, namespaced: bool) -> Self {
+        let path = if namespaced {
+            format!("/proc/self/fd/{}/", folder.as_raw_fd()).into()
+        } else {
+            path
+        };
+        Self { folder, path }
+    }
+
+    /// Makes a file for the next program to find.
+    pub fn create(&self, name: &str) -> io::Result<File> {
+        File::create(self.path.join(name))
+    }
+
+    /// Opens a file that the last program wrote. A link is never followed: it could lead to the
+    /// answer, which the judge can read and the program cannot.
+    pub fn open(&self, name: &str) -> Option<File> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let file = File::from(openat(&self.folder, name, flags, Mode::empty()).ok()?);
+        file.metadata().ok()?.is_file().then_some(file)
+    }
+
+    pub(super) fn wipe(&self) -> io::Result<()> {
+        for entry in fs::read_dir(&self.path)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                fs::remove_dir_all(entry.path())?;
+            } else {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The space that the files under `folder` take, or `None` if it is empty.
+pub(super) fn space_used(folder: &Path) -> Option<u64> {
+    use std::os::unix::fs::MetadataExt;
+    // Every entry counts for something, so that empty files are bounded too.
+    const LEAST: u64 = 512;
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
+    entries
+        .map(|entry| entry.and_then(|entry| entry.metadata()))
+        .map(|metadata| metadata.map_or(0, |file| file.len().min(file.blocks() * 512)))
+        .map(|size| size.max(LEAST))
+        .reduce(u64::saturating_add)
+}

@@ -1,0 +1,96 @@
+//! The messages between the judge and a helper: length-prefixed JSON, with descriptors attached.
+
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Containment, Execution, Launch, platform};
+
+/// The helper's first message. An open scratch folder is attached.
+#[derive(Serialize, Deserialize)]
+pub struct Hello {
+    pub containment: Containment,
+    pub scratch: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Start this program, or the last one again. Its three standard streams are attached.
+    Run(Option<Box<Launch>>),
+    /// Stop the program, if it is still running.
+    Dismiss,
+}
+
+/// The answer to [`Request::Run`], sent once nothing of the run is left.
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Ended {
+        execution: Execution,
+        left_files: bool,
+    },
+    CannotExecute {
+        errno: i32,
+    },
+    Failed(String),
+}
+
+const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+
+pub struct Channel(pub UnixStream);
+
+impl Channel {
+    pub fn send(&self, message: &impl Serialize, fds: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let mut frame = Vec::with_capacity(256);
+        frame.extend([0; 4]);
+        serde_json::to_writer(&mut frame, message)?;
+        let length = frame.len() as u32 - 4;
+        frame[..4].copy_from_slice(&length.to_ne_bytes());
+
+        let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        if !fds.is_empty() {
+            ancillary.push(SendAncillaryMessage::ScmRights(fds));
+        }
+        let slices = [IoSlice::new(&frame)];
+        let sent = rustix::io::retry_on_intr(|| {
+            sendmsg(&self.0, &slices, &mut ancillary, SendFlags::empty())
+        })?;
+        (&self.0).write_all(&frame[sent..])
+    }
+
+    /// Fails with `UnexpectedEof` when the other side is gone.
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut length = [0; 4];
+        let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
+        let mut ancillary = RecvAncillaryBuffer::new(&mut space);
+        let received = rustix::io::retry_on_intr(|| {
+            let slices = &mut [IoSliceMut::new(&mut length)];
+            recvmsg(&self.0, slices, &mut ancillary, platform::RECEIVE_FLAGS)
+        })?;
+        let mut fds = Vec::new();
+        for message in ancillary.drain() {
+            if let RecvAncillaryMessage::ScmRights(attached) = message {
+                fds.extend(attached);
+            }
+        }
+        (&self.0).read_exact(&mut length[received.bytes..])?;
+        let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+        (&self.0).read_exact(&mut body)?;
+        Ok((serde_json::from_slice(&body)?, fds))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}

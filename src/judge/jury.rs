@@ -1,0 +1,154 @@
+//! A problem's own programs, and the two protocols by which they are called.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::os::fd::AsFd;
+
+use anyhow::{Context, Result};
+
+use super::ruling::{self, Ruling, Testimony};
+use crate::build::{Builder, Program, Unbuilt};
+use crate::exec::{Finished, Launch, Sandbox, memory_file};
+use crate::text;
+use crate::units::{Bytes, Limits};
+use crate::workspace::{Case, Checker, Data, Problem, Protocol};
+
+// The files that jury programs find in their scratch folder.
+const INPUT: &str = "input";
+const ANSWER: &str = "answer";
+const OUTPUT: &str = "output";
+/// Kattis's feedback folder is the scratch folder itself.
+const FEEDBACK: &str = "./";
+const MESSAGES: [&str; 2] = ["judgemessage.txt", "teammessage.txt"];
+
+/// The built checkers and interactor of a problem. Most problems have none.
+#[derive(Default)]
+pub struct Jury {
+    pub(super) checkers: Vec<Program>,
+    pub(super) interactor: Option<Program>,
+}
+
+impl Jury {
+    pub fn build(
+        builder: &Builder,
+        sandbox: &mut Sandbox,
+        problem: &Problem,
+    ) -> Result<Result<Self, Unbuilt>> {
+        let checkers = match &problem.check.checker {
+            Checker::Programs(sources) => &sources[..],
+            Checker::Compare(_) => &[],
+        };
+        let mut programs = Vec::new();
+        for source in checkers.iter().chain(&problem.check.interactor) {
+            match builder.build(sandbox, problem.helper_order(source))? {
+                Ok(program) => programs.push(program),
+                Err(unbuilt) => return Ok(Err(unbuilt.naming(&text::shown(&source.path)))),
+            }
+        }
+        Ok(Ok(Self {
+            interactor: problem
+                .check
+                .interactor
+                .as_ref()
+                .and_then(|_| programs.pop()),
+            checkers: programs,
+        }))
+    }
+}
+
+/// One case, put to a jury program.
+#[derive(Clone, Copy)]
+pub(super) struct Hearing<'a> {
+    pub problem: &'a Problem,
+    pub case: &'a Case,
+    pub input: &'a Data,
+}
+
+impl Hearing<'_> {
+    /// Asks a checker about `output`.
+    pub fn check(
+        &self,
+        sandbox: &mut Sandbox,
+        checker: &Program,
+        output: &mut File,
+    ) -> Result<Ruling> {
+        let launch = self.prepare(sandbox, checker)?;
+        output.rewind()?;
+        // Each checker has a copy of its own, which it may spoil.
+        let mut stdin = memory_file()?;
+        match self.problem.check.protocol {
+            Protocol::Testlib => io::copy(output, &mut sandbox.next_scratch()?.create(OUTPUT)?),
+            Protocol::Kattis => io::copy(output, &mut stdin),
+        }
+        .context("cannot pass the output to the checker")?;
+        stdin.rewind()?;
+        let (run, _) = sandbox.run(&launch, stdin.as_fd())?;
+        Ok(self.rule("checker", sandbox, checker, &run))
+    }
+
+    /// Puts the case's files in the sandbox, and returns the command that names them.
+    pub fn prepare(&self, sandbox: &mut Sandbox, program: &Program) -> Result<Launch> {
+        let scratch = sandbox.next_scratch()?;
+        let cleaning = self.problem.cleaning();
+        self.input.copy_to(&mut scratch.create(INPUT)?, cleaning)?;
+        let mut answer_file = scratch.create(ANSWER)?;
+        if let Some(answer) = &self.case.answer {
+            answer.copy_to(&mut answer_file, cleaning)?;
+        }
+        let files = match self.problem.check.protocol {
+            Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
+            Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
+        };
+        let mut launch = program.launch(self.limits());
+        launch.argv.extend(files.map(OsString::from));
+        launch.argv.extend(
+            self.case
+                .args
+                .as_ref()
+                .unwrap_or(&self.problem.check.args)
+                .iter()
+                .map(Into::into),
+        );
+        Ok(launch)
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
+            time: self.problem.check.time_limit,
+            memory: Bytes::mib(2048),
+            output: self.problem.limits.output.max(Limits::default().output),
+        }
+    }
+
+    /// The verdict of a jury program that has just run in `sandbox`.
+    pub fn rule(&self, role: &str, sandbox: &Sandbox, program: &Program, run: &Finished) -> Ruling {
+        let mut feedback = Vec::new();
+        for file in MESSAGES
+            .iter()
+            .filter_map(|name| sandbox.last_scratch()?.open(name))
+        {
+            _ = file.take(4096).read_to_end(&mut feedback);
+            feedback.push(b'\n');
+        }
+        ruling::on_testimony(&Testimony {
+            role,
+            protocol: self.problem.check.protocol,
+            run: &Finished {
+                execution: run.execution,
+                stderr: program.localise(&run.stderr).into(),
+            },
+            limits: &self.limits(),
+            language: program.language(),
+            feedback: &feedback,
+        })
+    }
+
+    /// What a testlib interactor wrote down for the checker.
+    pub fn interactors_record(sandbox: &Sandbox) -> Result<File> {
+        let record = sandbox
+            .last_scratch()
+            .and_then(|scratch| scratch.open(OUTPUT));
+        Ok(record.map_or_else(memory_file, Ok)?)
+    }
+}

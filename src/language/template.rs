@@ -1,0 +1,134 @@
+//! Commands with placeholders. They are split into words first, and no shell ever sees them, so a
+//! file name stays one argument whatever it holds.
+
+use std::ffi::OsString;
+
+use serde::Deserialize;
+
+const PLACEHOLDERS: [&str; 11] = [
+    "source",
+    "sources",
+    "exe",
+    "dir",
+    "class",
+    "memory_mib",
+    "start_heap_mib",
+    "stack_kib",
+    "cache",
+    "workspace",
+    "home",
+];
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct Template(Vec<String>);
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a command: a string, or a list of words"
+)]
+enum Written {
+    Line(String),
+    Words(Vec<String>),
+}
+
+impl TryFrom<Written> for Template {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        let words = match written {
+            Written::Line(line) => shlex::split(&line).ok_or("a quotation mark is not closed")?,
+            Written::Words(words) => words,
+        };
+        let unknown = words
+            .iter()
+            .flat_map(|word| pieces(word))
+            .filter_map(|(_, name)| name)
+            .find(|name| !PLACEHOLDERS.contains(name));
+        match unknown {
+            Some(name) => Err(format!(
+                "unknown placeholder {{{name}}}: use {{{}}}",
+                PLACEHOLDERS.join("}, {")
+            )),
+            None => Ok(Self(words)),
+        }
+    }
+}
+
+/// Splits a word into literal text, each piece followed by the name of a placeholder, or by none.
+fn pieces(word: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    word.split_inclusive('}').map(|piece| {
+        let is_name = |name: &str| {
+            !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+        };
+        match piece
+            .strip_suffix('}')
+            .and_then(|piece| piece.rsplit_once('{'))
+        {
+            Some((text, name)) if is_name(name) && !text.ends_with('$') => (text, Some(name)),
+            _ => (piece, None),
+        }
+    })
+}
+
+impl Template {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.0
+    }
+
+    pub fn uses(&self, placeholder: &str) -> bool {
+        self.0
+            .iter()
+            .flat_map(|word| pieces(word))
+            .any(|(_, name)| name == Some(placeholder))
+    }
+
+    pub fn expand(&self, values: &Values) -> Vec<OsString> {
+        let expand = |word: &String| match word.as_str() {
+            "{sources}" => values.sources.clone(),
+            _ => vec![values.fill(word)],
+        };
+        self.0.iter().flat_map(expand).collect()
+    }
+}
+
+/// What the placeholders stand for.
+#[derive(Clone, Debug, Default)]
+pub struct Values {
+    named: Vec<(&'static str, OsString)>,
+    pub sources: Vec<OsString>,
+}
+
+impl Values {
+    pub fn with(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.named.insert(0, (name, value.into()));
+        self
+    }
+
+    pub fn fill(&self, word: &str) -> OsString {
+        let value = |name| {
+            self.named
+                .iter()
+                .find(|(own, _)| *own == name)
+                .map(|(_, value)| value)
+        };
+        let mut filled = OsString::new();
+        let word = match (word.strip_prefix("~/"), value("home")) {
+            (Some(_), Some(home)) => {
+                filled.push(home);
+                &word[1..]
+            }
+            _ => word,
+        };
+        for (text, name) in pieces(word) {
+            filled.push(text);
+            filled.extend(name.and_then(value).map(OsString::as_os_str));
+        }
+        filled
+    }
+}

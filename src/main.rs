@@ -1,0 +1,28 @@
+//! arbiter: a competitive-programming judge. docs/architecture.md is the map of these modules.
+
+mod build;
+mod cancel;
+mod cli;
+mod compare;
+mod driver;
+mod exec;
+mod input;
+mod judge;
+mod language;
+mod report;
+mod text;
+mod units;
+mod verdict;
+mod workspace;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // The helper is told apart before anything else is touched, to keep its memory small.
+    let mut arguments = std::env::args_os().skip(1);
+    match arguments.next() {
+        Some(role) if role == exec::HELPER_ARGUMENT => exec::run_helper(arguments),
+        Some(role) if role == build::PRECOMPILE_ARGUMENT => build::run_precompile(arguments),
+        _ => cli::main(),
+    }
+}

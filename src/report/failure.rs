@@ -1,0 +1,170 @@
+//! A failure, told so that it leads to the bug.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::style::{BAD, FAINT, GOOD, STRONG, WARNING};
+use crate::compare::{DiffLine, Side};
+use crate::judge::{CaseResult, Evidence, Explanation, SolutionResult};
+use crate::text::{clipped, visible};
+use crate::verdict::Verdict;
+
+const COMPILER_LINES: usize = 40;
+
+/// One line, without colour: "wrong answer on last-row, line 1: expected 88, got 92".
+pub fn headline(result: &SolutionResult) -> String {
+    match result.deciding_case() {
+        Some(case) => case_headline(case),
+        None if result.verdict == Verdict::Ac => result.message.clone(),
+        None => result.verdict.in_words().to_owned(),
+    }
+}
+
+pub fn case_headline(case: &CaseResult) -> String {
+    format!(
+        "{} on {}, {}",
+        case.verdict.in_words(),
+        visible(&case.name),
+        case.message
+    )
+}
+
+/// The headline and the evidence. The explanation and the rerun command are apart, since finding
+/// the explanation takes a moment.
+pub fn account(result: &SolutionResult, by_path: bool) -> String {
+    let name = if by_path { &result.path } else { &result.name };
+    let mut text = format!(
+        "{STRONG}{}:{STRONG:#} {}\n",
+        visible(name),
+        headline(result)
+    );
+    if result.verdict != Verdict::Ac {
+        for line in result.message.lines().take(COMPILER_LINES) {
+            _ = writeln!(text, "  {}", clipped(line, 300));
+        }
+        if let more @ 1.. = result
+            .message
+            .lines()
+            .count()
+            .saturating_sub(COMPILER_LINES)
+        {
+            _ = writeln!(text, "  … and {more} more lines");
+        }
+    }
+    text.extend(
+        result
+            .deciding_case()
+            .and_then(|case| case.evidence.as_deref())
+            .map(evidence),
+    );
+    text
+}
+
+/// What follows the account.
+pub fn conclusion(result: &SolutionResult) -> String {
+    let mut text = result
+        .explanation
+        .as_ref()
+        .map(explanation)
+        .unwrap_or_default();
+    text.extend(
+        result
+            .rerun
+            .iter()
+            .map(|command| format!("  {FAINT}again:{FAINT:#} {command}\n")),
+    );
+    text + "\n"
+}
+
+pub fn evidence(evidence: &Evidence) -> String {
+    let mut text = section("input", &evidence.input);
+    text += &section("output", &evidence.output);
+    text += &section(
+        "transcript (> solution, < interactor)",
+        &evidence.transcript,
+    );
+    if !evidence.diff.is_empty() {
+        _ = writeln!(
+            text,
+            "  {FAINT}diff ({FAINT:#}{GOOD}- expected{GOOD:#}{FAINT}, {FAINT:#}{RED}+ got{RED:#}{FAINT}){FAINT:#}"
+        );
+        let digits = evidence
+            .diff
+            .iter()
+            .filter_map(|line| line.number)
+            .max()
+            .map_or(0, |last| last.to_string().len());
+        text.extend(evidence.diff.iter().map(|line| diff_line(line, digits)));
+    }
+    text += &section("stderr", &evidence.stderr);
+    text.extend(
+        evidence
+            .hint
+            .iter()
+            .map(|hint| format!("  {WARNING}hint:{WARNING:#} {hint}\n")),
+    );
+    text
+}
+
+pub fn explanation(explanation: &Explanation) -> String {
+    let mut text = format!("  {BAD}cause:{BAD:#} {}\n", explanation.cause);
+    if let (Some(file), Some(line)) = (&explanation.file, explanation.line) {
+        _ = writeln!(
+            text,
+            "     {FAINT}at{FAINT:#} {STRONG}{file}:{line}{STRONG:#}"
+        );
+        text.extend(
+            explanation
+                .code
+                .iter()
+                .map(|code| format!("        {code}\n")),
+        );
+    }
+    text
+}
+
+const RED: Style = AnsiColor::Red.on_default();
+
+/// Every line has a margin, so that no text of a solution's starts a line of a CI log.
+fn section(title: &str, lines: &[String]) -> String {
+    let title = (!lines.is_empty()).then(|| format!("  {FAINT}{title}{FAINT:#}\n"));
+    let lines = lines
+        .iter()
+        .map(|line| format!("    {FAINT}│{FAINT:#} {line}\n"));
+    title.into_iter().chain(lines).collect()
+}
+
+fn diff_line(line: &DiffLine, digits: usize) -> String {
+    let DiffLine {
+        side,
+        number,
+        before,
+        marked,
+        after,
+    } = line;
+    let (sign, colour) = match side {
+        Side::Note => return format!("    {FAINT}{before}{FAINT:#}\n"),
+        Side::Both => ('│', Style::new()),
+        Side::Expected => ('-', GOOD),
+        Side::Actual => ('+', RED),
+    };
+    let gutter = number
+        .map(|number| format!("{number:>digits$} "))
+        .unwrap_or_default();
+    let mark = colour.bold().underline();
+    let mut text = format!(
+        "    {FAINT}{gutter}{FAINT:#}{colour}{sign} {before}{colour:#}{mark}{marked}{mark:#}{colour}{after}{colour:#}\n"
+    );
+    // The carets mark the token where there is no colour, unless it is the whole line.
+    if *side == Side::Actual && !marked.is_empty() && !(before.is_empty() && after.is_empty()) {
+        let indent = " ".repeat(gutter.len() + 2 + before.width());
+        _ = writeln!(
+            text,
+            "    {indent}{RED}{}{RED:#}",
+            "^".repeat(marked.width())
+        );
+    }
+    text
+}

@@ -1,0 +1,69 @@
+//! Presents results. With `cli/`, this is the only code that prints.
+
+pub mod failure;
+pub mod style;
+mod terminal;
+
+use std::io::{self, ErrorKind, Write};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+pub use terminal::{Terminal, heading, progress_bar, summary};
+
+use self::style::{BAD, WARNING};
+use crate::text;
+
+/// Writes results to stdout, without their colours if it is no terminal. A reader that has seen
+/// enough (`| head`) is no error.
+pub fn print(text: impl AsRef<str>) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    let written = stdout
+        .write_all(text.as_ref().as_bytes())
+        .and_then(|()| stdout.flush());
+    written
+        .or_else(unless_closed)
+        .context("cannot write to stdout")
+}
+
+/// Writes a solution's own output, byte for byte.
+pub fn pass_through(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout
+        .write_all(bytes)
+        .and_then(|()| stdout.flush())
+        .or_else(unless_closed)
+}
+
+fn unless_closed(error: io::Error) -> io::Result<()> {
+    if error.kind() == ErrorKind::BrokenPipe {
+        Ok(())
+    } else {
+        Err(error)
+    }
+}
+
+pub fn json(value: &impl Serialize) -> Result<String> {
+    // JSON allows a raw DEL, which `print` would strip as it strips colours.
+    Ok(serde_json::to_string(value)?.replace('\x7f', "\\u007f") + "\n")
+}
+
+/// Says on stderr something that is not a result.
+pub fn remark(text: impl AsRef<str>) {
+    _ = writeln!(anstream::stderr(), "{}", text.as_ref());
+}
+
+/// Tells of something that changes no verdict and no exit code.
+pub fn notice(message: impl AsRef<str>) {
+    remark(format!(
+        "{WARNING}note:{WARNING:#} {}",
+        text::visible_lines(message.as_ref())
+    ));
+}
+
+pub fn error(message: impl AsRef<str>) {
+    remark(format!(
+        "{BAD}error:{BAD:#} {}",
+        text::visible_lines(message.as_ref())
+    ));
+}

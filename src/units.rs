@@ -1,0 +1,244 @@
+//! Quantities with units: how users write them, and how the judge prints them.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// An amount of memory or output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Bytes(pub u64);
+
+impl Bytes {
+    const MAX: Self = Self::mib(1 << 20);
+
+    pub const fn mib(count: u64) -> Self {
+        Self(count << 20)
+    }
+
+    pub const fn as_kib(self) -> u64 {
+        self.0 >> 10
+    }
+
+    pub const fn as_mib(self) -> u64 {
+        self.0 >> 20
+    }
+}
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (unit, shift) = match self.0.max(1).ilog2() {
+            0..10 => ("B", 0),
+            10..20 => ("KiB", 10),
+            20..30 => ("MiB", 20),
+            _ => ("GiB", 30),
+        };
+        let value = self.0 as f64 / (1u64 << shift) as f64;
+        let decimals = usize::from(value.fract() != 0.0 && value < 100.0);
+        f.pad(&format!("{value:.decimals$} {unit}"))
+    }
+}
+
+/// A bare number is MiB. Judges write "MB" and mean MiB, so both are read as powers of two.
+impl FromStr for Bytes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let invalid = || format!("{text:?} is not a size: write it like \"256MiB\" or \"1 GB\"");
+        let (number, unit) = split_unit(text).ok_or_else(invalid)?;
+        let shift = match unit.as_str() {
+            "b" => 0,
+            "k" | "kb" | "kib" => 10,
+            "" | "m" | "mb" | "mib" | "megabytes" => 20,
+            "g" | "gb" | "gib" => 30,
+            _ => return Err(invalid()),
+        };
+        match Self((number * (1u64 << shift) as f64) as u64) {
+            size if (Self(1)..=Self::MAX).contains(&size) => Ok(size),
+            _ => Err(format!(
+                "{text:?} is out of range: a size is above 0 and at most {} (a bare number is MiB)",
+                Self::MAX
+            )),
+        }
+    }
+}
+
+/// A span of time, which prints to the precision that people read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Time(pub Duration);
+
+impl Time {
+    const MAX: Self = Self::seconds(24 * 3600);
+
+    pub const fn seconds(count: u64) -> Self {
+        Self(Duration::from_secs(count))
+    }
+
+    pub fn as_millis(self) -> f64 {
+        self.0.as_micros() as f64 / 1e3
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        Self(self.0.mul_f64(factor))
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self.as_millis() {
+            ms @ ..9.95 => format!("{ms:.1} ms"),
+            ms @ ..999.5 => format!("{ms:.0} ms"),
+            ms => format!("{} s", (ms / 10.0).round() / 100.0),
+        })
+    }
+}
+
+/// A bare number is seconds.
+impl FromStr for Time {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let invalid = || format!("{text:?} is not a time: write it like \"2s\" or \"500ms\"");
+        let (number, unit) = split_unit(text).ok_or_else(invalid)?;
+        let scale = match unit.as_str() {
+            "ms" => 1e-3,
+            "" | "s" | "sec" | "second" | "seconds" => 1.0,
+            "m" | "min" => 60.0,
+            "h" => 3600.0,
+            _ => return Err(invalid()),
+        };
+        match Duration::try_from_secs_f64(number * scale).map(Self) {
+            Ok(time) if time.as_millis() >= 1.0 && time <= Self::MAX => Ok(time),
+            _ => Err(format!(
+                "{text:?} is out of range: a time is from 1 ms to 24 h (a bare number is seconds)"
+            )),
+        }
+    }
+}
+
+fn split_unit(text: &str) -> Option<(f64, String)> {
+    let text = text.trim();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    Some((number.trim().parse().ok()?, unit.to_lowercase()))
+}
+
+/// A quantity as a settings file gives it: a string with a unit, or a bare number.
+#[derive(Clone, Copy, Debug)]
+pub struct Written<T>(pub T);
+
+impl<'de, T: FromStr<Err = String>> Deserialize<'de> for Written<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a number, or a string with a unit")]
+        enum Raw {
+            Number(f64),
+            Text(String),
+        }
+        let text = match Raw::deserialize(deserializer)? {
+            Raw::Number(number) => number.to_string(),
+            Raw::Text(text) => text,
+        };
+        text.parse().map(Self).map_err(de::Error::custom)
+    }
+}
+
+/// For `#[serde(with)]`: a [`Time`] as a number of milliseconds.
+pub mod as_millis {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(time: &Time, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(time.as_millis())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Time, D::Error> {
+        let micros = (f64::deserialize(deserializer)? * 1e3).round();
+        Ok(Time(Duration::from_micros(micros as u64)))
+    }
+}
+
+/// For `#[serde(with)]`: [`Bytes`] as a number of KiB.
+pub mod as_kib {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(size: &Bytes, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(size.as_kib())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Bytes, D::Error> {
+        u64::deserialize(deserializer).map(|kib| Bytes(kib.saturating_mul(1024)))
+    }
+}
+
+/// What one run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time, over all threads and children.
+    pub time: Time,
+    /// Peak resident memory.
+    pub memory: Bytes,
+    /// Standard output; separately, the files in the scratch folder.
+    pub output: Bytes,
+}
+
+impl Limits {
+    /// These limits, but for those that are given.
+    pub fn with(self, time: Option<Time>, memory: Option<Bytes>, output: Option<Bytes>) -> Self {
+        Self {
+            time: time.unwrap_or(self.time),
+            memory: memory.unwrap_or(self.memory),
+            output: output.unwrap_or(self.output),
+        }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            time: Time::seconds(2),
+            memory: Bytes::mib(256),
+            output: Bytes::mib(256),
+        }
+    }
+}
+
+/// "1 case", "2 cases".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_as_judges_write_them() {
+        for text in ["512MiB", "512 MB", "512", "0.5 GiB", " 512 megabytes "] {
+            assert_eq!(text.parse(), Ok(Bytes::mib(512)), "{text}");
+        }
+        for text in ["", "MB", "-1", "0", "12 parsecs", "268435456", "nan"] {
+            assert!(text.parse::<Bytes>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn times_are_read_as_judges_write_them() {
+        for text in ["1.5", "1.5s", "1500ms", "1.50 s"] {
+            assert_eq!(text.parse().map(Time::as_millis), Ok(1500.0), "{text}");
+        }
+        for text in ["", "fast", "-1s", "0", "inf", "25h"] {
+            assert!(text.parse::<Time>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn quantities_print_briefly() {
+        let time = |micros| Time(Duration::from_micros(micros)).to_string();
+        assert_eq!(time(640), "0.6 ms");
+        assert_eq!(time(14_200), "14 ms");
+        assert_eq!(time(1_000_000), "1 s");
+        assert_eq!(time(1_234_000), "1.23 s");
+        assert_eq!(Bytes::mib(512).to_string(), "512 MiB");
+        assert_eq!(Bytes(1_500_000).to_string(), "1.4 MiB");
+    }
+}

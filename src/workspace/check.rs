@@ -1,0 +1,281 @@
+//! How a problem's output is checked: the `[check]` table.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+
+use crate::compare::{Comparison, Mode, Tolerance};
+use crate::driver::Signature;
+use crate::language::{Languages, Source};
+use crate::units::{Time, Written};
+
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub checker: Checker,
+    pub interactor: Option<Source>,
+    /// How the checker programs and the interactor are called, and what their exit codes mean.
+    pub protocol: Protocol,
+    /// Passed to them after the protocol's own arguments.
+    pub args: Vec<String>,
+    /// The CPU time that each of them has for a case.
+    pub time_limit: Time,
+}
+
+#[derive(Clone, Debug)]
+pub enum Checker {
+    Compare(Comparison),
+    /// Every one must accept. With none, the interactor's verdict stands.
+    Programs(Vec<Source>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+impl Default for Check {
+    fn default() -> Self {
+        Self {
+            checker: Checker::Compare(Comparison::default()),
+            interactor: None,
+            protocol: Protocol::Testlib,
+            args: Vec::new(),
+            time_limit: Time::seconds(5),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ModeName {
+    Tokens,
+    Lines,
+    Exact,
+    Json,
+    Testlib,
+    Kattis,
+}
+
+/// The keys of `[check]`. Those that are flags as well replace the table for one run.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(deny_unknown_fields)]
+#[command(next_help_heading = "Checking (in place of the problem's own)")]
+pub struct CheckFlags {
+    /// How output is compared, or the protocol of the checker or interactor [default: tokens]
+    #[arg(long)]
+    mode: Option<ModeName>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "ERROR")]
+    tolerance: Option<f64>,
+    /// Accept letters in either case
+    #[arg(long)]
+    #[serde(default)]
+    ignore_case: bool,
+    /// Accept any order, to this many levels: lines then tokens, or JSON arrays
+    #[arg(long, value_name = "LEVELS")]
+    any_order: Option<u8>,
+    /// A program that checks the output
+    #[arg(long = "checker", value_name = "FILE")]
+    program: Option<PathBuf>,
+    /// A program that the solution talks to
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    #[arg(skip)]
+    #[serde(default)]
+    args: Vec<String>,
+    #[arg(skip)]
+    #[serde(rename = "time_limit")]
+    jury_time: Option<Written<Time>>,
+}
+
+impl CheckFlags {
+    /// Applies the flags that were given to a problem's check.
+    pub fn apply(&self, check: &mut Check, languages: &Languages) -> Result<()> {
+        if self.mode.is_some() || self.program.is_some() || self.interactor.is_some() {
+            let mode = self.mode.or(Some(ModeName::Testlib));
+            let own = Self {
+                mode,
+                ..self.clone()
+            }
+            .resolve(Path::new(""), None, languages)?;
+            ensure!(
+                check.interactor.is_none() || own.interactor.is_some(),
+                "this problem is interactive, so --mode and --checker need --interactor too"
+            );
+            *check = own;
+        } else if self.tunes_comparison() {
+            match &mut check.checker {
+                Checker::Compare(comparison) => self.tune(comparison)?,
+                Checker::Programs(_) => {
+                    bail!("this problem has a checker program, which decides what is accepted")
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The flags that would bring about the same check again.
+    pub fn as_words(&self) -> Vec<String> {
+        let mode = self
+            .mode
+            .and_then(|mode| clap::ValueEnum::to_possible_value(&mode));
+        let path = |path: &Option<PathBuf>| path.as_deref().map(crate::text::shown);
+        let valued = [
+            ("mode", mode.map(|mode| mode.get_name().to_owned())),
+            ("tolerance", self.tolerance.map(|error| error.to_string())),
+            ("any-order", self.any_order.map(|levels| levels.to_string())),
+            ("checker", path(&self.program)),
+            ("interactor", path(&self.interactor)),
+        ];
+        let words = valued
+            .into_iter()
+            .filter_map(|(flag, value)| Some([format!("--{flag}"), value?]));
+        words
+            .flatten()
+            .chain(self.ignore_case.then(|| "--ignore-case".to_owned()))
+            .collect()
+    }
+
+    /// Programs are looked for in `folder`.
+    pub(super) fn resolve(
+        &self,
+        folder: &Path,
+        signature: Option<&Signature>,
+        languages: &Languages,
+    ) -> Result<Check> {
+        let source = |path: &Option<PathBuf>| {
+            path.as_ref()
+                .map(|path| Source::new(&folder.join(path), languages))
+                .transpose()
+        };
+        let (program, interactor) = (source(&self.program)?, source(&self.interactor)?);
+        let has_programs = program.is_some() || interactor.is_some();
+        let compare = |mode| -> Result<Checker> {
+            ensure!(
+                program.is_none(),
+                "a checker `program` needs its protocol: mode = \"testlib\" or \"kattis\""
+            );
+            ensure!(
+                self.args.is_empty(),
+                "`args` is for the modes \"testlib\" and \"kattis\""
+            );
+            let tolerance = signature
+                .and_then(Signature::tolerance)
+                .map(Tolerance::absolute_or_relative);
+            let mut comparison = Comparison {
+                mode,
+                tolerance,
+                ..Comparison::default()
+            };
+            self.tune(&mut comparison)?;
+            Ok(Checker::Compare(comparison))
+        };
+        let checker = match self.mode {
+            None if has_programs => bail!(
+                "a checker or interactor needs its protocol: mode = \"testlib\" or \"kattis\""
+            ),
+            None if signature.is_some() => compare(Mode::Json)?,
+            None | Some(ModeName::Tokens) => compare(Mode::Tokens)?,
+            Some(ModeName::Lines) => compare(Mode::Lines)?,
+            Some(ModeName::Exact) => compare(Mode::Exact)?,
+            Some(ModeName::Json) => compare(Mode::Json)?,
+            Some(_) if self.tunes_comparison() => bail!(
+                "`tolerance`, `ignore_case` and `any_order` do not apply to the modes \"testlib\" and \"kattis\": \
+                 give their own flags in `args`"
+            ),
+            Some(ModeName::Kattis) if !has_programs => {
+                Checker::Compare(kattis_comparison(&self.args)?)
+            }
+            Some(_) if !has_programs => {
+                bail!("mode \"testlib\" needs a checker `program` or an `interactor`")
+            }
+            Some(ModeName::Kattis) if program.is_some() && interactor.is_some() => {
+                bail!("in mode \"kattis\" the interactor gives the verdict: remove `program`")
+            }
+            Some(_) => Checker::Programs(program.into_iter().collect()),
+        };
+        Ok(Check {
+            checker,
+            interactor,
+            protocol: if self.mode == Some(ModeName::Kattis) {
+                Protocol::Kattis
+            } else {
+                Protocol::Testlib
+            },
+            args: self.args.clone(),
+            time_limit: self
+                .jury_time
+                .map_or(Check::default().time_limit, |limit| limit.0),
+        })
+    }
+
+    fn tunes_comparison(&self) -> bool {
+        self.tolerance.is_some() || self.ignore_case || self.any_order.is_some()
+    }
+
+    fn tune(&self, comparison: &mut Comparison) -> Result<()> {
+        if let Some(error) = self.tolerance {
+            ensure!(
+                error.is_finite() && error >= 0.0,
+                "`tolerance` is a number such as 1e-6, not {error}"
+            );
+            comparison.tolerance = Some(Tolerance::absolute_or_relative(error));
+        }
+        comparison.ignore_case |= self.ignore_case;
+        comparison.any_order = self.any_order.unwrap_or(comparison.any_order);
+        let most = match comparison.mode {
+            Mode::Exact => 0,
+            Mode::Lines => 1,
+            Mode::Tokens => 2,
+            Mode::Json => u8::MAX,
+        };
+        ensure!(
+            comparison.any_order <= most,
+            "`any_order` is at most {most} here: 1 frees the order of lines, \
+             and 2, in mode \"tokens\", also that of the tokens in a line"
+        );
+        Ok(())
+    }
+}
+
+/// The default output validator of the Kattis problem package format, given its flags.
+pub fn kattis_comparison(args: &[String]) -> Result<Comparison> {
+    let mut comparison = Comparison {
+        ignore_case: true,
+        ..Comparison::default()
+    };
+    let (mut absolute, mut relative) = (None, None);
+    let mut args = args.iter();
+    while let Some(flag) = args.next() {
+        let mut set = |bounds: &mut [&mut Option<f64>]| {
+            let value = args.next().and_then(|value| value.parse::<f64>().ok());
+            ensure!(
+                value.is_some_and(|value| value.is_finite() && value >= 0.0),
+                "`{flag}` needs a number after it"
+            );
+            for bound in bounds {
+                ensure!(
+                    std::mem::replace(*bound, value).is_none(),
+                    "`{flag}` repeats a tolerance that is already set"
+                );
+            }
+            Ok(())
+        };
+        match flag.as_str() {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.mode = Mode::Exact,
+            "float_absolute_tolerance" => set(&mut [&mut absolute])?,
+            "float_relative_tolerance" => set(&mut [&mut relative])?,
+            "float_tolerance" => set(&mut [&mut absolute, &mut relative])?,
+            _ => bail!("the default Kattis validator has no flag `{flag}`"),
+        }
+    }
+    comparison.tolerance = absolute.or(relative).map(|_| Tolerance {
+        absolute: absolute.unwrap_or(0.0),
+        relative: relative.unwrap_or(0.0),
+        exact_integers: false,
+    });
+    Ok(comparison)
+}

@@ -1,0 +1,205 @@
+//! A test's input or answer, read as the real site would have it whatever editor saved it.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use memchr::{memchr, memmem};
+
+use crate::text;
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    File(PathBuf),
+    Bytes(Arc<[u8]>),
+}
+
+/// How much is done to a file's bytes. UTF-16 becomes UTF-8 in any case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cleaning {
+    None,
+    /// No byte order mark, and every line ends with a line feed alone.
+    LineEnds,
+    /// Nor blanks at the end of a line.
+    TrailingBlanks,
+}
+
+impl From<&[u8]> for Data {
+    fn from(bytes: &[u8]) -> Self {
+        Self::Bytes(bytes.into())
+    }
+}
+
+impl Data {
+    /// Its name in a message.
+    pub fn shown(&self) -> String {
+        match self {
+            Self::File(path) => text::shown(path),
+            Self::Bytes(_) => "the text given".to_owned(),
+        }
+    }
+
+    /// Streams it as UTF-8, with line ends as they are. Comparisons excuse those themselves.
+    pub fn open(&self, cleaning: Cleaning) -> Result<Box<dyn BufRead + '_>> {
+        self.try_open(cleaning).with_context(|| self.unreadable())
+    }
+
+    fn try_open(&self, cleaning: Cleaning) -> io::Result<Box<dyn BufRead + '_>> {
+        let mut reader: Box<dyn BufRead> = match self {
+            Self::File(path) => Box::new(BufReader::with_capacity(32 << 10, File::open(path)?)),
+            Self::Bytes(bytes) => Box::new(&bytes[..]),
+        };
+        let head = reader.fill_buf()?;
+        let cleans = cleaning != Cleaning::None;
+        let has_bom = head.starts_with(text::UTF8_BOM);
+        let has_old_mac_lines =
+            cleans && memchr(b'\n', head).is_none() && memchr(b'\r', head).is_some();
+        if text::utf16_order(head).is_some() || has_old_mac_lines {
+            let mut bytes = Vec::new();
+            reader.read_to_end(&mut bytes)?;
+            let mut bytes = text::decode(bytes)?;
+            if cleans && !bytes.contains(&b'\n') {
+                bytes
+                    .iter_mut()
+                    .filter(|byte| **byte == b'\r')
+                    .for_each(|byte| *byte = b'\n');
+            }
+            return Ok(Box::new(Cursor::new(bytes)));
+        }
+        if cleans && has_bom {
+            reader.consume(text::UTF8_BOM.len());
+        }
+        Ok(reader)
+    }
+
+    /// Writes it out cleaned, in constant memory.
+    pub fn copy_to(&self, out: &mut dyn Write, cleaning: Cleaning) -> Result<()> {
+        let mut reader = self.open(cleaning)?;
+        let mut cleaner = Cleaner::new(cleaning);
+        loop {
+            let chunk = reader.fill_buf().with_context(|| self.unreadable())?;
+            let length = chunk.len();
+            out.write_all(cleaner.clean(chunk))
+                .with_context(|| format!("cannot copy {}", self.shown()))?;
+            if length == 0 {
+                return Ok(());
+            }
+            reader.consume(length);
+        }
+    }
+
+    pub fn read(&self, cleaning: Cleaning) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.copy_to(&mut bytes, cleaning).map(|()| bytes)
+    }
+
+    /// Its first `limit` bytes, cleaned, and whether they are all of it.
+    pub fn head(&self, limit: u64, cleaning: Cleaning) -> Result<(Vec<u8>, bool)> {
+        let mut bytes = Vec::new();
+        let mut reader = self.open(cleaning)?;
+        reader
+            .by_ref()
+            .take(limit)
+            .read_to_end(&mut bytes)
+            .with_context(|| self.unreadable())?;
+        Ok((
+            Self::from(&bytes[..]).read(cleaning)?,
+            reader.fill_buf()?.is_empty(),
+        ))
+    }
+
+    fn unreadable(&self) -> String {
+        format!("cannot read {}", self.shown())
+    }
+}
+
+/// Cleans line ends in text that arrives in chunks.
+struct Cleaner {
+    /// The bytes that are dropped when they end a line.
+    droppable: &'static [u8],
+    active: bool,
+    /// Droppable bytes at the end of the last chunk, whose fate the next one decides.
+    held: Vec<u8>,
+    mid_line: bool,
+    output: Vec<u8>,
+}
+
+impl Cleaner {
+    fn new(cleaning: Cleaning) -> Self {
+        Self {
+            droppable: if cleaning == Cleaning::TrailingBlanks {
+                b"\r \t"
+            } else {
+                b"\r"
+            },
+            active: cleaning != Cleaning::None,
+            held: Vec::new(),
+            mid_line: false,
+            output: Vec::new(),
+        }
+    }
+
+    /// An empty chunk is the end of the text.
+    fn clean<'a>(&'a mut self, chunk: &'a [u8]) -> &'a [u8] {
+        let Some(last) = chunk.last() else {
+            return if self.mid_line { b"\n" } else { b"" };
+        };
+        if !self.active {
+            return chunk;
+        }
+        let ends_a_line = |&byte: &u8| memmem::find(chunk, &[byte, b'\n']).is_some();
+        if self.held.is_empty()
+            && !self.droppable.contains(last)
+            && !self.droppable.iter().any(ends_a_line)
+        {
+            self.mid_line = *last != b'\n';
+            return chunk;
+        }
+        self.output.clear();
+        for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
+            let line = piece.strip_suffix(b"\n").unwrap_or(piece);
+            let kept = line
+                .iter()
+                .rposition(|byte| !self.droppable.contains(byte))
+                .map_or(0, |at| at + 1);
+            if kept > 0 {
+                self.output.append(&mut self.held);
+                self.output.extend(&line[..kept]);
+                self.mid_line = true;
+            }
+            self.held.extend(&line[kept..]);
+            if line.len() < piece.len() {
+                self.held.clear();
+                self.output.push(b'\n');
+                self.mid_line = false;
+            }
+        }
+        &self.output
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cleaning_does_not_depend_on_where_chunks_end() {
+        let text = b"1  2 \t\r\n\r\n 3\r4\n5 ";
+        for (cleaning, expected) in [
+            (Cleaning::None, &text[..]),
+            (Cleaning::LineEnds, b"1  2 \t\n\n 3\r4\n5 \n"),
+            (Cleaning::TrailingBlanks, b"1  2\n\n 3\r4\n5\n"),
+        ] {
+            for size in 1..=text.len() {
+                let mut cleaner = Cleaner::new(cleaning);
+                let chunks = text.chunks(size).chain([&b""[..]]);
+                let cleaned: Vec<u8> = chunks
+                    .flat_map(|chunk| cleaner.clean(chunk).to_vec())
+                    .collect();
+                assert_eq!(cleaned, expected, "{cleaning:?} in chunks of {size}");
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Finds problems, solutions and cases, and checks them before anything is run.
+
+mod cases;
+mod check;
+mod data;
+mod loose;
+mod problem;
+mod settings;
+mod store;
+mod toml_file;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+pub use cases::{Case, Cases, is_clutter};
+pub use check::{Check, CheckFlags, Checker, Protocol, kattis_comparison};
+pub use data::{Cleaning, Data};
+pub use problem::{Problem, Solution};
+pub use settings::Settings;
+pub use store::{NewCase, write_atomically};
+
+use crate::language::Languages;
+use crate::text;
+
+pub struct Workspace {
+    /// `None` outside any workspace, where only loose files can be judged.
+    root: Option<PathBuf>,
+    pub settings: Settings,
+    pub languages: Languages,
+}
+
+impl Workspace {
+    /// The nearest folder, going up from `start`, with `problems/` or `arbiter.toml`.
+    pub fn find(start: &Path) -> Result<Self> {
+        let start = std::path::absolute(start)?;
+        let is_root = |folder: &&Path| {
+            folder.join("problems").is_dir() || folder.join(Settings::FILE).is_file()
+        };
+        let root = start.ancestors().find(is_root);
+        let (settings, languages) = Settings::load(root.unwrap_or(&start))?;
+        Ok(Self {
+            root: root.map(Path::to_owned),
+            settings,
+            languages,
+        })
+    }
+
+    pub fn root(&self) -> Result<&Path> {
+        match &self.root {
+            Some(root) => Ok(root),
+            None => bail!(
+                "this is not a workspace: no folder from here up has problems/ or arbiter.toml. \
+                 Make one with `arbiter init`, or judge a file on its own with `arbiter judge FILE`"
+            ),
+        }
+    }
+
+    /// The folders that hold a problem's description, solutions and tests.
+    pub fn folders(&self, id: &str) -> Result<Folders> {
+        let root = self.root()?;
+        Ok(Folders {
+            problem: root.join("problems").join(id),
+            solutions: root.join("solutions").join(id),
+            tests: root.join("testdata").join(id),
+        })
+    }
+
+    /// Every problem, in natural order. Any one of its three folders makes it exist.
+    pub fn problem_ids(&self) -> Result<Vec<String>> {
+        let parents = self.folders("")?.into_array();
+        let entries = parents
+            .iter()
+            .flat_map(std::fs::read_dir)
+            .flatten()
+            .flatten();
+        let ids: BTreeSet<String> = entries
+            .filter(|entry| entry.path().is_dir() && !is_clutter(&entry.file_name()))
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
+        let mut ids = Vec::from_iter(ids);
+        ids.sort_by(|a, b| text::natural_order(a, b));
+        Ok(ids)
+    }
+
+    pub fn has_problem(&self, id: &str) -> bool {
+        let is_plain = !id.is_empty() && !id.contains('/') && !is_clutter(id.as_ref());
+        is_plain
+            && self
+                .folders(id)
+                .is_ok_and(|folders| folders.into_array().iter().any(|folder| folder.is_dir()))
+    }
+
+    /// Loads one problem, without looking at the others. Its folder's path will do for its id.
+    pub fn problem(&self, id: &str) -> Result<Problem> {
+        if self.has_problem(id) {
+            return Problem::load(self, id);
+        }
+        if let Some(id) = Path::new(id)
+            .is_dir()
+            .then(|| self.problem_of(Path::new(id)))
+            .flatten()
+        {
+            return Problem::load(self, &id);
+        }
+        let ids = self.problem_ids()?;
+        let nearest = text::did_you_mean(id, ids.iter().map(String::as_str));
+        bail!("there is no problem `{id}`.{nearest} `arbiter list` shows them all")
+    }
+
+    /// The problem in one of whose folders `path` lies.
+    pub fn problem_of(&self, path: &Path) -> Option<String> {
+        let inside = self.relative(path)?;
+        let mut parts = inside.iter().map(|part| part.to_str());
+        let (kind, id) = (parts.next()??, parts.next()??);
+        (["solutions", "problems", "testdata"].contains(&kind) && self.has_problem(id))
+            .then(|| id.to_owned())
+    }
+
+    /// `path` from the workspace's root, if it is inside.
+    pub fn relative(&self, path: &Path) -> Option<PathBuf> {
+        let root = self.root.as_ref()?;
+        let plain = std::path::absolute(path).ok()?;
+        let inside = plain
+            .strip_prefix(root)
+            .ok()
+            .filter(|inside| inside.iter().all(|part| part != ".."));
+        inside.map(Path::to_owned).or_else(|| {
+            Some(
+                path.canonicalize()
+                    .ok()?
+                    .strip_prefix(root.canonicalize().ok()?)
+                    .ok()?
+                    .to_owned(),
+            )
+        })
+    }
+}
+
+pub struct Folders {
+    pub problem: PathBuf,
+    pub solutions: PathBuf,
+    pub tests: PathBuf,
+}
+
+impl Folders {
+    pub fn into_array(self) -> [PathBuf; 3] {
+        [self.problem, self.solutions, self.tests]
+    }
+}

@@ -1,0 +1,88 @@
+//! Reads a TOML file, and points at whatever is wrong with it.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow};
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use unicode_width::UnicodeWidthStr;
+
+use crate::text;
+
+pub struct TomlFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl TomlFile {
+    /// A file that does not exist reads as empty: every key is optional.
+    pub fn read(path: &Path) -> Result<Self> {
+        let exists = path.symlink_metadata().is_ok();
+        Ok(Self {
+            path: path.to_owned(),
+            text: if exists {
+                text::read(path)?
+            } else {
+                String::new()
+            },
+        })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let message = error.message().trim_end();
+            // Serde says "unknown field `x`, expected one of `a`, `b`".
+            let mut names = message.split('`').skip(1).step_by(2);
+            let nearest = match names.next() {
+                Some(name) if message.starts_with("unknown") => text::did_you_mean(name, names),
+                _ => String::new(),
+            };
+            let message = message.replace("unknown field", "unknown key");
+            self.error(
+                error.span().unwrap_or_default(),
+                format!("{message}.{nearest}"),
+            )
+        })
+    }
+
+    /// An error about the bytes `span` of the file.
+    pub fn error(&self, span: Range<usize>, message: impl Display) -> Error {
+        let before = self.text.get(..span.start).unwrap_or(&self.text);
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        let line = self.text[line_start..].lines().next().unwrap_or_default();
+        let number = before.matches('\n').count() + 1;
+        let lead = &before[line_start..];
+        let marked = self
+            .text
+            .get(span)
+            .and_then(|text| text.lines().next())
+            .unwrap_or_default();
+        anyhow!(
+            "{}:{number}:{}: {message}\n{number:>4} | {}\n     | {}{}",
+            text::shown(&self.path),
+            lead.chars().count() + 1,
+            text::clipped(&text::visible_lines(line), 200),
+            " ".repeat(text::visible_lines(lead).width().min(200)),
+            "^".repeat(marked.width().clamp(1, 80)),
+        )
+    }
+
+    /// An error about the bytes `span` of a string's value.
+    pub fn error_within(
+        &self,
+        value: &Spanned<String>,
+        span: Range<usize>,
+        message: impl Display,
+    ) -> Error {
+        // With escapes in it, the value does not stand in the file as it reads.
+        match self.text[value.span()]
+            .find(value.get_ref())
+            .map(|at| value.span().start + at)
+        {
+            Some(start) => self.error(start + span.start..start + span.end, message),
+            None => self.error(value.span(), message),
+        }
+    }
+}
