@@ -7,6 +7,7 @@ mod loose;
 mod problem;
 mod settings;
 mod store;
+mod template;
 mod toml_file;
 
 use std::collections::BTreeSet;

@@ -15,6 +15,7 @@ use crate::units::{Bytes, Limits, Time, Written};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SettingsFile {
+    language: Option<String>,
     time_limit: Option<Written<Time>>,
     memory_limit: Option<Written<Bytes>>,
     output_limit: Option<Written<Bytes>>,
@@ -24,6 +25,8 @@ struct SettingsFile {
 }
 
 pub struct Settings {
+    /// The language of new solutions.
+    pub language: Option<String>,
     /// For problems that state none.
     pub limits: Limits,
     pub cache_limit: Bytes,
@@ -36,6 +39,7 @@ impl Settings {
         let path = root.join(Self::FILE);
         let file: SettingsFile = TomlFile::read(&path)?.parse()?;
         let settings = Self {
+            language: file.language,
             limits: Limits::default().with(
                 file.time_limit.map(|limit| limit.0),
                 file.memory_limit.map(|limit| limit.0),

@@ -1,0 +1,64 @@
+//! What a new solution starts as.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::{Settings, Workspace, is_clutter};
+use crate::driver::{self, Signature};
+use crate::language::Language;
+use crate::text;
+
+impl Workspace {
+    /// The language of new solutions: `language` in `arbiter.toml`, or else C++.
+    pub fn default_language(&self) -> Result<&Arc<Language>> {
+        let name = self.settings.language.as_deref().unwrap_or("cpp");
+        self.languages
+            .named(name)
+            .with_context(|| format!("`language` in {} is wrong", Settings::FILE))
+    }
+
+    /// The text of a new solution. A signature's stub comes before the user's own template, whose
+    /// `main` would clash with the driver's.
+    pub fn template(&self, language: &Language, signature: Option<&Signature>) -> Result<String> {
+        if let Some(signature) = signature {
+            let dialect = language.driver.with_context(|| {
+                let name = &language.name;
+                format!("{name} has no LeetCode driver: use Rust, C++, Python or Java")
+            })?;
+            return Ok(driver::stub(dialect, signature));
+        }
+        match self.own_template(language) {
+            Some(path) => text::read(&path),
+            None => Ok(built_in(language).to_owned()),
+        }
+    }
+
+    /// The first file in `templates/` with one of the language's extensions.
+    fn own_template(&self, language: &Language) -> Option<PathBuf> {
+        let entries = fs::read_dir(self.root.as_ref()?.join("templates")).ok()?;
+        entries
+            .flatten()
+            .filter(|entry| !is_clutter(&entry.file_name()))
+            .map(|entry| entry.path())
+            .filter(|path| language.owns(path) && !path.is_dir())
+            .min()
+    }
+}
+
+fn built_in(language: &Language) -> &'static str {
+    match language.name.as_str() {
+        "c" => include_str!("templates/main.c"),
+        "cpp" => include_str!("templates/main.cpp"),
+        "go" => include_str!("templates/main.go"),
+        "java" => include_str!("templates/Main.java"),
+        "javascript" => include_str!("templates/main.js"),
+        "python" => include_str!("templates/main.py"),
+        // Only its first line tells a PyPy program from a CPython one.
+        "pypy" => concat!("#!/usr/bin/env pypy3\n", include_str!("templates/main.py")),
+        "rust" => include_str!("templates/main.rs"),
+        _ => "",
+    }
+}
