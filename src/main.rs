@@ -1,5 +1,6 @@
 //! arbiter: a competitive-programming judge. docs/architecture.md is the map of these modules.
 
+mod bench;
 mod build;
 mod cancel;
 mod cli;
@@ -10,6 +11,7 @@ mod input;
 mod judge;
 mod language;
 mod report;
+mod stress;
 mod text;
 mod units;
 mod verdict;

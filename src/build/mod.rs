@@ -122,6 +122,24 @@ impl Builder {
         })
     }
 
+    /// The user's files that a build would read, as far as they can be found.
+    pub fn ingredients(&self, order: Order<'_>) -> Vec<PathBuf> {
+        let tools = toolchain::Tools {
+            compiler: None,
+            runner: None,
+        };
+        let recipe = Recipe::new(&order.source.language, tools, &order, &self.cache);
+        match Stage::collect(&order, &recipe.include_folders()) {
+            Ok(Ok(stage)) => stage
+                .names
+                .originals()
+                .map(Path::to_owned)
+                .chain(stage.outside())
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Builds a program that the work cannot go on without.
     pub fn require(&self, sandbox: &mut Sandbox, order: Order<'_>) -> Result<Program> {
         let built = self.build(sandbox, order)?;

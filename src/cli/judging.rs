@@ -6,9 +6,8 @@ use super::{Session, Status};
 use crate::build::Profile;
 use crate::judge::{self, Judge, Report, Runner, SolutionResult};
 use crate::report::{self, Terminal, failure};
-use crate::text;
 use crate::verdict::Verdict;
-use crate::workspace::{Problem, Solution};
+use crate::workspace::Problem;
 
 /// Each explanation costs a debug build, and nobody reads more than a few.
 const MOST_EXPLAINED: usize = 8;
@@ -107,7 +106,12 @@ impl Judging<'_> {
             if let Some(case) = result.deciding_case.map(|index| &problem.cases[index])
                 && result.verdict != Verdict::Je
             {
-                result.rerun = Some(self.rerun_command(problem, solution, &case.name));
+                result.rerun = Some(self.session.rerun_command(
+                    problem,
+                    solution,
+                    &case.name,
+                    &self.rerun_flags,
+                ));
                 if count < MOST_EXPLAINED {
                     let builder = &self.session.builder;
                     result.explanation = judge::explain(
@@ -123,26 +127,6 @@ impl Judging<'_> {
             print(failure::conclusion(result))?;
         }
         Ok(())
-    }
-
-    fn rerun_command(&self, problem: &Problem, solution: &Solution, case: &str) -> String {
-        let file = &solution.source.path;
-        let mut words = self.session.context.command_words();
-        words.push("run".to_owned());
-        let is_implied = self
-            .session
-            .workspace
-            .problem_of(file)
-            .is_some_and(|id| id == problem.id);
-        words.extend(problem.address.clone().filter(|_| !is_implied));
-        words.push(text::shown(file));
-        if case.starts_with('-') {
-            words.push(format!("--case={case}"));
-        } else {
-            words.extend(["--case".to_owned(), case.to_owned()]);
-        }
-        words.extend(self.rerun_flags.iter().cloned());
-        text::command_line(&words)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and the exit code.
 
 mod add;
+mod bench;
 mod clean;
 mod completions;
 mod doctor;
@@ -11,7 +12,9 @@ mod run;
 mod select;
 mod session;
 mod show;
+mod stress;
 mod verify;
+mod watch;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -77,6 +80,8 @@ enum Command {
     Show(show::Args),
     Run(run::Args),
     Add(add::Args),
+    Stress(stress::Args),
+    Bench(bench::Args),
     Doctor(doctor::Args),
     Clean(clean::Args),
     Completions(completions::Args),
@@ -133,6 +138,8 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
         Command::Show(args) => args.run(&context),
         Command::Run(args) => args.run(&context),
         Command::Add(args) => args.run(&context),
+        Command::Stress(args) => args.run(&context),
+        Command::Bench(args) => args.run(&context),
         Command::Doctor(args) => args.run(&context),
         Command::Clean(args) => args.run(),
         Command::Completions(args) => args.run(),

@@ -104,11 +104,7 @@ impl Args {
 
     /// With one solution and, if one was named, one case.
     fn problem(&self, session: &Session<'_>) -> Result<Problem> {
-        let mut problems = self.setup.select(&session.workspace, &self.targets)?;
-        ensure!(
-            problems.len() == 1 && problems[0].solutions.len() == 1,
-            "name one file to run: `arbiter run FILE` or `arbiter run PROBLEM FILE`"
-        );
+        let mut problems = vec![self.setup.select_one(&session.workspace, &self.targets)?];
         select::narrow_cases(&mut problems, self.case.as_slice())?;
         let mut problem = problems.remove(0);
         if let Some(name) = &self.case {

@@ -94,6 +94,14 @@ impl Setup {
         Ok(problems)
     }
 
+    /// The problem, with the one solution, that `[PROBLEM] FILE` stands for.
+    pub fn select_one(&self, workspace: &Workspace, targets: &[PathBuf]) -> Result<Problem> {
+        match <[Problem; 1]>::try_from(self.select(workspace, targets)?) {
+            Ok([problem]) if problem.solutions.len() == 1 => Ok(problem),
+            _ => bail!("name one source file: FILE, or PROBLEM FILE"),
+        }
+    }
+
     fn select_files(&self, workspace: &Workspace, files: &[PathBuf]) -> Result<Vec<Problem>> {
         let mut problems: Vec<Problem> = Vec::new();
         for file in files {

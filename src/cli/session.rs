@@ -8,7 +8,8 @@ use anyhow::Result;
 use crate::build::{Builder, Cache, Profile};
 use crate::cancel::Cancel;
 use crate::judge::Judge;
-use crate::workspace::Workspace;
+use crate::text;
+use crate::workspace::{Problem, Solution, Workspace};
 
 /// What the flags that every command takes amount to.
 #[derive(Clone)]
@@ -36,16 +37,12 @@ impl Context {
         jobs.map_or(1, NonZeroUsize::get).min(Self::MOST_WORKERS)
     }
 
-    /// The first words of a command that the user can paste where they ran this one.
-    pub fn command_words(&self) -> Vec<String> {
-        let directory = self
-            .directory
-            .iter()
-            .flat_map(|directory| ["-C".to_owned(), directory.display().to_string()]);
-        ["arbiter".to_owned()]
-            .into_iter()
-            .chain(directory)
-            .collect()
+    /// The same, but with a flag that cancels only the work done under it.
+    pub fn with_own_cancel(&self) -> Self {
+        Self {
+            cancel: self.cancel.child(),
+            ..self.clone()
+        }
     }
 
     /// The workspace around the working folder.
@@ -83,6 +80,35 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
+    /// The command that runs one case again, to be pasted where this one was typed.
+    pub fn rerun_command(
+        &self,
+        problem: &Problem,
+        solution: &Solution,
+        case: &str,
+        flags: &[String],
+    ) -> String {
+        let file = &solution.source.path;
+        let mut words = vec!["arbiter".to_owned()];
+        if let Some(directory) = &self.context.directory {
+            words.extend(["-C".to_owned(), directory.display().to_string()]);
+        }
+        words.push("run".to_owned());
+        let is_implied = self
+            .workspace
+            .problem_of(file)
+            .is_some_and(|id| id == problem.id);
+        words.extend(problem.address.clone().filter(|_| !is_implied));
+        words.push(text::shown(file));
+        if case.starts_with('-') {
+            words.push(format!("--case={case}"));
+        } else {
+            words.extend(["--case".to_owned(), case.to_owned()]);
+        }
+        words.extend_from_slice(flags);
+        text::command_line(&words)
+    }
+
     pub fn judge(&self) -> Judge<'_> {
         Judge {
             builder: &self.builder,

@@ -1,6 +1,7 @@
 //! Judges solutions: plans the work, shares it among workers, and turns evidence into verdicts.
 
 mod case;
+mod crowd;
 mod evidence;
 mod explain;
 mod jury;
@@ -13,6 +14,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 pub use case::{Runner, Trial};
+pub use crowd::Crowd;
 pub use explain::explain;
 pub use jury::Jury;
 pub use results::{CaseResult, Evidence, Explanation, ProblemResult, Report, SolutionResult};

@@ -3,25 +3,20 @@
 //! A job is one solution. A free worker takes work from the earliest job that has any: its build,
 //! or its next case. So results come in nearly in order, and only a few programs are held at once.
 
-use std::sync::{Arc, Condvar, Mutex, OnceLock, RwLock};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::thread;
 
 use anyhow::{Result, anyhow};
 
 use super::{
-    CaseResult, Event, Judge, Jury, Listener, ProblemResult, Runner, SolutionResult, Trial,
+    CaseResult, Crowd, Event, Judge, Jury, Listener, ProblemResult, Runner, SolutionResult, Trial,
 };
 use crate::build::{Program, Unbuilt};
 use crate::exec::Containment;
 use crate::text;
 use crate::verdict::Verdict;
-use crate::workspace::{Case, Problem, Solution};
+use crate::workspace::{Problem, Solution};
 
-/// Sharing a machine can make a run this many times slower, but not more: a run that takes longer
-/// than that is too slow alone as well.
-const CROWDED_ALLOWANCE: f64 = 2.0;
-/// A run that ends between this share of the limit and the allowance is repeated alone.
-const NEAR_THE_LIMIT: f64 = 0.9;
 /// Evidence is kept for this many failures of each verdict in one solution.
 const EVIDENCE_KEPT: usize = 5;
 
@@ -79,9 +74,7 @@ struct Pool<'a> {
     judge: &'a Judge<'a>,
     state: Mutex<State<'a>>,
     wake: Condvar,
-    /// Every task holds this shared; a rerun holds it alone.
-    machine: RwLock<()>,
-    is_crowded: bool,
+    crowd: Crowd,
 }
 
 pub(super) fn run<'a>(
@@ -113,8 +106,7 @@ pub(super) fn run<'a>(
             listener,
         }),
         wake: Condvar::new(),
-        machine: RwLock::default(),
-        is_crowded: workers > 1,
+        crowd: Crowd::new(workers),
     };
     let containment = thread::scope(|scope| {
         for _ in 1..workers {
@@ -131,7 +123,7 @@ pub(super) fn run<'a>(
         .map_or_else(|| Ok((state.results, containment?)), Err)
 }
 
-impl<'a> Pool<'a> {
+impl Pool<'_> {
     fn work(&self, runner: &mut Runner) {
         let mut state = self.state.lock().unwrap();
         while state.first < state.end && state.error.is_none() {
@@ -153,7 +145,7 @@ impl<'a> Pool<'a> {
                 }
                 Task::Case(built, case) => {
                     let trial = Trial::new(problem, &built.jury, &built.program);
-                    let result = self.run_case(runner, trial, &problem.cases[case]);
+                    let result = self.crowd.judge(runner, trial, &problem.cases[case]);
                     state = self.state.lock().unwrap();
                     result.map(|result| state.record(index, case, result, self.judge))
                 }
@@ -189,7 +181,7 @@ impl<'a> Pool<'a> {
                 &format!("there are no test cases: put NAME.in and NAME.out in {tests}"),
             );
         }
-        let _shared = self.machine.read().unwrap();
+        let _shared = self.crowd.share();
         let (builder, sandbox) = (self.judge.builder, &mut runner.sandbox);
         let program = builder.build(
             sandbox,
@@ -213,42 +205,6 @@ impl<'a> Pool<'a> {
                 with_evidence: Vec::new(),
             })),
         }
-    }
-
-    /// Gives the verdict that the case would have had with the machine to itself.
-    fn run_case(&self, runner: &mut Runner, trial: Trial<'_>, case: &Case) -> Result<CaseResult> {
-        if self.is_crowded {
-            let result = {
-                let _shared = self.machine.read().unwrap();
-                runner.judge(
-                    Trial {
-                        allowance: CROWDED_ALLOWANCE,
-                        ..trial
-                    },
-                    case,
-                )?
-            };
-            let limit = trial.limits().time;
-            let is_near = (limit.times(NEAR_THE_LIMIT)..=limit.times(CROWDED_ALLOWANCE))
-                .contains(&result.cpu);
-            // With more workers than cores, a starved run cannot be told from an idle one.
-            let may_have_starved =
-                || result.wall > limit.times(2.0) && result.cpu < limit && self.is_oversubscribed();
-            let is_in_doubt = match result.verdict {
-                Verdict::Mle | Verdict::Ole => false,
-                Verdict::Tle | Verdict::Je => is_near || may_have_starved(),
-                _ => is_near,
-            };
-            if !is_in_doubt {
-                return Ok(result);
-            }
-        }
-        let _alone = self.machine.write().unwrap();
-        runner.judge(trial, case)
-    }
-
-    fn is_oversubscribed(&self) -> bool {
-        thread::available_parallelism().is_ok_and(|cores| self.judge.workers > cores.get())
     }
 }
 

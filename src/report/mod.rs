@@ -1,6 +1,7 @@
 //! Presents results. With `cli/`, this is the only code that prints.
 
 pub mod failure;
+pub mod ranking;
 pub mod style;
 mod terminal;
 

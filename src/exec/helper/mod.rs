@@ -113,6 +113,7 @@ fn serve(channel: &Channel, scratch: &Path, wanted: Containment) -> Result<()> {
         };
         if let Some(launch) = launch {
             plan = Plan::new(*launch, scratch, containment);
+            platform::shed_memory();
         }
         let reply = match (&mut plan, <[OwnedFd; 3]>::try_from(stdio)) {
             (Ok(plan), Ok(stdio)) => supervise::run(plan, stdio, channel, containment),

@@ -65,6 +65,16 @@ pub fn seal_inherited_descriptors() {
     };
 }
 
+/// Makes the helper as small as it can be. A child's reported peak memory is at least its
+/// parent's, and most of that is code which only setting up needed.
+pub fn shed_memory() {
+    for range in procfs::read_only_file_mappings() {
+        // SAFETY: these pages were never written, so they come back from their files unchanged.
+        unsafe { libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DONTNEED) };
+    }
+    procfs::reset_peak_memory();
+}
+
 /// Applies to the helper what its children inherit, and returns what is in force.
 pub fn confine(wanted: Containment) -> Containment {
     let none = CapabilitySets {
