@@ -10,6 +10,7 @@ mod exec;
 mod input;
 mod judge;
 mod language;
+mod practice;
 mod report;
 mod stress;
 mod text;

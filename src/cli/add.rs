@@ -59,7 +59,8 @@ struct Pending {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let session = context.session()?;
-        let problem = session.workspace.problem(&self.problem)?;
+        let problem = super::select::problem(&session.workspace, self.problem.as_ref())?;
+        problem.ensure_unsealed("its cases cannot change")?;
         let mut pending = match self.generate {
             Some(count) => generated(
                 &problem,

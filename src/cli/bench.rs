@@ -51,6 +51,7 @@ impl Args {
         let session = context.session()?;
         let mut problem = select::problem(&session.workspace, &self.problem)?;
         if self.files.is_empty() {
+            problem.ensure_unsealed("name the files to rank")?;
             problem.solutions.retain(is_right_if_slow);
         } else {
             problem = select::with_solutions(&session.workspace, problem, &self.files)?;

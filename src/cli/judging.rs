@@ -10,7 +10,7 @@ use crate::verdict::Verdict;
 use crate::workspace::Problem;
 
 /// Each explanation costs a debug build, and nobody reads more than a few.
-const MOST_EXPLAINED: usize = 8;
+pub const MOST_EXPLAINED: usize = 8;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

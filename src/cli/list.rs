@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Context, ListFormat, Status};
+use super::{Context, ListFormat, Status, select};
 use crate::report;
 use crate::report::style::{FAINT, STRONG, padded, widest};
 use crate::text::visible;
@@ -28,7 +28,7 @@ impl Args {
         let mut status = Status::Success;
         let mut problems = Vec::new();
         for id in workspace.problem_ids()? {
-            match workspace.problem(&id) {
+            match select::problem(&workspace, id.as_ref()) {
                 Ok(problem) => problems.push(problem),
                 Err(error) => {
                     report::error(format!("{error:#}"));

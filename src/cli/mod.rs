@@ -8,6 +8,7 @@ mod doctor;
 mod judge;
 mod judging;
 mod list;
+mod practice;
 mod run;
 mod select;
 mod session;
@@ -82,6 +83,7 @@ enum Command {
     Add(add::Args),
     Stress(stress::Args),
     Bench(bench::Args),
+    Practice(practice::Args),
     Doctor(doctor::Args),
     Clean(clean::Args),
     Completions(completions::Args),
@@ -140,6 +142,7 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
         Command::Add(args) => args.run(&context),
         Command::Stress(args) => args.run(&context),
         Command::Bench(args) => args.run(&context),
+        Command::Practice(args) => args.run(&context),
         Command::Doctor(args) => args.run(&context),
         Command::Clean(args) => args.run(),
         Command::Completions(args) => args.run(),

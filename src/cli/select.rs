@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::units::{Bytes, Time};
 use crate::workspace::{Case, CheckFlags, Problem, Solution, Workspace};
-use crate::{report, text};
+use crate::{practice, report, text};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Limits (in place of the problem's own)")]
@@ -69,7 +69,11 @@ impl Setup {
     pub fn select(&self, workspace: &Workspace, targets: &[PathBuf]) -> Result<Vec<Problem>> {
         let mut problems = match targets {
             [] => match workspace.problem_of(Path::new(".")) {
-                Some(id) => vec![with_solutions(workspace, workspace.problem(&id)?, &[])?],
+                Some(id) => vec![with_solutions(
+                    workspace,
+                    problem(workspace, id.as_ref())?,
+                    &[],
+                )?],
                 None => bail!(
                     "name a problem or a source file to judge: `arbiter list` shows the problems"
                 ),
@@ -85,6 +89,7 @@ impl Setup {
         };
         for problem in &mut problems {
             if let Some(tests) = &self.tests {
+                practice::guard_tests(workspace, tests)?;
                 problem.use_tests(tests)?;
             }
             self.limits.apply(problem);
@@ -106,10 +111,11 @@ impl Setup {
         let mut problems: Vec<Problem> = Vec::new();
         for file in files {
             let solution = Solution::load(workspace, file)?;
-            let problem = match workspace.problem_of(file) {
-                Some(id) => workspace.problem(&id)?,
-                None => workspace.loose_problem(file, self.tests.is_none())?,
-            };
+            let problem =
+                match practice::problem_of(workspace, file)?.or(workspace.problem_of(file)) {
+                    Some(id) => problem(workspace, id.as_ref())?,
+                    None => workspace.loose_problem(file, self.tests.is_none())?,
+                };
             let is_same =
                 |known: &&mut Problem| known.id == problem.id && known.tests == problem.tests;
             match problems.iter_mut().find(is_same) {
@@ -142,9 +148,10 @@ fn names_a_file(workspace: &Workspace, target: &Path) -> bool {
     is_source && !workspace.has_problem(&target.to_string_lossy())
 }
 
-/// The problem that an argument names, with all its solutions.
+/// The problem that an argument names, with all its cases and solutions unless it is in a contest.
 pub fn problem(workspace: &Workspace, target: &Path) -> Result<Problem> {
-    workspace.problem(&target.to_string_lossy())
+    let problem = workspace.problem(&target.to_string_lossy())?;
+    Ok(practice::seal(workspace, problem))
 }
 
 /// Narrows a problem to the named files or, if there are none, to the solutions that should pass.
@@ -153,6 +160,10 @@ pub fn with_solutions(
     mut problem: Problem,
     files: &[PathBuf],
 ) -> Result<Problem> {
+    if files.is_empty() && problem.is_sealed {
+        let own = practice::files_for(workspace, &problem)?;
+        return with_solutions(workspace, problem, &own);
+    }
     if files.is_empty() {
         problem
             .solutions

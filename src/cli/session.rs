@@ -45,6 +45,15 @@ impl Context {
         }
     }
 
+    /// The first words of a command that the user can paste where they ran this one.
+    pub fn command_words(&self) -> Vec<String> {
+        let mut words = vec!["arbiter".to_owned()];
+        if let Some(directory) = &self.directory {
+            words.extend(["-C".to_owned(), directory.display().to_string()]);
+        }
+        words
+    }
+
     /// The workspace around the working folder.
     pub fn workspace(&self) -> Result<Workspace> {
         Workspace::find(Path::new("."))
@@ -89,10 +98,7 @@ impl Session<'_> {
         flags: &[String],
     ) -> String {
         let file = &solution.source.path;
-        let mut words = vec!["arbiter".to_owned()];
-        if let Some(directory) = &self.context.directory {
-            words.extend(["-C".to_owned(), directory.display().to_string()]);
-        }
+        let mut words = self.context.command_words();
         words.push("run".to_owned());
         let is_implied = self
             .workspace

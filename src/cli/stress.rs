@@ -211,6 +211,9 @@ impl Args {
         match named.or(only) {
             Some(reference) => Ok(Some(reference.clone())),
             None if matches!(problem.check.checker, Checker::Programs(_)) => Ok(None),
+            None if problem.is_sealed => {
+                bail!("a running contest sets the reference aside: give --against FILE")
+            }
             None => bail!(
                 "there is nothing to compare with: give --against FILE, or set `reference` in problem.toml"
             ),
@@ -272,7 +275,7 @@ impl Args {
             report::error(format!(
                 "{who} itself fails, so this input says nothing about the solution"
             ));
-        } else if !self.no_save && takes_new_cases(session, problem) {
+        } else if !self.no_save && !problem.is_sealed && takes_new_cases(session, problem) {
             let answer = case
                 .answer
                 .as_ref()

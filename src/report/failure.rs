@@ -41,17 +41,7 @@ pub fn account(result: &SolutionResult, by_path: bool) -> String {
         headline(result)
     );
     if result.verdict != Verdict::Ac {
-        for line in result.message.lines().take(COMPILER_LINES) {
-            _ = writeln!(text, "  {}", clipped(line, 300));
-        }
-        if let more @ 1.. = result
-            .message
-            .lines()
-            .count()
-            .saturating_sub(COMPILER_LINES)
-        {
-            _ = writeln!(text, "  … and {more} more lines");
-        }
+        text += &message(&result.message);
     }
     text.extend(
         result
@@ -59,6 +49,18 @@ pub fn account(result: &SolutionResult, by_path: bool) -> String {
             .and_then(|case| case.evidence.as_deref())
             .map(evidence),
     );
+    text
+}
+
+/// The start of a message of many lines, such as a compiler's.
+pub fn message(message: &str) -> String {
+    let mut text = String::new();
+    for line in message.lines().take(COMPILER_LINES) {
+        _ = writeln!(text, "  {}", clipped(line, 300));
+    }
+    if let more @ 1.. = message.lines().count().saturating_sub(COMPILER_LINES) {
+        _ = writeln!(text, "  … and {more} more lines");
+    }
     text
 }
 

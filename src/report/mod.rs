@@ -1,6 +1,8 @@
 //! Presents results. With `cli/`, this is the only code that prints.
 
 pub mod failure;
+pub mod practice;
+pub mod practice_history;
 pub mod ranking;
 pub mod style;
 mod terminal;

@@ -57,6 +57,8 @@ pub struct Problem {
     pub reference: Option<String>,
     pub cases: Vec<Case>,
     pub solutions: Vec<Solution>,
+    /// It is in a running contest, so it has only its samples, and none of its solutions.
+    pub is_sealed: bool,
     /// Where the cases were looked for.
     pub tests: PathBuf,
     /// What no program may read.
@@ -180,6 +182,7 @@ impl Problem {
                 root.join(".git"),
             ],
             tests: folders.tests,
+            is_sealed: false,
             check,
             signature,
             description,
@@ -227,6 +230,14 @@ impl Problem {
         self.description.as_ref().with_context(|| {
             format!("{0} has no input description: add one to problems/{0}/problem.toml, such as input = \"n in 1..100\"", self.id)
         })
+    }
+
+    /// For work that needs what a running contest hides.
+    pub fn ensure_unsealed(&self, consequence: &str) -> Result<()> {
+        if self.is_sealed {
+            bail!("{} is in a running contest, so {consequence}", self.id);
+        }
+        Ok(())
     }
 
     /// The solution that writes answers: the one named, or else the only one that should pass.

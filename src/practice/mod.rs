@@ -1,0 +1,118 @@
+//! Timed virtual contests, and the history that they leave in the workspace's `practice/` folder.
+//!
+//! Everything known about a contest is replayed from one append-only journal. Files are on disk
+//! before the record that mentions them, so whatever moment a kill picks, the journal tells no lie.
+
+mod clock;
+mod contest;
+mod journal;
+mod record;
+mod seal;
+mod start;
+mod stats;
+mod submit;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+pub use clock::{Span, unix_ms};
+pub use contest::{Contest, History, Standing, Submission};
+pub use record::Outcome;
+pub use seal::{files_for, guard_tests, problem_of, seal};
+pub use start::{Handout, MOST_PROBLEMS};
+pub use stats::{ProblemStats, Stats};
+
+use self::journal::Journal;
+use self::record::{End, Record};
+use crate::text;
+use crate::workspace::{Workspace, is_clutter};
+
+const FOLDER: &str = "practice";
+
+/// A workspace's contests.
+pub struct Practice<'a> {
+    workspace: &'a Workspace,
+    folder: PathBuf,
+    journal: Journal,
+}
+
+impl<'a> Practice<'a> {
+    pub fn of(workspace: &'a Workspace) -> Result<Self> {
+        let folder = workspace.root()?.join(FOLDER);
+        Ok(Self {
+            workspace,
+            journal: Journal::at(folder.join("history.jsonl")),
+            folder,
+        })
+    }
+
+    pub fn history(&self) -> Result<History> {
+        let history = self.journal.read()?;
+        self.record_time_out(&history);
+        Ok(history)
+    }
+
+    /// Ends the contest of this number, unless it is over already.
+    pub fn finish(&self, number: u32) -> Result<()> {
+        let mut writer = self.journal.lock()?;
+        let contest = writer.history.contest(Some(number))?;
+        if contest.has_end_record {
+            return Ok(());
+        }
+        writer.append(Record::End(End {
+            contest: number,
+            elapsed_ms: contest.elapsed,
+        }))
+    }
+
+    /// Once anyone has seen a contest over, setting the clock back must not reopen it. On a full
+    /// or read-only disk that is left to the next command.
+    fn record_time_out(&self, history: &History) {
+        if let Some(contest) = history.contests.last()
+            && !contest.is_running
+            && !contest.has_end_record
+        {
+            _ = self.finish(contest.number());
+        }
+    }
+
+    fn contest_folder(&self, number: u32) -> PathBuf {
+        self.folder.join(number.to_string())
+    }
+
+    /// The contestant's source files for one of a contest's problems.
+    pub fn files(&self, contest: &Contest, problem: &str) -> Result<Vec<PathBuf>> {
+        let folder = self.contest_folder(contest.number());
+        let entries = fs::read_dir(&folder)
+            .with_context(|| format!("cannot list {}", text::shown(&folder)))?;
+        let mut files: Vec<_> = entries
+            .flatten()
+            .filter(|entry| !is_clutter(&entry.file_name()))
+            .map(|entry| entry.path())
+            .filter(|path| self.workspace.languages.of_file(path).is_some())
+            .filter(|path| contest.problem_of_file(path) == Some(problem))
+            .collect();
+        files.sort();
+        Ok(files)
+    }
+
+    /// The copy of a submission's source.
+    pub fn source(&self, submission: &Submission) -> PathBuf {
+        self.sources(submission.entry.contest)
+            .join(&submission.entry.file)
+    }
+
+    fn sources(&self, contest: u32) -> PathBuf {
+        self.contest_folder(contest).join("submitted")
+    }
+}
+
+/// Makes a new file's name outlast a power cut, and the names of up to `depth` folders above it.
+fn sync_folders(file: &Path, depth: usize) {
+    for folder in file.ancestors().skip(1).take(depth + 1) {
+        // Some file systems cannot sync a folder, and are no worse off for the attempt.
+        _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+    }
+}

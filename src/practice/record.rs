@@ -1,0 +1,138 @@
+//! The stored format: one JSON record a line. docs/practice.md is its reference.
+//!
+//! Users keep these for good. Optional fields may be added; anything else needs a new version.
+
+use anyhow::Result;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+use super::clock::{Moment, Span};
+use crate::judge::Evidence;
+use crate::text;
+use crate::verdict::Verdict;
+
+pub const VERSION: u64 = 1;
+/// How every record that we write begins.
+pub const OPENING: &[u8] = br#"{"version":"#;
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Record {
+    Start(Start),
+    Submit(Entry),
+    Verdict(Box<Ruling>),
+    End(End),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Start {
+    pub contest: u32,
+    #[serde(flatten)]
+    pub at: Moment,
+    pub duration_ms: Span,
+    /// The first is A.
+    pub problems: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    pub contest: u32,
+    pub submission: u32,
+    pub elapsed_ms: Span,
+    pub problem: String,
+    /// Its name in the contest's `submitted/` folder.
+    pub file: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Ruling {
+    pub contest: u32,
+    pub submission: u32,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<FailedCase>,
+    /// About the case if there is one, else about the build.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    #[serde(default, deserialize_with = "printable")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FailedCase {
+    /// From 1, with the samples first.
+    pub number: usize,
+    pub name: String,
+    pub sample: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct End {
+    pub contest: u32,
+    pub elapsed_ms: Span,
+}
+
+/// What a line of the journal turns out to be.
+pub enum Line {
+    Blank,
+    Record(Record),
+    Newer(u64),
+    Damaged,
+}
+
+impl Line {
+    pub fn parse(line: &[u8]) -> Self {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        let line = line.strip_prefix(text::UTF8_BOM).unwrap_or(line);
+        match serde_json::from_slice(line) {
+            Ok(Versioned { version: VERSION }) => {
+                serde_json::from_slice(line).map_or(Self::Damaged, Self::Record)
+            }
+            Ok(Versioned { version }) if version > VERSION => Self::Newer(version),
+            _ if line.trim_ascii().is_empty() => Self::Blank,
+            _ => Self::Damaged,
+        }
+    }
+}
+
+impl Record {
+    pub fn to_line(&self) -> Result<String> {
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            version: u64,
+            #[serde(flatten)]
+            record: &'a Record,
+        }
+        let versioned = Versioned {
+            version: VERSION,
+            record: self,
+        };
+        Ok(serde_json::to_string(&versioned)? + "\n")
+    }
+}
+
+/// Reports trust evidence to be safe to print, and a journal may have come from anywhere. Evidence
+/// that cannot be read does not take its verdict with it.
+fn printable<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Evidence>, D::Error> {
+    fn spell_out(value: &mut Value) {
+        match value {
+            Value::String(string) => *string = text::visible(&*string),
+            Value::Array(items) => items.iter_mut().for_each(spell_out),
+            Value::Object(fields) => fields.values_mut().for_each(spell_out),
+            _ => {}
+        }
+    }
+    let mut value = Value::deserialize(deserializer)?;
+    spell_out(&mut value);
+    Ok(serde_json::from_value(value).ok())
+}

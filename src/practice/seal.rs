@@ -1,0 +1,89 @@
+//! How the rest of the judge sees a contest: whose files are whose, and what is out of sight.
+//!
+//! This keeps a contestant from seeing something by accident. The files are theirs to open.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::{FOLDER, History, Practice};
+use crate::text;
+use crate::workspace::{Case, Problem, Workspace};
+
+/// The problem that a file in a contest's folder is for.
+pub fn problem_of(workspace: &Workspace, file: &Path) -> Result<Option<String>> {
+    let number = workspace.relative(file).and_then(|inside| {
+        let folder = inside.strip_prefix(FOLDER).ok()?.iter().next()?;
+        folder.to_str()?.parse().ok()
+    });
+    if number.is_none() {
+        return Ok(None);
+    }
+    let history = Practice::of(workspace)?.history()?;
+    let contest = history.contest(number).ok();
+    Ok(contest.and_then(|contest| contest.problem_of_file(file).map(str::to_owned)))
+}
+
+/// Leaves a problem of the running contest with its samples, and without its solutions.
+pub fn seal(workspace: &Workspace, mut problem: Problem) -> Problem {
+    let history = match latest(workspace) {
+        Ok(history) => history,
+        // A history that cannot be read is no reason to stop all judging.
+        Err(error) => {
+            problem.notices.push(format!("{error:#}"));
+            return problem;
+        }
+    };
+    if history.hides(&problem.id) {
+        problem.cases.retain(Case::is_sample);
+        problem.solutions.clear();
+        problem.is_sealed = true;
+        // Its own notices name cases and solutions.
+        problem.notices = vec![format!(
+            "{} is in a running contest{}",
+            problem.id,
+            if problem.cases.is_empty() {
+                ", and has no samples: try your own input with `arbiter run FILE`"
+            } else {
+                ": samples only, and its solutions are set aside"
+            }
+        )];
+    }
+    problem
+}
+
+/// The contestant's files for a sealed problem.
+pub fn files_for(workspace: &Workspace, problem: &Problem) -> Result<Vec<PathBuf>> {
+    let history = latest(workspace)?;
+    let files = Practice::of(workspace)?.files(history.contest(None)?, &problem.id)?;
+    ensure!(
+        !files.is_empty(),
+        "the contest's folder has no file for {}: name one",
+        problem.id
+    );
+    Ok(files)
+}
+
+/// Refuses a folder of tests that holds hidden cases, or lies among them.
+pub fn guard_tests(workspace: &Workspace, tests: &Path) -> Result<()> {
+    let history = latest(workspace).unwrap_or_default();
+    let (Some(contest), Ok(wanted)) = (history.running(), tests.canonicalize()) else {
+        return Ok(());
+    };
+    for (_, id) in contest.problems() {
+        let overlaps = |own: PathBuf| own.starts_with(&wanted) || wanted.starts_with(own);
+        ensure!(
+            !(workspace.folders(id)?.tests.canonicalize()).is_ok_and(overlaps),
+            "{} has cases of {id}, which are hidden until the contest ends: leave out --tests",
+            text::shown(tests)
+        );
+    }
+    Ok(())
+}
+
+fn latest(workspace: &Workspace) -> Result<History> {
+    let practice = Practice::of(workspace)?;
+    let history = practice.journal.read_latest()?;
+    practice.record_time_out(&history);
+    Ok(history)
+}

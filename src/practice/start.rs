@@ -1,0 +1,94 @@
+//! Picks a contest's problems, and opens it.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::clock::{Moment, Span};
+use super::record::{Record, Start};
+use super::{History, Practice, sync_folders};
+use crate::text;
+use crate::workspace::write_atomically;
+
+/// One for each letter.
+pub const MOST_PROBLEMS: usize = 26;
+
+/// What the contestant is given for one problem.
+pub struct Handout {
+    pub problem: String,
+    pub statement: String,
+    pub template: String,
+}
+
+impl History {
+    pub fn ensure_idle(&self) -> Result<()> {
+        match self.running() {
+            None => Ok(()),
+            Some(contest) => bail!(
+                "contest {} has {} left: end it first, with `arbiter practice finish`",
+                contest.number(),
+                contest.remaining()
+            ),
+        }
+    }
+}
+
+impl Practice<'_> {
+    /// Every problem, the most overdue first: those never solved in a contest, then those longest
+    /// untried, then those with no solution in the workspace. Chance settles the rest.
+    pub fn candidates(&self, history: &History) -> Result<Vec<String>> {
+        let mut ids = self.workspace.problem_ids()?;
+        fastrand::shuffle(&mut ids);
+        ids.sort_by_cached_key(|id| {
+            let contests = || history.contests.iter();
+            let is_solved =
+                contests().any(|contest| contest.submissions_to(id).any(|it| it.is_accepted()));
+            let last_tried = contests().rposition(|contest| contest.letter(id).is_some());
+            let has_solutions = self.workspace.folders(id).is_ok_and(|folders| {
+                fs::read_dir(folders.solutions).is_ok_and(|mut files| files.next().is_some())
+            });
+            (is_solved, last_tried, has_solutions)
+        });
+        Ok(ids)
+    }
+
+    /// Writes the handouts to a new folder and starts the clock. Returns the contest's number, and
+    /// the templates' paths.
+    pub fn start(
+        &self,
+        handouts: &[Handout],
+        extension: &str,
+        duration: Span,
+    ) -> Result<(u32, Vec<PathBuf>)> {
+        let mut writer = self.journal.lock()?;
+        writer.history.ensure_idle()?;
+        // A folder whose record was lost may hold someone's work, so it is never used again.
+        let last = writer.history.contests.iter().map(|it| it.number()).max();
+        let number = (last.unwrap_or(0)..u32::MAX)
+            .map(|before| before + 1)
+            .find(|&number| self.contest_folder(number).symlink_metadata().is_err())
+            .context("the contests' numbers have run out")?;
+        let folder = self.contest_folder(number);
+        fs::create_dir(&folder).with_context(|| format!("cannot make {}", text::shown(&folder)))?;
+
+        let mut open = || {
+            let mut templates = Vec::new();
+            for (letter, handout) in ('A'..).zip(handouts) {
+                let file = |extension| folder.join(format!("{letter}.{extension}"));
+                write_atomically(&file("txt"), handout.statement.as_bytes(), false)?;
+                write_atomically(&file(extension), handout.template.as_bytes(), false)?;
+                templates.push(file(extension));
+            }
+            sync_folders(&templates[0], 1);
+            writer.append(Record::Start(Start {
+                contest: number,
+                at: Moment::now(),
+                duration_ms: duration,
+                problems: handouts.iter().map(|it| it.problem.clone()).collect(),
+            }))?;
+            Ok((number, templates))
+        };
+        open().inspect_err(|_| _ = fs::remove_dir_all(&folder))
+    }
+}

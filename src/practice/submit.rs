@@ -1,0 +1,182 @@
+//! Takes a submission in, and judges it.
+//!
+//! These are two steps with a record each. The first fixes the time and the source, so that neither
+//! the end of the contest, nor further editing, nor a kill changes what is judged. Any process may
+//! take the second, and holds a lock on the stored source while it does.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::record::{Entry, FailedCase, Outcome, Record, Ruling};
+use super::{Practice, Submission, sync_folders};
+use crate::judge::{Judge, Listener, SolutionResult};
+use crate::language::Source;
+use crate::text;
+use crate::units::Bytes;
+use crate::verdict::{Expectation, Verdict};
+use crate::workspace::{Problem, Solution, write_atomically};
+
+const LARGEST_SOURCE: Bytes = Bytes::mib(1);
+
+pub struct Receipt {
+    pub submission: Submission,
+    /// The same source was submitted before, and this is that submission.
+    pub is_repeat: bool,
+}
+
+impl Practice<'_> {
+    /// Stores `file` as a submission to one of the contest's problems, if there is still time.
+    pub fn accept(&self, contest: u32, problem: &str, file: &Path) -> Result<Receipt> {
+        let code = self.read_source(file)?;
+        // A slip in problem.toml should not cost the submission.
+        self.workspace.problem(problem)?;
+        let mut writer = self.journal.lock()?;
+        let contest = writer.history.contest(Some(contest))?;
+        ensure!(
+            contest.is_running,
+            "contest {} is over: `arbiter practice status` shows its failures, \
+             and `arbiter judge FILE` now runs every case",
+            contest.number()
+        );
+        let letter = contest
+            .letter(problem)
+            .with_context(|| format!("{problem} is not in contest {}", contest.number()))?;
+
+        let is_same = |earlier: &&Submission| {
+            let source = self.source(earlier);
+            (earlier.outcome.is_none() || earlier.is_accepted() || earlier.is_rejected())
+                && source.extension() == file.extension()
+                && fs::read(source).is_ok_and(|stored| stored == code)
+        };
+        if let Some(earlier) = contest.submissions_to(problem).find(is_same) {
+            return Ok(Receipt {
+                submission: earlier.clone(),
+                is_repeat: true,
+            });
+        }
+
+        let extension = file.extension().unwrap_or_default().to_string_lossy();
+        let name = |number| format!("{letter}-{number}.{extension}");
+        let sources = self.sources(contest.number());
+        // A source whose record was lost is still the user's.
+        let last = contest.submissions.iter().map(|it| it.entry.submission);
+        let number = (last.max().unwrap_or(0)..u32::MAX)
+            .map(|before| before + 1)
+            .find(|&number| !sources.join(name(number)).exists())
+            .context("the submissions' numbers have run out")?;
+        let entry = Entry {
+            contest: contest.number(),
+            submission: number,
+            elapsed_ms: contest.elapsed,
+            problem: problem.to_owned(),
+            file: name(number),
+        };
+        let copy = sources.join(&entry.file);
+        write_atomically(&copy, &code, false).context("nothing was submitted")?;
+        sync_folders(&copy, 1);
+        writer
+            .append(Record::Submit(entry.clone()))
+            .inspect_err(|_| _ = fs::remove_file(&copy))
+            .context("nothing was submitted")?;
+        let outcome = None;
+        Ok(Receipt {
+            submission: Submission { entry, outcome },
+            is_repeat: false,
+        })
+    }
+
+    fn read_source(&self, file: &Path) -> Result<Vec<u8>> {
+        Source::new(file, &self.workspace.languages)?;
+        let cannot_read = || format!("cannot read {}", text::shown(file));
+        let metadata = file.metadata().with_context(cannot_read)?;
+        ensure!(
+            metadata.is_file() && Bytes(metadata.len()) <= LARGEST_SOURCE,
+            "{} cannot be submitted: a submission is one file of at most {LARGEST_SOURCE}",
+            text::shown(file)
+        );
+        fs::read(file).with_context(cannot_read)
+    }
+
+    /// The submission with its outcome, which is judged and recorded now if it has none. If another
+    /// process is at it, this waits for that one or, unless `waits`, gives `None`.
+    pub fn settle(
+        &self,
+        submission: &Submission,
+        waits: bool,
+        judge: Judge<'_>,
+        listener: Listener<'_>,
+    ) -> Result<Option<Submission>> {
+        // A source that cannot be opened needs no lock: it comes to a judge error whoever tries.
+        let claim = File::open(self.source(submission)).ok();
+        match claim.as_ref().map(|file| (file, file.try_lock())) {
+            Some((file, Err(TryLockError::WouldBlock))) if waits => file.lock()?,
+            Some((_, Err(TryLockError::WouldBlock))) => return Ok(None),
+            _ => {}
+        }
+        let entry = submission.entry.clone();
+        let history = self.journal.read()?;
+        let stored = history.contest(Some(entry.contest))?;
+        let stored = stored.submission(entry.submission);
+        if let Some(judged) = stored.filter(|stored| stored.outcome.is_some()) {
+            return Ok(Some(judged.clone()));
+        }
+
+        let outcome = match self.problem_for(submission) {
+            Ok(problem) => {
+                let judge = Judge {
+                    fail_fast: true,
+                    ..judge
+                };
+                let report = judge.run(std::slice::from_ref(&problem), listener)?;
+                let result = report.solutions().next().context("nothing was judged")?;
+                outcome(&problem, result)
+            }
+            Err(error) => Outcome {
+                verdict: Verdict::Je,
+                case: None,
+                message: format!("{error:#}"),
+                evidence: None,
+            },
+        };
+        self.journal
+            .lock()?
+            .append(Record::Verdict(Box::new(Ruling {
+                contest: entry.contest,
+                submission: entry.submission,
+                outcome: outcome.clone(),
+            })))?;
+        let outcome = Some(outcome);
+        Ok(Some(Submission { entry, outcome }))
+    }
+
+    /// The problem with all its cases, and the stored source as its only solution.
+    pub fn problem_for(&self, submission: &Submission) -> Result<Problem> {
+        let path = self.source(submission);
+        let solution = Solution {
+            name: submission.entry.file.clone(),
+            path: text::shown(&path),
+            source: Source::new(&path, &self.workspace.languages)?,
+            // An `expect:` comment has no say in a contest.
+            expectation: Expectation::default(),
+        };
+        let mut problem = self.workspace.problem(&submission.entry.problem)?;
+        problem.solutions = vec![solution];
+        Ok(problem)
+    }
+}
+
+fn outcome(problem: &Problem, result: &SolutionResult) -> Outcome {
+    let failed = result.deciding_case();
+    Outcome {
+        verdict: result.verdict,
+        case: result.deciding_case.map(|index| FailedCase {
+            number: index + 1,
+            name: problem.cases[index].name.clone(),
+            sample: problem.cases[index].is_sample(),
+        }),
+        message: failed.map_or(&result.message, |case| &case.message).clone(),
+        evidence: failed.and_then(|case| case.evidence.as_deref().cloned()),
+    }
+}

@@ -1,0 +1,216 @@
+//! A contest, as the contestant sees it. While it runs, a failure is a verdict and a number.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::failure;
+use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, padded, tick, widest};
+use crate::practice::{Contest, History, Outcome, Practice, Span, Standing, Submission};
+use crate::text::{self, visible, visible_lines};
+use crate::units::counted;
+use crate::verdict::Verdict;
+use crate::workspace::Problem;
+
+const CLOCK_WIDTH: u64 = 24;
+
+pub fn opening(number: u32, duration: Span, problems: &[Problem], files: &[PathBuf]) -> String {
+    let mut text = format!(
+        "{STRONG}Contest {number}{STRONG:#}   {} · {duration} on the clock\n\n",
+        counted(problems.len(), "problem")
+    );
+    let title = |problem: &Problem| visible(problem.title.as_ref().unwrap_or(&problem.id));
+    let width = widest(problems.iter().map(title));
+    for ((letter, problem), file) in ('A'..).zip(problems).zip(files) {
+        let has_samples = problem.cases.iter().any(|case| case.is_sample());
+        _ = writeln!(
+            text,
+            "  {STRONG}{letter}{STRONG:#}  {}  {}  {}{}",
+            padded(&title(problem), width),
+            visible(text::shown(&file.with_extension("txt"))),
+            visible(text::shown(file)),
+            if has_samples { "" } else { "  (no samples)" },
+        );
+    }
+    text + "\n"
+}
+
+/// Commands to paste, each after a word on what it is for.
+pub fn next_steps(steps: &[(&str, String)]) -> String {
+    let width = widest(steps.iter().map(|(label, _)| label)) + 1;
+    let line = |(label, command): &(&str, String)| {
+        let label = padded(&format!("{label}:"), width);
+        format!("  {FAINT}{label}{FAINT:#} {command}\n")
+    };
+    steps.iter().map(line).collect()
+}
+
+/// "wrong answer on case 7".
+pub fn verdict_in_words(submission: &Submission) -> String {
+    let Some(outcome) = &submission.outcome else {
+        return "pending".to_owned();
+    };
+    let words = outcome.verdict.in_words();
+    match &outcome.case {
+        Some(case) => format!("{words} on case {}", case.number),
+        None if submission.is_accepted() => words.to_owned(),
+        None => format!("{words}, no penalty"),
+    }
+}
+
+/// The answer to a submission.
+pub fn receipt(contest: &Contest, submission: &Submission) -> String {
+    let mut text = submission_row(contest, submission);
+    match &submission.outcome {
+        // Without a case, a message is about the build, and gives nothing away.
+        Some(outcome @ Outcome { case: None, .. }) => text += &build_message(outcome),
+        Some(outcome) if outcome.verdict == Verdict::Je => {
+            text += "  The problem is at fault, so there is no penalty. The end of the contest shows why.\n";
+        }
+        _ => {}
+    }
+    format!("{text}\n{} · {}\n", score(contest), clock(contest))
+}
+
+fn build_message(outcome: &Outcome) -> String {
+    failure::message(&visible_lines(&outcome.message))
+}
+
+fn submission_row(contest: &Contest, submission: &Submission) -> String {
+    let entry = &submission.entry;
+    let (mark, colour, code) = match submission.verdict() {
+        Some(verdict) => (
+            tick(verdict == Verdict::Ac),
+            style::of_verdict(verdict),
+            verdict.code(),
+        ),
+        None => (format!("{WARNING}?{WARNING:#}"), WARNING, ""),
+    };
+    format!(
+        "  {mark} {FAINT}{:>3}{FAINT:#}  {}  {STRONG}{}{STRONG:#}  {colour}{code:4}{colour:#} {}\n",
+        format!("#{}", entry.submission),
+        entry.elapsed_ms,
+        contest.letter(&entry.problem).unwrap_or('?'),
+        verdict_in_words(submission),
+    )
+}
+
+fn score(contest: &Contest) -> String {
+    format!(
+        "{STRONG}{} of {} solved{STRONG:#} · penalty {}",
+        contest.solved(),
+        contest.start.problems.len(),
+        contest.penalty()
+    )
+}
+
+fn clock(contest: &Contest) -> String {
+    if contest.is_running {
+        format!("{} left", contest.remaining())
+    } else if contest.elapsed < contest.start.duration_ms {
+        format!("finished at {}", contest.elapsed)
+    } else {
+        "time is up".to_owned()
+    }
+}
+
+pub fn scoreboard(contest: &Contest) -> String {
+    let duration = contest.start.duration_ms;
+    let gone = (contest.elapsed.0.saturating_mul(CLOCK_WIDTH) / duration.0.max(1)).min(CLOCK_WIDTH);
+    let mut text = format!(
+        "{STRONG}Contest {}{STRONG:#}   {}{FAINT}{}{FAINT:#}  {} {FAINT}of {duration}{FAINT:#}\n\n",
+        contest.number(),
+        "━".repeat(gone as usize),
+        "─".repeat((CLOCK_WIDTH - gone) as usize),
+        clock(contest),
+    );
+    let width = widest(contest.problems().map(|(_, id)| visible(id)));
+    _ = writeln!(
+        text,
+        "  {FAINT}   {:width$}  tries   solved  penalty{FAINT:#}",
+        ""
+    );
+    text.extend(contest.standings().map(|it| standing_row(&it, width)));
+    _ = writeln!(text, "\n{}", score(contest));
+    if !contest.submissions.is_empty() {
+        text.push('\n');
+        text.extend((contest.submissions.iter()).map(|it| submission_row(contest, it)));
+    }
+    text
+}
+
+/// As on an ICPC scoreboard, `+2` is solved after two rejections, and `-2` is not yet solved.
+fn standing_row(standing: &Standing<'_>, width: usize) -> String {
+    let (colour, mut tries) = match (standing.solved, standing.rejected) {
+        (Some(_), 0) => (GOOD, "+".to_owned()),
+        (Some(_), rejected) => (GOOD, format!("+{rejected}")),
+        (None, 0) if standing.pending > 0 => (WARNING, String::new()),
+        (None, 0) => (FAINT, "·".to_owned()),
+        (None, rejected) => (BAD, format!("-{rejected}")),
+    };
+    tries.extend((standing.pending > 0).then_some('?'));
+    let solved = standing.solved;
+    format!(
+        "  {STRONG}{}{STRONG:#}  {}  {colour}{tries:>5}{colour:#}{}\n",
+        standing.letter,
+        padded(&visible(standing.problem), width),
+        solved.map_or_else(String::new, |at| format!(
+            "  {at:>7}  {:>7}",
+            standing.penalty
+        )),
+    )
+}
+
+/// A failure in full, for when the contest is over.
+pub fn account(source: &str, outcome: &Outcome) -> String {
+    let verdict = outcome.verdict.in_words();
+    let mut text = format!("\n{STRONG}{}:{STRONG:#} {verdict}", visible(source));
+    _ = match &outcome.case {
+        Some(case) => writeln!(
+            text,
+            " on case {} ({}), {}",
+            case.number,
+            visible(&case.name),
+            visible(&outcome.message)
+        ),
+        None => write!(text, "\n{}", build_message(outcome)),
+    };
+    text.extend(outcome.evidence.as_ref().map(failure::evidence));
+    text
+}
+
+pub fn as_json(practice: &Practice<'_>, history: &History, contest: &Contest) -> Value {
+    let submissions = contest.submissions.iter().map(|submission| {
+        let (entry, outcome) = (&submission.entry, submission.outcome.as_ref());
+        let case = outcome.and_then(|outcome| outcome.case.as_ref());
+        let failure =
+            outcome.filter(|_| !submission.is_accepted() && !history.hides(&entry.problem));
+        json!({
+            "submission": entry.submission,
+            "problem": entry.problem,
+            "elapsed_ms": entry.elapsed_ms,
+            "path": text::shown(&practice.source(submission)),
+            "verdict": submission.verdict(),
+            "case": case.map(|case| case.number),
+            "failure": failure.map(|outcome| json!({
+                "case": case.map(|case| &case.name),
+                "message": outcome.message,
+                "evidence": outcome.evidence,
+            })),
+        })
+    });
+    json!({
+        "version": 1,
+        "contest": contest.number(),
+        "running": contest.is_running,
+        "started_unix_ms": contest.start.at.unix_ms,
+        "duration_ms": contest.start.duration_ms,
+        "elapsed_ms": contest.elapsed,
+        "remaining_ms": contest.remaining(),
+        "solved": contest.solved(),
+        "penalty": contest.penalty(),
+        "problems": Vec::from_iter(contest.standings()),
+        "submissions": Vec::from_iter(submissions),
+    })
+}
