@@ -7,6 +7,7 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::de::IgnoredAny;
 
 use super::History;
 use super::clock::Moment;
@@ -141,12 +142,11 @@ impl Journal {
 /// zeros. It was never acknowledged, so it is the one kind of damage that may be dropped.
 fn torn_tail(bytes: &[u8]) -> &[u8] {
     let tail = &bytes[memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1)..];
-    let is_ours = (tail.iter().zip(OPENING)).all(|(&byte, &ours)| byte == ours || byte == 0);
-    if is_ours && matches!(Line::parse(tail), Line::Damaged) {
-        tail
-    } else {
-        &[]
-    }
+    let zeros = tail.iter().rev().take_while(|&&byte| byte == 0).count();
+    let written = &tail[..tail.len() - zeros];
+    let is_ours = written.starts_with(OPENING) || OPENING.starts_with(written);
+    let is_cut = serde_json::from_slice::<IgnoredAny>(written).is_err_and(|error| error.is_eof());
+    if is_ours && is_cut { tail } else { &[] }
 }
 
 impl Writer<'_> {

@@ -177,6 +177,15 @@ fn other_damage_is_told_and_kept() {
 }
 
 #[test]
+fn records_run_together_are_not_taken_for_a_torn_one() {
+    let folder = first_release();
+    let joined = folder.read(JOURNAL).replace('\n', "\r");
+    folder.write(JOURNAL, &joined).case("sum/1", "", "");
+    folder.run("practice start").exits(0).says("line 1 of");
+    assert!(folder.read(JOURNAL).starts_with(&joined));
+}
+
+#[test]
 fn a_kill_at_any_moment_leaves_a_sound_history() {
     const KILLS: u32 = 30;
     let folder = contest();
