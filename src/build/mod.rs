@@ -5,6 +5,7 @@
 
 mod cache;
 mod header;
+mod inputs;
 mod program;
 mod recipe;
 mod stage;

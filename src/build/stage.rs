@@ -33,6 +33,8 @@ pub(super) struct Stage {
     pub units: Vec<PathBuf>,
     pub class: String,
     pub names: Names,
+    /// Every place where an include was looked for, whether or not it was there.
+    pub searched: Vec<PathBuf>,
 }
 
 impl Stage {
@@ -129,6 +131,7 @@ impl Stage {
                     .iter()
                     .map(|folder| (tidy(&folder.join(&name)), false));
                 let places = [(beside, stays_local)].into_iter().chain(elsewhere);
+                self.searched.extend(places.clone().map(|(place, _)| place));
                 pending.extend(places.filter(|(place, _)| place.is_file() && !is_test_data(place)));
             }
             found.insert(file, bytes);

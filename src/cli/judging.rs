@@ -2,22 +2,17 @@
 
 use anyhow::Result;
 
+use super::output::OutputFlags;
 use super::{Session, Status};
 use crate::build::Profile;
-use crate::judge::{self, Judge, Report, Runner, SolutionResult};
-use crate::report::{self, Terminal, failure};
+use crate::judge::{self, Judge, Outcome, Report, Runner, SolutionResult, Standing, Terms};
+use crate::report::{self, Terminal, failure, github};
+use crate::units::counted;
 use crate::verdict::Verdict;
 use crate::workspace::Problem;
 
 /// Each explanation costs a debug build, and nobody reads more than a few.
 pub const MOST_EXPLAINED: usize = 8;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Human,
-    Json,
-}
 
 #[derive(Clone, Default, clap::Args)]
 pub struct JudgingFlags {
@@ -30,9 +25,8 @@ pub struct JudgingFlags {
     /// Judge debug builds, with sanitizers and overflow checks, under wider limits
     #[arg(long)]
     pub sanitize: bool,
-    /// What to write to stdout
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    #[command(flatten)]
+    pub output: OutputFlags,
 }
 
 pub struct Judging<'a> {
@@ -49,7 +43,22 @@ pub struct Judging<'a> {
 impl Judging<'_> {
     /// Judges and reports. The problems are already narrowed to what is wanted.
     pub fn run(&self, problems: &[Problem]) -> Result<Report> {
-        let is_human = self.flags.format == Format::Human;
+        self.run_with(problems, Terminal::new, Terms::default())
+    }
+
+    /// Like [`Self::run`], with a matrix for each problem. `terms` says how they were narrowed.
+    pub fn verify(&self, problems: &[Problem], terms: Terms) -> Result<Report> {
+        self.run_with(problems, Terminal::with_matrices, terms)
+    }
+
+    fn run_with(
+        &self,
+        problems: &[Problem],
+        terminal: fn(bool) -> Terminal,
+        terms: Terms,
+    ) -> Result<Report> {
+        let output = &self.flags.output;
+        output.check()?;
         let judge = Judge {
             profile: if self.flags.sanitize {
                 Profile::Debug
@@ -60,24 +69,33 @@ impl Judging<'_> {
             partial: !self.flags.cases.is_empty(),
             ..self.session.judge()
         };
-        let mut terminal = Terminal::new(is_human);
-        let mut report = judge.run(problems, &mut |event| terminal.on(event))?;
-        drop(terminal);
-        report.ok &=
-            !self.needs_every_toolchain || report.judged().count() == report.solutions().count();
+        let mut terminal = terminal(output.is_human());
+        let report = judge.run(problems, &mut |event| terminal.on(event))?;
+        terminal.finish();
+        let mut report = report.under(Terms {
+            needs_every_toolchain: self.needs_every_toolchain,
+            sanitized: self.flags.sanitize,
+            ..terms
+        });
+        if !self.flags.sanitize {
+            for problem in &mut report.problems {
+                problem.warn_of_near_limits();
+            }
+        }
 
         self.account_for_failures(problems, &mut report)?;
-        report::print(match self.flags.format {
-            Format::Human => report::summary(&report),
-            Format::Json => report::json(&report)?,
-        })?;
+        let solutions = problems.iter().flat_map(|problem| &problem.solutions);
+        for (solution, result) in solutions.zip(report.solutions()) {
+            github::annotate(&solution.source.path, result, &report.terms);
+        }
+        output.deliver(&report, report::summary)?;
         Ok(report)
     }
 
     /// Each account is printed before its explanation is looked for, so the diff is never kept waiting.
     fn account_for_failures(&self, problems: &[Problem], report: &mut Report) -> Result<()> {
         let print = |text: String| {
-            if self.flags.format == Format::Human {
+            if self.flags.output.is_human() {
                 report::print(text)
             } else {
                 Ok(())
@@ -130,18 +148,24 @@ impl Judging<'_> {
     }
 }
 
+/// The exit code. Where the results alone do not explain it, this says why.
 pub fn status(report: &Report) -> Status {
-    if report.judged().next().is_none() {
-        report::error("nothing was judged");
-        Status::Trouble
-    } else if report
-        .solutions()
-        .any(|result| result.verdict == Verdict::Je)
-    {
-        Status::Trouble
-    } else if report.ok {
-        Status::Success
-    } else {
-        Status::Failure
+    match report.outcome() {
+        Outcome::Passed | Outcome::Idle => Status::Success,
+        Outcome::Failed => Status::Failure,
+        Outcome::NothingJudged => {
+            report::error("nothing was judged");
+            Status::Trouble
+        }
+        Outcome::Incomplete => {
+            let skipped = report.count(Standing::Skipped);
+            if skipped > 0 && report.terms.needs_every_toolchain {
+                report::error(format!(
+                    "{} could not be run: install what is missing, or verify with --skip-missing",
+                    counted(skipped, "solution")
+                ));
+            }
+            Status::Trouble
+        }
     }
 }

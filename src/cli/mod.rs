@@ -2,16 +2,21 @@
 
 mod add;
 mod bench;
+mod changed;
 mod clean;
 mod completions;
 mod doctor;
+mod inputs;
 mod judge;
 mod judging;
 mod list;
+mod merge;
+mod output;
 mod practice;
 mod run;
 mod select;
 mod session;
+mod shard;
 mod show;
 mod stress;
 mod verify;
@@ -77,6 +82,7 @@ Exit codes: 0 all as expected, 1 a solution was not, 2 nothing could be judged, 
 enum Command {
     Judge(judge::Args),
     Verify(verify::Args),
+    Merge(merge::Args),
     List(list::Args),
     Show(show::Args),
     Run(run::Args),
@@ -136,6 +142,7 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
     match cli.command {
         Command::Judge(args) => args.run(&context),
         Command::Verify(args) => args.run(&context),
+        Command::Merge(args) => args.run(),
         Command::List(args) => args.run(&context),
         Command::Show(args) => args.run(&context),
         Command::Run(args) => args.run(&context),

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::changed::Change;
+use super::inputs::Inputs;
 use super::judging::{self, Judging, JudgingFlags};
 use super::select::{self, LimitFlags};
+use super::shard::Part;
 use super::{Context, Status};
+use crate::judge::Terms;
 use crate::report;
-use crate::units::counted;
-use crate::verdict::Verdict;
 use crate::workspace::Problem;
 
 /// Hold every solution, the deliberately wrong ones too, to its expectation
@@ -18,7 +20,10 @@ use crate::workspace::Problem;
 Examples:
   arbiter verify                        The whole workspace
   arbiter verify cses-queens            One problem
-  arbiter verify --skip-missing         Without the languages that are not installed")]
+  arbiter verify --skip-missing         Without the languages that are not installed
+  arbiter verify --changed origin/main  What this branch touches
+  arbiter verify --report report.html --report junit.xml
+  arbiter verify --shard 2/4 --report shard-2.json")]
 pub struct Args {
     /// The problems to verify [default: all]
     #[arg(value_name = "PROBLEM")]
@@ -26,6 +31,12 @@ pub struct Args {
     /// Let solutions whose toolchain is missing go unjudged
     #[arg(long)]
     skip_missing: bool,
+    /// Only the solutions touched since the work branched from this git revision
+    #[arg(long, value_name = "REV")]
+    changed: Option<String>,
+    /// Only the K-th of N parts; `arbiter merge` joins their JSON reports
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Part>,
     #[command(flatten)]
     flags: JudgingFlags,
     #[command(flatten)]
@@ -49,7 +60,7 @@ impl Args {
             let mut problem = select::problem(workspace, target)?;
             problem.notices.drain(..).for_each(report::notice);
             self.limits.apply(&mut problem);
-            audit(&mut problem)?;
+            check_groups(&problem)?;
             if problem.solutions.is_empty() {
                 report::notice(format!("{} has no solutions to verify", problem.id));
             } else {
@@ -62,6 +73,18 @@ impl Args {
         );
         select::narrow_cases(&mut problems, &self.flags.cases)?;
 
+        let inputs = Inputs::new(&session);
+        let mut terms = Terms::default();
+        if let Some(revision) = &self.changed {
+            let change = Change::since(revision, workspace.root()?)?;
+            terms.changed_since = Some(change.base.clone());
+            change.keep_touched(&mut problems, &inputs)?;
+        }
+        if let Some(part) = self.shard {
+            terms.shard = Some(part.keep_own(&mut problems, &inputs)?);
+        }
+        problems.iter_mut().for_each(validate_inputs);
+
         let judging = Judging {
             session: &session,
             flags: &self.flags,
@@ -69,24 +92,12 @@ impl Args {
             shows_expected: false,
             needs_every_toolchain: !self.skip_missing,
         };
-        let report = judging.run(&problems)?;
-        let skipped = report
-            .solutions()
-            .filter(|result| result.verdict == Verdict::Skip)
-            .count();
-        if skipped > 0 && !self.skip_missing {
-            let skipped = counted(skipped, "solution");
-            report::error(format!(
-                "{skipped} could not be run: install what is missing, or give --skip-missing"
-            ));
-            return Ok(Status::Trouble);
-        }
-        Ok(judging::status(&report))
+        Ok(judging::status(&judging.verify(&problems, terms)?))
     }
 }
 
-/// Checks the problem itself: an invalid input becomes a judge error on its case.
-fn audit(problem: &mut Problem) -> Result<()> {
+/// An invalid input becomes a judge error on its case.
+fn validate_inputs(problem: &mut Problem) {
     let faults: Vec<_> = problem
         .cases
         .iter()
@@ -98,6 +109,9 @@ fn audit(problem: &mut Problem) -> Result<()> {
             .take()
             .or(fault.map(|error| format!("{error:#}")));
     }
+}
+
+fn check_groups(problem: &Problem) -> Result<()> {
     for solution in &problem.solutions {
         let expectation = &solution.expectation;
         ensure!(

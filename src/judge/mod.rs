@@ -17,7 +17,10 @@ pub use case::{Runner, Trial};
 pub use crowd::Crowd;
 pub use explain::explain;
 pub use jury::Jury;
-pub use results::{CaseResult, Evidence, Explanation, ProblemResult, Report, SolutionResult};
+pub use results::{
+    CaseResult, Evidence, Explanation, Outcome, ProblemResult, Report, Shard, SolutionResult,
+    Standing, Terms,
+};
 
 use crate::build::{Builder, Profile};
 use crate::cancel::Cancel;

@@ -1,10 +1,13 @@
 //! What judging found. These types are the JSON that users' scripts read: add to them, and never
 //! rename. Every report is drawn from them alone.
 
+use std::fmt::Display;
+
 use serde::{Deserialize, Serialize};
 
 use crate::compare::DiffLine;
 use crate::exec::{Containment, Execution};
+use crate::text::visible;
 use crate::units::{Bytes, Time, as_kib, as_millis};
 use crate::verdict::Verdict;
 use crate::workspace::{Problem, Solution};
@@ -17,7 +20,59 @@ pub struct Report {
     #[serde(rename = "wall_ms", with = "as_millis")]
     pub wall: Time,
     pub containment: Containment,
+    #[serde(flatten)]
+    pub terms: Terms,
     pub problems: Vec<ProblemResult>,
+}
+
+/// What a run was asked to do, as far as that changes what its results mean.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Terms {
+    /// A skipped solution makes the run not ok.
+    pub needs_every_toolchain: bool,
+    /// Debug builds were judged, under wider limits than the problems state.
+    pub sanitized: bool,
+    /// Only solutions touched since this commit were judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_since: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+}
+
+/// One of the parts that a run was split into.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1 to `count`.
+    pub index: usize,
+    pub count: usize,
+    /// How many solutions all the shards have between them.
+    pub solutions: usize,
+    /// Of the files and limits that all the shards judge. Those of one run agree on it.
+    pub fingerprint: String,
+}
+
+/// How a whole run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Passed,
+    Failed,
+    /// A judge error, or a missing toolchain, left some solution without a verdict.
+    Incomplete,
+    /// Something should have been judged.
+    NothingJudged,
+    /// Rightly, nothing was: the change touches no solution, or they all fall to other shards.
+    Idle,
+}
+
+/// How one solution ended, in the light of its expectation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Passed,
+    FailedAsExpected,
+    Failed,
+    /// A judge error.
+    Unjudged,
+    Skipped,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +83,8 @@ pub struct ProblemResult {
     pub time_limit: Time,
     #[serde(rename = "memory_limit_kib", with = "as_kib")]
     pub memory_limit: Bytes,
+    /// How many cases each solution was to run.
+    pub case_count: usize,
     pub solutions: Vec<SolutionResult>,
 }
 
@@ -43,6 +100,8 @@ pub struct SolutionResult {
     pub ok: bool,
     /// What the cases do not say: the compiler's message, or why it was skipped or is not ok.
     pub message: String,
+    /// That it passed, but close to a limit. These change no verdict and no exit code.
+    pub warnings: Vec<String>,
     /// The index of the case that gave the verdict, unless all passed.
     pub deciding_case: Option<usize>,
     /// Of its slowest case.
@@ -62,6 +121,8 @@ pub struct SolutionResult {
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
+    /// The solution's expectation allows this verdict here.
+    pub ok: bool,
     #[serde(rename = "cpu_ms", with = "as_millis")]
     pub cpu: Time,
     #[serde(rename = "wall_ms", with = "as_millis")]
@@ -106,10 +167,41 @@ impl Report {
             ok: false,
             wall,
             containment,
+            terms: Terms::default(),
             problems,
         };
-        report.ok = report.judged().next().is_some() && report.judged().all(|solution| solution.ok);
+        report.ok = report.outcome() == Outcome::Passed;
         report
+    }
+
+    /// The same results, under these terms.
+    pub fn under(mut self, terms: Terms) -> Self {
+        self.terms = terms;
+        self.ok = self.outcome() == Outcome::Passed;
+        self
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let has = |standing| self.count(standing) > 0;
+        if has(Standing::Unjudged) || has(Standing::Skipped) && self.terms.needs_every_toolchain {
+            Outcome::Incomplete
+        } else if has(Standing::Failed) {
+            Outcome::Failed
+        } else if self.judged().next().is_some() {
+            Outcome::Passed
+        } else if self.terms.shard.is_some()
+            || self.terms.changed_since.is_some() && !has(Standing::Skipped)
+        {
+            Outcome::Idle
+        } else {
+            Outcome::NothingJudged
+        }
+    }
+
+    pub fn count(&self, standing: Standing) -> usize {
+        self.solutions()
+            .filter(|solution| solution.standing() == standing)
+            .count()
     }
 
     pub fn solutions(&self) -> impl Iterator<Item = &SolutionResult> {
@@ -124,13 +216,50 @@ impl Report {
 }
 
 impl ProblemResult {
-    pub(super) fn new(problem: &Problem) -> Self {
+    /// A slower machine can take twice as long. Memory varies much less.
+    const NEAR_TIME_LIMIT: f64 = 0.5;
+    const NEAR_MEMORY_LIMIT: f64 = 0.9;
+
+    pub fn new(problem: &Problem) -> Self {
         Self {
             id: problem.id.clone(),
             title: problem.title.clone(),
             time_limit: problem.limits.time,
             memory_limit: problem.limits.memory,
+            case_count: problem.cases.len(),
             solutions: Vec::new(),
+        }
+    }
+
+    /// Warns of each solution that should pass and does, but might not on another machine.
+    pub fn warn_of_near_limits(&mut self) {
+        let has_passed = |result: &&mut SolutionResult| result.ok && result.should_pass();
+        for result in self.solutions.iter_mut().filter(has_passed) {
+            let mut warn = |what, used: &dyn Display, limit: &dyn Display, share: f64, case| {
+                result.warnings.push(format!(
+                    "close to the {what} limit on {}: {used} of {limit} ({:.0}%)",
+                    visible(case),
+                    100.0 * share
+                ));
+            };
+            if let Some(case) = result.cases.iter().max_by_key(|case| case.cpu)
+                && let share = case.cpu.as_millis() / self.time_limit.as_millis()
+                && share > Self::NEAR_TIME_LIMIT
+            {
+                warn("time", &case.cpu, &self.time_limit, share, &case.name);
+            }
+            if let Some(case) = result.cases.iter().max_by_key(|case| case.memory)
+                && let share = case.memory.0 as f64 / self.memory_limit.0 as f64
+                && share > Self::NEAR_MEMORY_LIMIT
+            {
+                warn(
+                    "memory",
+                    &case.memory,
+                    &self.memory_limit,
+                    share,
+                    &case.name,
+                );
+            }
         }
     }
 }
@@ -146,6 +275,7 @@ impl SolutionResult {
             expected: solution.expectation.to_string(),
             ok: solution.expectation.required.contains(&verdict),
             message,
+            warnings: Vec::new(),
             deciding_case: None,
             cpu: Time::default(),
             memory: Bytes::default(),
@@ -156,12 +286,13 @@ impl SolutionResult {
     }
 
     /// `partial` says that some of the problem's cases were left out.
-    pub(super) fn of_cases(solution: &Solution, cases: Vec<CaseResult>, partial: bool) -> Self {
+    pub(super) fn of_cases(solution: &Solution, mut cases: Vec<CaseResult>, partial: bool) -> Self {
         let expectation = &solution.expectation;
+        for case in &mut cases {
+            case.ok = expectation.permits(&case.name, case.verdict);
+        }
         let first = |test: &dyn Fn(&CaseResult) -> bool| cases.iter().position(test);
-        let unexpected = first(&|case| case.verdict == Verdict::Je).or(first(&|case| {
-            !expectation.permits(&case.name, case.verdict)
-        }));
+        let unexpected = first(&|case| case.verdict == Verdict::Je).or(first(&|case| !case.ok));
         let required = first(&|case| {
             expectation.is_met_by(&case.name, case.verdict) && case.verdict != Verdict::Ac
         });
@@ -191,6 +322,16 @@ impl SolutionResult {
         }
     }
 
+    pub fn standing(&self) -> Standing {
+        match self.verdict {
+            Verdict::Skip => Standing::Skipped,
+            Verdict::Je => Standing::Unjudged,
+            _ if !self.ok => Standing::Failed,
+            Verdict::Ac => Standing::Passed,
+            _ => Standing::FailedAsExpected,
+        }
+    }
+
     pub fn deciding_case(&self) -> Option<&CaseResult> {
         self.cases.get(self.deciding_case?)
     }
@@ -217,11 +358,48 @@ impl CaseResult {
         Self {
             name: name.to_owned(),
             verdict,
+            ok: verdict == Verdict::Ac,
             cpu: execution.map(|run| run.cpu).unwrap_or_default(),
             wall: execution.map(|run| run.wall).unwrap_or_default(),
             memory: execution.map(|run| run.memory).unwrap_or_default(),
             message,
             evidence: None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    fn warnings(expected: &str, ok: bool, cpu_ms: u64) -> Vec<String> {
+        let case = CaseResult {
+            cpu: Time(Duration::from_millis(cpu_ms)),
+            ..CaseResult::new("big", Verdict::Ac, String::new(), None)
+        };
+        let solution = serde_json::json!({
+            "name": "a.rs", "path": "a.rs", "language": "rust", "verdict": "AC",
+            "expected": expected, "ok": ok, "message": "", "warnings": [],
+            "cpu_ms": cpu_ms, "memory_kib": 0, "cases": [case],
+        });
+        let mut problem = ProblemResult::new(&Problem::default());
+        problem
+            .solutions
+            .push(serde_json::from_value(solution).unwrap());
+        problem.warn_of_near_limits();
+        problem.solutions.remove(0).warnings
+    }
+
+    #[test]
+    fn over_half_the_time_limit_is_a_warning_for_a_solution_that_should_pass() {
+        assert_eq!(
+            warnings("AC", true, 1500),
+            ["close to the time limit on big: 1.5 s of 2 s (75%)"]
+        );
+        assert!(warnings("AC", true, 1000).is_empty());
+        assert!(warnings("AC", false, 1500).is_empty());
+        assert!(warnings("AC|TLE", true, 1500).is_empty());
     }
 }

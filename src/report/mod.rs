@@ -1,6 +1,13 @@
 //! Presents results. With `cli/`, this is the only code that prints.
 
 pub mod failure;
+pub mod github;
+mod html;
+mod junit;
+mod markdown;
+mod markup;
+mod matrix;
+mod overview;
 pub mod practice;
 pub mod practice_history;
 pub mod ranking;
@@ -12,7 +19,10 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-pub use terminal::{Terminal, heading, progress_bar, summary};
+pub use html::html;
+pub use junit::junit;
+pub use markdown::markdown;
+pub use terminal::{Terminal, heading, progress_bar, replay, summary};
 
 use self::style::{BAD, WARNING};
 use crate::text;
@@ -22,7 +32,7 @@ use crate::text;
 pub fn print(text: impl AsRef<str>) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
     let written = stdout
-        .write_all(text.as_ref().as_bytes())
+        .write_all(github::for_log(text.as_ref()).as_bytes())
         .and_then(|()| stdout.flush());
     written
         .or_else(unless_closed)
@@ -47,13 +57,15 @@ fn unless_closed(error: io::Error) -> io::Result<()> {
 }
 
 pub fn json(value: &impl Serialize) -> Result<String> {
-    // JSON allows a raw DEL, which `print` would strip as it strips colours.
-    Ok(serde_json::to_string(value)?.replace('\x7f', "\\u007f") + "\n")
+    // JSON allows a raw DEL, which `print` would strip as it strips colours, and `##[`, which
+    // GitHub Actions would obey. Both can only be inside strings.
+    let json = serde_json::to_string(value)?;
+    Ok(json.replace('\x7f', "\\u007f").replace("##[", "##\\u005b") + "\n")
 }
 
 /// Says on stderr something that is not a result.
 pub fn remark(text: impl AsRef<str>) {
-    _ = writeln!(anstream::stderr(), "{}", text.as_ref());
+    _ = writeln!(anstream::stderr(), "{}", github::for_log(text.as_ref()));
 }
 
 /// Tells of something that changes no verdict and no exit code.

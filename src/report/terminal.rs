@@ -7,9 +7,9 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, padded, tick, widest};
-use crate::judge::{CaseResult, Event, Report, SolutionResult};
+use super::{failure, matrix, overview};
+use crate::judge::{CaseResult, Event, ProblemResult, Report, SolutionResult, Standing};
 use crate::text::{clipped, visible};
-use crate::units::counted;
 use crate::verdict::Verdict;
 use crate::workspace::Problem;
 
@@ -21,6 +21,9 @@ pub struct Terminal {
     bar: ProgressBar,
     /// Off when stdout is for another format, and only the progress bar is wanted.
     prints_rows: bool,
+    draws_matrices: bool,
+    /// Of the problem being judged.
+    table: Option<Table>,
 }
 
 /// A bar on stderr if that is a terminal, which goes away when dropped.
@@ -41,6 +44,16 @@ impl Terminal {
         Self {
             bar: progress_bar("  {spinner} {bar:30} {pos}/{len} cases"),
             prints_rows,
+            draws_matrices: false,
+            table: None,
+        }
+    }
+
+    /// Numbers each problem's solutions, and follows them with its matrix.
+    pub fn with_matrices(prints_rows: bool) -> Self {
+        Self {
+            draws_matrices: true,
+            ..Self::new(prints_rows)
         }
     }
 
@@ -48,63 +61,135 @@ impl Terminal {
         match event {
             Event::Planned { cases } => self.bar.set_length(cases as u64),
             Event::Progress { cases } => self.bar.inc(cases as u64),
-            Event::Problem(problem) => self.print(|| format!("{}\n", heading(problem))),
-            Event::Solution(problem, result) => self.print(|| rows(problem, result)),
+            _ if !self.prints_rows => {}
+            Event::Problem(problem) => {
+                self.print(heading(problem) + "\n");
+                let names = problem.solutions.iter().map(|solution| &*solution.name);
+                self.table = Some(Table::new(names, problem.cases.len(), self.draws_matrices));
+            }
+            Event::Solution(problem, result) => {
+                let Some(table) = &mut self.table else { return };
+                let rows = table.add(result);
+                let is_full = table.results.len() == problem.solutions.len();
+                self.print(rows);
+                if is_full {
+                    self.close_table();
+                }
+            }
         }
     }
 
-    fn print(&self, text: impl FnOnce() -> String) {
-        if self.prints_rows {
-            // If stdout has failed, printing the summary will fail too, and say so.
-            _ = self.bar.suspend(|| super::print(text()));
+    /// Ends the last table, if failing fast cut it short.
+    pub fn finish(mut self) {
+        self.close_table();
+    }
+
+    fn close_table(&mut self) {
+        if let Some(table) = self.table.take() {
+            self.print(table.close());
         }
+    }
+
+    fn print(&self, text: String) {
+        // If stdout has failed, printing the summary will fail too, and say so.
+        _ = self.bar.suspend(|| super::print(text));
     }
 }
 
+/// All that `verify` would have printed, from its finished report.
+pub fn replay(report: &Report) -> String {
+    let mut text = String::new();
+    for problem in &report.problems {
+        let names = problem.solutions.iter().map(|result| &*result.name);
+        let mut table = Table::new(names, problem.case_count, true);
+        text += &(heading_of(problem) + "\n");
+        text.extend(problem.solutions.iter().map(|result| table.add(result)));
+        text += &table.close();
+    }
+    for result in report.solutions() {
+        if overview::is_trouble(result) {
+            text += &failure::account(result, report.problems.len() > 1);
+            text += &failure::conclusion(result);
+        }
+    }
+    text + &summary(report)
+}
+
 pub fn heading(problem: &Problem) -> String {
+    heading_of(&ProblemResult::new(problem))
+}
+
+fn heading_of(problem: &ProblemResult) -> String {
     let title = problem
         .title
         .as_deref()
         .map(|title| format!("  {}", visible(title)));
     format!(
-        "{STRONG}{}{STRONG:#}{}   {FAINT}{} · {} · {}{FAINT:#}\n",
+        "{STRONG}{}{STRONG:#}{}   {FAINT}{}{FAINT:#}\n",
         visible(&problem.id),
         title.unwrap_or_default(),
-        problem.limits.time,
-        problem.limits.memory,
-        counted(problem.cases.len(), "case"),
+        overview::limits(problem),
     )
 }
 
-fn rows(problem: &Problem, result: &SolutionResult) -> String {
-    let mut rows = String::new();
-    if problem.solutions.len() == 1 {
-        let is_shown =
-            |case: &&CaseResult| result.cases.len() <= CASE_ROWS || case.verdict != Verdict::Ac;
-        let shown: Vec<_> = result
-            .cases
-            .iter()
-            .filter(is_shown)
-            .take(CASE_ROWS)
-            .collect();
-        let width = widest(shown.iter().map(|case| visible(&case.name)));
-        rows.extend(shown.iter().map(|case| case_row(case, width)));
-        rows.extend((!shown.is_empty()).then_some("\n"));
+/// One problem's rows, laid out before any result is known so that each is printed as it comes.
+struct Table {
+    solutions: usize,
+    cases: usize,
+    name_width: usize,
+    has_matrix: bool,
+    results: Vec<SolutionResult>,
+}
+
+impl Table {
+    fn new<'a>(
+        names: impl ExactSizeIterator<Item = &'a str>,
+        cases: usize,
+        has_matrix: bool,
+    ) -> Self {
+        Self {
+            solutions: names.len(),
+            name_width: widest(names.map(visible)),
+            cases,
+            has_matrix,
+            results: Vec::new(),
+        }
     }
-    let width = widest(
-        problem
-            .solutions
-            .iter()
-            .map(|solution| visible(&solution.name)),
-    );
-    rows.push_str(&solution_row(result, width, problem.cases.len()));
-    if problem
-        .solutions
-        .last()
-        .is_some_and(|last| last.path == result.path)
-    {
-        rows.push('\n');
+
+    fn add(&mut self, result: &SolutionResult) -> String {
+        self.results.push(result.clone());
+        let row = solution_row(result, self.name_width, self.cases);
+        if self.has_matrix {
+            let digits = self.solutions.to_string().len();
+            format!("  {FAINT}{:>digits$}{FAINT:#} {row}", self.results.len())
+        } else if self.solutions == 1 {
+            format!("{}  {row}", case_rows(result))
+        } else {
+            format!("  {row}")
+        }
     }
+
+    fn close(self) -> String {
+        if self.has_matrix {
+            format!("\n{}", matrix::text(&self.results))
+        } else {
+            "\n".to_owned()
+        }
+    }
+}
+
+fn case_rows(result: &SolutionResult) -> String {
+    let is_shown =
+        |case: &&CaseResult| result.cases.len() <= CASE_ROWS || case.verdict != Verdict::Ac;
+    let shown: Vec<_> = result
+        .cases
+        .iter()
+        .filter(is_shown)
+        .take(CASE_ROWS)
+        .collect();
+    let width = widest(shown.iter().map(|case| visible(&case.name)));
+    let mut rows: String = shown.iter().map(|case| case_row(case, width)).collect();
+    rows.extend((!shown.is_empty()).then_some("\n"));
     rows
 }
 
@@ -126,13 +211,13 @@ fn solution_row(result: &SolutionResult, width: usize, cases: usize) -> String {
     let name = padded(&visible(&result.name), width);
     if result.verdict == Verdict::Skip {
         return format!(
-            "  {WARNING}-{WARNING:#} {name}  {WARNING}SKIP{WARNING:#}  {}\n",
+            "{WARNING}-{WARNING:#} {name}  {WARNING}SKIP{WARNING:#}  {}\n",
             result.message
         );
     }
     let colour = if result.ok { GOOD } else { BAD };
     let mut row = format!(
-        "  {} {name}  {colour}{:3}{colour:#}",
+        "{} {name}  {colour}{:3}{colour:#}",
         tick(result.ok),
         result.verdict
     );
@@ -153,44 +238,38 @@ fn solution_row(result: &SolutionResult, width: usize, cases: usize) -> String {
             visible(&result.expected)
         );
     }
-    row + "\n"
+    format!("{}\n", row.trim_end())
 }
 
-/// "2 passed, 1 failed in 0.4 s".
+/// Any warnings, then "2 passed, 1 failed in 0.4 s".
 pub fn summary(report: &Report) -> String {
-    let count = |test: fn(&SolutionResult) -> bool| {
-        report.solutions().filter(|&result| test(result)).count()
+    let mut text = String::new();
+    for result in report.solutions() {
+        let name = visible(if report.problems.len() > 1 {
+            &result.path
+        } else {
+            &result.name
+        });
+        for warning in &result.warnings {
+            _ = writeln!(text, "{WARNING}warning:{WARNING:#} {name} is {warning}");
+        }
+    }
+    text.extend((!text.is_empty()).then_some("\n"));
+
+    let tally = |(standing, words)| {
+        let colour = match standing {
+            Standing::Passed | Standing::FailedAsExpected => GOOD,
+            Standing::Failed | Standing::Unjudged => BAD,
+            Standing::Skipped => WARNING,
+        };
+        format!("{colour}{words}{colour:#}")
     };
-    let tallies = [
-        (
-            GOOD,
-            "passed",
-            count(|result| result.ok && result.verdict == Verdict::Ac),
-        ),
-        (
-            GOOD,
-            "failed as expected",
-            count(|result| result.ok && result.verdict != Verdict::Ac),
-        ),
-        (
-            BAD,
-            "failed",
-            count(|result| !result.ok && !matches!(result.verdict, Verdict::Skip | Verdict::Je)),
-        ),
-        (
-            BAD,
-            "could not be judged",
-            count(|result| result.verdict == Verdict::Je),
-        ),
-        (
-            WARNING,
-            "skipped",
-            count(|result| result.verdict == Verdict::Skip),
-        ),
-    ];
-    let tallies = tallies.into_iter().filter(|&(_, _, count)| count > 0);
-    let tallies: Vec<_> = tallies
-        .map(|(colour, what, count)| format!("{colour}{count} {what}{colour:#}"))
-        .collect();
-    format!("{} in {}\n", tallies.join(", "), report.wall)
+    let tallies: Vec<_> = overview::tallies(report).map(tally).collect();
+    if tallies.is_empty() {
+        text += overview::outcome(report);
+    } else {
+        _ = write!(text, "{} in {}", tallies.join(", "), report.wall);
+    }
+    text.extend(overview::terms(report).map(|terms| format!(" {FAINT}({terms}){FAINT:#}")));
+    text + "\n"
 }

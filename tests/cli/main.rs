@@ -2,5 +2,6 @@
 
 mod support;
 
+mod ci;
 mod judging;
 mod practice;

@@ -1,0 +1,41 @@
+//! Which paths a program is made from, found without building it or even having its toolchain.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::recipe::Recipe;
+use super::stage::Stage;
+use super::toolchain::Tools;
+use super::{Builder, Order};
+use crate::units::Limits;
+
+impl Builder {
+    /// The source, what it includes, and the files and folders that its language's commands name.
+    /// Some do not exist: a header's absence matters as much as its text.
+    pub fn inputs(&self, order: Order<'_>) -> Result<Vec<PathBuf>> {
+        let no_tools = Tools {
+            compiler: None,
+            runner: None,
+        };
+        let recipe = Recipe::new(&order.source.language, no_tools, &order, &self.cache);
+        let include_folders = recipe.include_folders();
+        let mut paths = vec![order.source.path.clone()];
+        if let Ok(stage) = Stage::collect(&order, &include_folders)? {
+            let launches = [
+                recipe.compile(&stage, Path::new("")),
+                recipe.run(&stage, Path::new(""), Limits::default()),
+            ];
+            let readable = launches.into_iter().flat_map(|launch| launch.access.read);
+            // Of a library's folder, only the headers that are included count.
+            paths.extend(
+                readable
+                    .map(PathBuf::from)
+                    .filter(|path| path.is_absolute() && !include_folders.contains(path)),
+            );
+            paths.extend(stage.names.originals().map(Path::to_owned));
+            paths.extend(stage.searched);
+        }
+        Ok(paths)
+    }
+}

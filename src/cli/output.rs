@@ -1,0 +1,102 @@
+//! Where a finished report goes: to stdout in one format, and to any number of files.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use crate::judge::Report;
+use crate::workspace::write_atomically;
+use crate::{report, text};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
+    Junit,
+    Markdown,
+    Html,
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct OutputFlags {
+    /// What to write to stdout
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Also write a report to this .json, .xml (JUnit), .md or .html file (may be repeated)
+    #[arg(long = "report", value_name = "FILE", value_parser = PathBufValueParser::new().try_map(ReportFile::new))]
+    reports: Vec<ReportFile>,
+}
+
+impl OutputFlags {
+    pub fn is_human(&self) -> bool {
+        self.format == Format::Human
+    }
+
+    /// Finds out before a long run, not after it, that a report has nowhere to go.
+    pub fn check(&self) -> Result<()> {
+        self.reports.iter().try_for_each(|ReportFile { path, .. }| {
+            check_writable(path)
+                .with_context(|| format!("cannot write the report {}", text::shown(path)))
+        })
+    }
+
+    pub fn replaces(&self, file: &Path) -> bool {
+        let mut existing = self.reports.iter().flat_map(|own| own.path.canonicalize());
+        file.canonicalize()
+            .is_ok_and(|file| existing.any(|own| own == file))
+    }
+
+    /// `human` gives what a person has not been shown yet. One failed write stops no other.
+    pub fn deliver(&self, report: &Report, human: fn(&Report) -> String) -> Result<()> {
+        let render = |format| match format {
+            Format::Human => Ok(human(report)),
+            Format::Json => report::json(report),
+            Format::Junit => Ok(report::junit(report)),
+            Format::Markdown => Ok(report::markdown(report)),
+            Format::Html => Ok(report::html(report)),
+        };
+        let write =
+            |file: &ReportFile| write_atomically(&file.path, render(file.format)?.as_bytes(), true);
+        let mut writes: Vec<_> = self.reports.iter().map(write).collect();
+        writes.push(render(self.format).and_then(report::print));
+        writes.into_iter().collect()
+    }
+}
+
+#[derive(Clone)]
+struct ReportFile {
+    path: PathBuf,
+    format: Format,
+}
+
+impl ReportFile {
+    fn new(path: PathBuf) -> Result<Self, &'static str> {
+        // `Path::extension` would overlook a last slash.
+        let name = path.to_string_lossy().to_lowercase();
+        let format = match name.rsplit_once('.') {
+            Some((_, "json")) => Format::Json,
+            Some((_, "xml")) => Format::Junit,
+            Some((_, "md" | "markdown")) => Format::Markdown,
+            Some((_, "html" | "htm")) => Format::Html,
+            _ => return Err("the name must end in .json, .xml (JUnit), .md or .html"),
+        };
+        Ok(Self { path, format })
+    }
+}
+
+/// Leaves nothing behind. Missing folders are made when the report is written.
+fn check_writable(path: &Path) -> Result<()> {
+    match path.metadata() {
+        Ok(found) => ensure!(found.is_file(), "it exists and is not a file"),
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        Err(error) => bail!(error),
+    }
+    let path = std::path::absolute(path)?;
+    let mut folders = path.ancestors().skip(1);
+    let nearest = folders.find(|folder| folder.symlink_metadata().is_ok());
+    tempfile::tempfile_in(nearest.unwrap_or(&path))?;
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! GitHub Actions: annotations for failures, and no workflow command but our own.
+//!
+//! The runner reads stdout and stderr alike. It obeys a line that starts with `::` after any
+//! blanks, and one that has the older `##[` anywhere.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::overview;
+use crate::judge::{SolutionResult, Standing, Terms};
+use crate::text::{self, clipped, visible};
+use crate::verdict::Verdict;
+
+/// The runner cuts a message at 4096 characters.
+const LONGEST_MESSAGE: usize = 4000;
+
+fn is_running() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// `text`, made [`inert`] if it is going to a workflow's log.
+pub fn for_log(text: &str) -> Cow<'_, str> {
+    if is_running() {
+        inert(text).into()
+    } else {
+        text.into()
+    }
+}
+
+/// Spells out the character that would complete a workflow command. Colours are looked through,
+/// since they may be stripped later.
+pub fn inert(text: &str) -> String {
+    let mut inert = String::with_capacity(text.len());
+    // The line so far, without its indent and its colours.
+    let mut line = String::new();
+    let mut is_in_colour = false;
+    for c in text.chars() {
+        if is_in_colour || c == '\x1b' {
+            is_in_colour = c != 'm';
+            inert.push(c);
+            continue;
+        }
+        match c {
+            ':' if line == ":" => inert.push_str(r"\x3a"),
+            '[' if line.ends_with("##") => inert.push_str(r"\x5b"),
+            _ => inert.push(c),
+        }
+        if c == '\n' {
+            line.clear();
+        } else if !(line.is_empty() && c.is_whitespace()) {
+            line.push(c);
+        }
+    }
+    inert
+}
+
+/// Marks the solution's file with its failure and its warnings. This goes to stderr, so that
+/// stdout can hold a document.
+pub fn annotate(source: &Path, result: &SolutionResult, terms: &Terms) {
+    if !is_running() {
+        return;
+    }
+    let level = match result.standing() {
+        Standing::Failed | Standing::Unjudged => Some("error"),
+        Standing::Skipped if terms.needs_every_toolchain => Some("error"),
+        _ => None,
+    };
+    let failure = level.map(|level| {
+        (
+            level,
+            line_at_fault(source, result),
+            overview::account(result),
+        )
+    });
+    let warnings = result
+        .warnings
+        .iter()
+        .map(|warning| ("warning", None, warning.clone()));
+    for (level, line, message) in failure.into_iter().chain(warnings) {
+        let file = in_repository(source).unwrap_or_else(|| PathBuf::from(&result.path));
+        let what = match result.verdict {
+            Verdict::Ac if result.ok => "close to a limit",
+            Verdict::Ac => "the tests are too weak",
+            verdict => verdict.in_words(),
+        };
+        let command = format!(
+            "::{level} file={}{},title={}::{}\n",
+            property(&visible(file.as_os_str().as_encoded_bytes())),
+            line.map(|line| format!(",line={line}")).unwrap_or_default(),
+            property(&inert(&format!("{}: {what}", visible(&result.name)))),
+            data(&inert(&clipped(&message, LONGEST_MESSAGE))),
+        );
+        _ = std::io::stderr().write_all(command.as_bytes());
+    }
+}
+
+/// The line of the solution's own file that the explanation, or the compiler's first error, names.
+fn line_at_fault(source: &Path, result: &SolutionResult) -> Option<usize> {
+    let file = visible(text::shown(&source.canonicalize().ok()?));
+    if let Some(explanation) = &result.explanation {
+        return explanation
+            .line
+            .filter(|_| explanation.file.as_ref() == Some(&file));
+    }
+    let line_number = |line: &str| {
+        let (_, rest) = line.split_once(&file)?;
+        let rest = rest.strip_prefix(':').or(rest.strip_prefix("\", line "))?;
+        rest.split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    };
+    let from_the_error = result
+        .message
+        .lines()
+        .skip_while(|line| !line.contains("error"));
+    from_the_error
+        .chain(result.message.lines())
+        .find_map(line_number)
+}
+
+/// GitHub wants a path from the top of the repository, which may be above the workspace.
+fn in_repository(source: &Path) -> Option<PathBuf> {
+    let file = source.canonicalize().ok()?;
+    let checkout =
+        std::env::var_os("GITHUB_WORKSPACE").and_then(|path| Path::new(&path).canonicalize().ok());
+    let is_top =
+        |folder: &&Path| folder.join(".git").exists() || checkout.as_deref() == Some(folder);
+    let top = file.ancestors().find(is_top)?;
+    file.strip_prefix(top).ok().map(Path::to_owned)
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_command_survives_and_nothing_else_changes() {
+        assert_eq!(inert("a\n  ::error::x\n"), "a\n  :\\x3aerror::x\n");
+        assert_eq!(inert("a ###[group]"), r"a ###\x5bgroup]");
+        assert_eq!(
+            inert("std::vector #[test]\n: :"),
+            "std::vector #[test]\n: :"
+        );
+    }
+
+    #[test]
+    fn colours_do_not_hide_a_command() {
+        assert_eq!(inert("\x1b[1m::a"), "\x1b[1m:\\x3aa");
+        assert_eq!(inert("##\x1b[0m\x1b[4m[a]"), "##\x1b[0m\x1b[4m\\x5ba]");
+    }
+}

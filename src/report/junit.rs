@@ -1,0 +1,130 @@
+//! JUnit XML: a suite for each problem, and a test for each solution. A test passes when its
+//! solution ends as expected, so a wrong solution that is caught is a pass.
+
+use std::fmt::Write;
+
+use super::markup::{escaped, name};
+use super::overview;
+use crate::judge::{ProblemResult, Report, SolutionResult, Standing};
+
+/// The element that marks a test which did not pass.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Failure,
+    Error,
+    Skipped,
+}
+
+impl Mark {
+    fn of(result: &SolutionResult, report: &Report) -> Option<Self> {
+        match result.standing() {
+            Standing::Passed | Standing::FailedAsExpected => None,
+            Standing::Failed => Some(Self::Failure),
+            Standing::Skipped if !report.terms.needs_every_toolchain => Some(Self::Skipped),
+            Standing::Unjudged | Standing::Skipped => Some(Self::Error),
+        }
+    }
+
+    fn element(self) -> &'static str {
+        match self {
+            Self::Failure => "failure",
+            Self::Error => "error",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    fn count<'a>(
+        self,
+        results: impl IntoIterator<Item = &'a SolutionResult>,
+        report: &Report,
+    ) -> usize {
+        results
+            .into_iter()
+            .filter(|result| Self::of(result, report) == Some(self))
+            .count()
+    }
+}
+
+pub fn junit(report: &Report) -> String {
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    _ = writeln!(
+        xml,
+        r#"<testsuites name="arbiter" tests="{}" failures="{}" errors="{}" time="{:.3}">"#,
+        report.solutions().count().max(1),
+        Mark::Failure.count(report.solutions(), report),
+        Mark::Error.count(report.solutions(), report),
+        report.wall.0.as_secs_f64(),
+    );
+    xml.extend(report.problems.iter().map(|problem| suite(problem, report)));
+    if report.solutions().next().is_none() {
+        // Some readers take a report with no tests for a broken one.
+        _ = writeln!(
+            xml,
+            r#"  <testsuite name="arbiter" tests="1" failures="0" errors="0" skipped="1" time="0">
+    <testcase classname="arbiter" name="verify" time="0"><skipped message="{}"/></testcase>
+  </testsuite>"#,
+            overview::outcome(report)
+        );
+    }
+    xml + "</testsuites>\n"
+}
+
+fn suite(problem: &ProblemResult, report: &Report) -> String {
+    let results = &problem.solutions;
+    let mut xml = format!(
+        r#"  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3}">"#,
+        name(&problem.id),
+        results.len(),
+        Mark::Failure.count(results, report),
+        Mark::Error.count(results, report),
+        Mark::Skipped.count(results, report),
+        results.iter().map(seconds).sum::<f64>(),
+    ) + "\n";
+    xml.extend(results.iter().map(|result| test(problem, result, report)));
+    xml + "  </testsuite>\n"
+}
+
+fn test(problem: &ProblemResult, result: &SolutionResult, report: &Report) -> String {
+    let mut xml = format!(
+        "    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3}\">\n",
+        name(&problem.id),
+        name(&result.name),
+        seconds(result)
+    );
+    if let Some(element) = Mark::of(result, report).map(Mark::element) {
+        _ = writeln!(
+            xml,
+            r#"      <{element} type="{}" message="{}">{}</{element}>"#,
+            result.verdict,
+            name(&overview::headline(result)),
+            escaped(&overview::account(result)),
+        );
+    }
+    let mut remarks = vec![format!(
+        "{}: {} (expect: {}), {}/{} cases, {}, {}",
+        name(&result.path),
+        result.verdict,
+        name(&result.expected),
+        result.passed_cases(),
+        problem.case_count,
+        result.cpu,
+        result.memory,
+    )];
+    remarks.extend(
+        result
+            .warnings
+            .iter()
+            .map(|warning| format!("warning: {}", escaped(warning))),
+    );
+    _ = writeln!(xml, "      <system-out>{}</system-out>", remarks.join("\n"));
+    xml + "    </testcase>\n"
+}
+
+/// Over all its cases.
+fn seconds(result: &SolutionResult) -> f64 {
+    // An empty sum of floats is -0.
+    result
+        .cases
+        .iter()
+        .fold(0.0, |sum, case| sum + case.wall.0.as_secs_f64())
+}

@@ -1,0 +1,91 @@
+//! The phrases that every format says alike. They are plain text, for each format to escape.
+
+use super::failure;
+use crate::judge::{Outcome, ProblemResult, Report, SolutionResult, Standing};
+use crate::text::visible;
+use crate::units::counted;
+use crate::verdict::Verdict;
+
+/// The whole run, in a few words.
+pub fn outcome(report: &Report) -> &'static str {
+    let has_other_work = report
+        .terms
+        .shard
+        .as_ref()
+        .is_some_and(|shard| shard.solutions > 0);
+    match report.outcome() {
+        Outcome::Passed => "Everything ended as expected",
+        Outcome::Failed => "Not everything ended as expected",
+        Outcome::Incomplete => "Not everything could be judged",
+        Outcome::NothingJudged => "Nothing was judged",
+        Outcome::Idle if has_other_work => "Nothing to judge in this shard",
+        Outcome::Idle => "Nothing to judge: no solution is touched",
+    }
+}
+
+/// "2 passed", "1 failed": those that are not zero.
+pub fn tallies(report: &Report) -> impl Iterator<Item = (Standing, String)> {
+    let kinds = [
+        (Standing::Passed, "passed"),
+        (Standing::FailedAsExpected, "failed as expected"),
+        (Standing::Failed, "failed"),
+        (Standing::Unjudged, "could not be judged"),
+        (Standing::Skipped, "skipped"),
+    ];
+    kinds.into_iter().filter_map(|(standing, words)| {
+        let count = report.count(standing);
+        (count > 0).then(|| (standing, format!("{count} {words}")))
+    })
+}
+
+/// What keeps the run from standing for the whole workspace: "shard 2/4, changes since 1a2b3c4d5e".
+pub fn terms(report: &Report) -> Option<String> {
+    let terms = &report.terms;
+    let phrases = [
+        terms
+            .shard
+            .as_ref()
+            .map(|shard| format!("shard {}/{}", shard.index, shard.count)),
+        terms
+            .changed_since
+            .as_ref()
+            .map(|commit| format!("changes since {commit:.10}")),
+        terms
+            .sanitized
+            .then(|| "debug builds, wider limits".to_owned()),
+    ];
+    let phrases: Vec<_> = phrases.into_iter().flatten().collect();
+    (!phrases.is_empty()).then(|| phrases.join(", "))
+}
+
+/// "1 s · 512 MiB · 24 cases".
+pub fn limits(problem: &ProblemResult) -> String {
+    format!(
+        "{} · {} · {}",
+        problem.time_limit,
+        problem.memory_limit,
+        counted(problem.case_count, "case")
+    )
+}
+
+/// How a solution ended, on one line.
+pub fn headline(result: &SolutionResult) -> String {
+    let headline = failure::headline(result);
+    let has_said_why = result.verdict == Verdict::Ac || result.verdict == Verdict::Skip;
+    if result.should_pass() || has_said_why {
+        headline
+    } else {
+        format!("{headline} (expect: {})", visible(&result.expected))
+    }
+}
+
+/// The terminal's account of a failure, without its colours.
+pub fn account(result: &SolutionResult) -> String {
+    let text = failure::account(result, false) + &failure::conclusion(result);
+    anstream::adapter::strip_str(text.trim_end()).to_string()
+}
+
+/// Whether someone has to act on it.
+pub fn is_trouble(result: &SolutionResult) -> bool {
+    matches!(result.standing(), Standing::Failed | Standing::Unjudged)
+}
