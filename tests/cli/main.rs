@@ -2,6 +2,19 @@
 
 mod support;
 
+mod adding;
+mod bad_input;
+mod benching;
+mod building;
+mod checkers;
 mod ci;
+mod conduct;
+mod containment;
+mod explaining;
 mod judging;
+mod leetcode;
+mod loose;
 mod practice;
+mod running;
+mod stressing;
+mod watching;

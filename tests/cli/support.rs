@@ -30,6 +30,17 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// `arbiter` in one of the workspaces under `tests/fixtures`.
+pub fn in_fixture(name: &str, arguments: &str) -> Command {
+    in_repository(&format!("-C tests/fixtures/{name} {arguments}"))
+}
+
+pub fn in_repository(arguments: &str) -> Command {
+    let mut command = arbiter_in(repository());
+    command.args(shlex::split(arguments).unwrap());
+    command
+}
+
 /// `arbiter` in `folder`. All tests share one cache, so a source is compiled once.
 pub fn arbiter_in(folder: &Path) -> Command {
     let mut command = Command::new(ARBITER);
@@ -272,4 +283,15 @@ fn list_verdicts(items: &[Value]) -> String {
         .map(|item| format!("{} {}", text(item, "name"), text(item, "verdict")))
         .collect();
     pairs.join(", ")
+}
+
+/// Says that a test is skipped for want of a kernel feature, which no CI script can install.
+pub fn unavailable(feature: &str) {
+    let thread = std::thread::current();
+    writeln!(
+        std::io::stderr(),
+        "skipped {}: no {feature} here",
+        thread.name().unwrap_or("a test")
+    )
+    .unwrap();
 }

@@ -1,0 +1,367 @@
+//! Languages, toolchains and the build cache.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use crate::support::*;
+
+/// A cache of the test's own, to count and to damage.
+fn with_own_cache(folder: &Folder, arguments: &str) -> Command {
+    let mut command = folder.command(arguments);
+    command.env("ARBITER_CACHE_DIR", folder.path("cache"));
+    command
+}
+
+/// A language that needs only a shell. Its "compiler" writes a random mark into the
+/// program, so a change in the program's stderr shows a rebuild.
+fn toy_workspace() -> Folder {
+    let folder = Folder::with_sum();
+    folder
+        .write("arbiter.toml", TOY_LANGUAGE)
+        .write("solutions/sum/a.toy", "#use lib/add\n")
+        .write("solutions/sum/lib/add", TOY_SUM);
+    write_toy_compiler(&folder, "");
+    folder
+}
+
+const TOY_SUM: &str = "read a b; echo $((a + b))\n";
+const TOY_LANGUAGE: &str = r#"
+[languages.toy]
+extensions = ["toy"]
+compile = "tools/toyc {source} {exe}"
+run = "sh {exe}"
+includes = [{ pattern = '^#use (.*)', files = ["$1"] }]
+"#;
+
+fn write_toy_compiler(folder: &Folder, extra: &str) {
+    let script = format!(
+        "#!/bin/sh\n{extra}\n{{ echo \"echo built $(od -An -N8 -tx8 /dev/urandom) >&2\"; cat lib/add; }} > \"$2\"\n"
+    );
+    folder.write("tools/toyc", script);
+    fs::set_permissions(folder.path("tools/toyc"), fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+fn build_mark(folder: &Folder) -> String {
+    let outcome = Outcome::of(&mut with_own_cache(
+        folder,
+        "run solutions/sum/a.toy --case sample",
+    ))
+    .exits(0);
+    outcome
+        .stderr
+        .lines()
+        .find(|line| line.starts_with("built"))
+        .unwrap()
+        .to_owned()
+}
+
+#[test]
+fn every_language_is_judged_with_its_real_toolchain() {
+    let python = "print(sum(map(int, input().split())))";
+    for (language, file, source) in [
+        ("rust", "-1 é.rs", SUM),
+        (
+            "c",
+            "a.c",
+            "#include <math.h>\n#include <stdio.h>\nint main(void) { double a, b; scanf(\"%lf%lf\", &a, &b); printf(\"%.0f\", pow(a, a / a) + b); }",
+        ),
+        (
+            "cpp",
+            "a.cc",
+            "#include <iostream>\nint main() { long long a, b; std::cin >> a >> b; std::cout << a + b; }",
+        ),
+        (
+            "python",
+            "random.py",
+            &format!("import random\nrandom.seed(1)\n{python}"),
+        ),
+        (
+            "pypy",
+            "a.py",
+            &format!("#!/usr/bin/env pypy3\nimport __pypy__\n{python}"),
+        ),
+        (
+            "java",
+            "not-its-name.java",
+            "package a.b;\nclass Helper {}\npublic class Sum { public static void main(String[] x) { var in = new java.util.Scanner(System.in); System.out.println(in.nextLong() + in.nextLong()); } }",
+        ),
+        (
+            "go",
+            "a_test.go",
+            "package main\nimport \"fmt\"\nfunc main() { var a, b int64; fmt.Scan(&a, &b); fmt.Println(a + b) }",
+        ),
+        (
+            "javascript",
+            "a.js",
+            "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' '); console.log(+a + +b);",
+        ),
+    ] {
+        if has(&[language]) {
+            let folder = Folder::with_sum();
+            let outcome = folder
+                .write(&format!("solutions/sum/{file}"), source)
+                .run("judge sum --time-limit 10s --format json")
+                .exits(0);
+            assert_eq!(outcome.solutions()[0]["language"], language);
+        }
+    }
+}
+
+#[test]
+fn a_compile_error_names_the_users_own_file_and_line() {
+    for (language, file, source, place) in [
+        (
+            "rust",
+            "a.rs",
+            "fn main() {\n    oops\n}",
+            "solutions/sum/a.rs:2",
+        ),
+        (
+            "cpp",
+            "a.cpp",
+            "int main() {\n    oops;\n}",
+            "solutions/sum/a.cpp:2",
+        ),
+        (
+            "python",
+            "a.py",
+            "x = 1\nif x\n",
+            "solutions/sum/a.py\", line 2",
+        ),
+        (
+            "java",
+            "a.java",
+            "public class B { public static void main(String[] x) {\n oops(); } }",
+            "solutions/sum/a.java:2",
+        ),
+        (
+            "go",
+            "a.go",
+            "package main\nfunc main() { oops() }",
+            "solutions/sum/a.go:2",
+        ),
+        (
+            "javascript",
+            "a.js",
+            "let x;\nlet x;",
+            "solutions/sum/a.js:2",
+        ),
+    ] {
+        if has(&[language]) {
+            let folder = Folder::with_sum();
+            folder
+                .write(&format!("solutions/sum/{file}"), source)
+                .run("judge sum")
+                .exits(1)
+                .says("compile error")
+                .says(place);
+        }
+    }
+}
+
+#[test]
+fn a_missing_toolchain_is_skipped_by_judge_and_refused_by_verify() {
+    let folder = Folder::with_sum();
+    folder
+        .write(
+            "arbiter.toml",
+            "[languages.go]\ncompile = 'no-such-go {source}'",
+        )
+        .write("solutions/sum/a.go", "");
+    folder.run("judge sum").exits(2).says("nothing was judged");
+    folder.write("solutions/sum/b.rs", SUM);
+    folder
+        .run("judge sum")
+        .exits(0)
+        .says("SKIP  no-such-go was not found: install Go");
+    assert_eq!(
+        folder
+            .run("verify --format json")
+            .exits(2)
+            .says("--skip-missing")
+            .json()["ok"],
+        false
+    );
+    folder.run("verify --skip-missing").exits(0);
+    folder
+        .run("doctor")
+        .exits(0)
+        .says("no-such-go was not found");
+}
+
+#[test]
+fn a_build_is_redone_when_anything_in_it_changes_and_only_then() {
+    let folder = toy_workspace();
+    let mut mark = build_mark(&folder);
+    folder.write("solutions/sum/a.toy", folder.read("solutions/sum/a.toy"));
+    assert_eq!(build_mark(&folder), mark, "a touched file is not rebuilt");
+
+    let edits: [&dyn Fn(); 4] = [
+        &|| _ = folder.write("solutions/sum/a.toy", "#use lib/add\n# more\n"),
+        &|| _ = folder.write("solutions/sum/lib/add", format!("{TOY_SUM}\n")),
+        &|| {
+            _ = folder.write(
+                "arbiter.toml",
+                TOY_LANGUAGE.replace("{source} {exe}", "{source} {exe} -O"),
+            )
+        },
+        &|| write_toy_compiler(&folder, "# version 2"),
+    ];
+    for (index, edit) in edits.iter().enumerate() {
+        edit();
+        let before = std::mem::replace(&mut mark, build_mark(&folder));
+        assert_ne!(mark, before, "edit {index}");
+    }
+}
+
+#[test]
+fn an_edited_header_changes_the_verdict_wherever_it_is() {
+    if !has(&["c"]) {
+        return;
+    }
+    let folder = Folder::with_sum();
+    folder.write(
+        "arbiter.toml",
+        "[languages.c]\ncompile = 'cc -I lib -o {exe} {source}'",
+    );
+    let source = "#include <stdio.h>\n#include <far.h>\n#include \"../../near.h\"\nint main(void) { printf(\"%d\", NEAR + FAR); }";
+    folder
+        .write("solutions/sum/a.c", source)
+        .write("lib/far.h", "#include \"farther.h\"");
+    for (near, far, code) in [(1, 2, 0), (1, 3, 1), (0, 3, 0)] {
+        folder
+            .write("near.h", format!("#define NEAR {near}"))
+            .write("lib/farther.h", format!("#define FAR {far}"));
+        folder
+            .run("judge sum --case sample")
+            .exits(code)
+            .never_says("compile error");
+    }
+}
+
+#[test]
+fn a_damaged_entry_is_rebuilt() {
+    let folder = toy_workspace();
+    let damages: [fn(&std::path::Path); 3] = [
+        |program| fs::write(program, "echo 0").unwrap(),
+        |program| fs::remove_file(program).unwrap(),
+        // What a killed build leaves.
+        |program| fs::remove_file(program.parent().unwrap().with_file_name("seal")).unwrap(),
+    ];
+    for damage in damages {
+        let mark = build_mark(&folder);
+        let files = folder.files("cache");
+        damage(
+            &folder.path("cache").join(
+                files
+                    .iter()
+                    .find(|file| file.ends_with("arbiter_program"))
+                    .unwrap(),
+            ),
+        );
+        assert_ne!(build_mark(&folder), mark);
+    }
+}
+
+#[test]
+fn judges_share_a_cache_while_it_is_being_emptied() {
+    let folder = toy_workspace();
+    write_toy_compiler(&folder, "sleep 0.1");
+    std::thread::scope(|scope| {
+        for command in ["judge sum", "judge sum", "judge sum", "clean"] {
+            scope.spawn(|| {
+                (0..6).for_each(|_| _ = Outcome::of(&mut with_own_cache(&folder, command)).exits(0))
+            });
+        }
+    });
+}
+
+#[test]
+fn the_cache_is_bounded_and_clean_empties_it() {
+    let folder = toy_workspace();
+    folder
+        .write(
+            "arbiter.toml",
+            format!("cache_limit = '250KiB'\n{TOY_LANGUAGE}"),
+        )
+        .write("cache/builds/mine.txt", "not the judge's");
+    for version in 0..5 {
+        folder.write(
+            "solutions/sum/a.toy",
+            format!("#use lib/add\n{}", version.to_string().repeat(100_000)),
+        );
+        build_mark(&folder);
+    }
+    assert_eq!(
+        folder
+            .files("cache")
+            .iter()
+            .filter(|file| file.ends_with("seal"))
+            .count(),
+        2
+    );
+    Outcome::of(&mut with_own_cache(&folder, "clean")).exits(0);
+    assert_eq!(folder.files("cache"), ["builds/mine.txt"]);
+}
+
+#[test]
+fn a_full_or_noexec_cache_is_an_error_and_no_verdict() {
+    let can_mount = Command::new("unshare")
+        .args(["-Urm", "mount", "-t", "tmpfs", "none", "/tmp"])
+        .output();
+    if !can_mount.is_ok_and(|output| output.status.success()) {
+        return unavailable("mount namespaces");
+    }
+    let folder = Folder::with_sum();
+    folder
+        .write("solutions/sum/a.rs", SUM)
+        .write("cache/.keep", "");
+    for (options, message) in [
+        ("size=64k", "disk space"),
+        ("noexec", "set ARBITER_CACHE_DIR"),
+    ] {
+        let script = format!("mount -t tmpfs -o {options} none cache && exec \"$0\" judge sum");
+        let mut command = Command::new("unshare");
+        command
+            .args(["-Urm", "sh", "-c", &script, ARBITER])
+            .current_dir(folder.root())
+            .env("ARBITER_CACHE_DIR", "cache");
+        Outcome::of(&mut command).exits(2).says(message);
+    }
+}
+
+#[test]
+fn a_compiler_that_floods_is_stopped() {
+    let folder = toy_workspace();
+    write_toy_compiler(&folder, "head -c 2000000000 /dev/zero");
+    folder
+        .run("judge sum")
+        .exits(1)
+        .says("the compiler was stopped: over 1 GiB of output");
+}
+
+#[test]
+fn a_header_is_precompiled_in_the_background_for_later_builds() {
+    if !has(&["cpp"]) {
+        return;
+    }
+    let folder = Folder::with_sum();
+    // With -H, a failed build lists the headers that it read, and marks a precompiled one with `!`.
+    folder.write(
+        "arbiter.toml",
+        "[languages.cpp]\ncompile = 'g++ -H -o {exe} {source}'\nprecompile = 'cstdio'",
+    );
+    folder.write(
+        "solutions/sum/a.cpp",
+        "#include <cstdio>\nint main() { std::puts(\"3\"); }",
+    );
+    Outcome::of(with_own_cache(&folder, "judge sum --case sample").env_remove("CI")).exits(0);
+    folder.write("solutions/sum/a.cpp", "#include <cstdio>\noops");
+    eventually("the precompiled header is used", || {
+        Outcome::of(&mut with_own_cache(&folder, "judge sum"))
+            .stdout
+            .lines()
+            .any(|line| line.contains("! ") && line.ends_with("cstdio.gch"))
+    });
+}

@@ -1,0 +1,149 @@
+//! A crash leads to its line.
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_explained(
+    language: &str,
+    file: &str,
+    source: &str,
+    verdict: &str,
+    line: u64,
+    cause: &str,
+) {
+    if !has(&[language]) {
+        return;
+    }
+    let folder = Folder::with_sum();
+    let path = format!("solutions/sum/{file}");
+    let outcome = folder
+        .write(&path, source)
+        .run("judge sum --case sample --time-limit 10s --memory-limit 128 --format json")
+        .exits(1);
+    let solution = &outcome.solutions()[0];
+    let explanation = &solution["explanation"];
+    assert_eq!(solution["verdict"], verdict, "{solution}");
+    assert!(
+        explanation["cause"]
+            .as_str()
+            .is_some_and(|said| said.contains(cause)),
+        "{solution}"
+    );
+    assert_eq!(
+        (&explanation["file"], &explanation["line"]),
+        (&path.into(), &line.into()),
+        "{solution}"
+    );
+    assert_eq!(
+        explanation["code"],
+        source.lines().nth(line as usize - 1).unwrap().trim()
+    );
+}
+
+fn c(line: &str) -> String {
+    format!(
+        "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int a, b; scanf(\"%d%d\", &a, &b);\n{line}\n}}"
+    )
+}
+
+#[test]
+fn c_crashes_and_undefined_behaviour() {
+    for (line, verdict, cause) in [
+        ("int *volatile p = 0; *p = 1;", "RE", "null pointer"),
+        ("printf(\"%d\", b / (a - 1));", "RE", "division by zero"),
+        ("assert(a == b);", "RE", "the assertion `a == b` failed"),
+        (
+            "int *v = calloc(b, 4); printf(\"%d\", v[b] * 0 + 9); fflush(0); *(volatile int *)(v + b);",
+            "WA",
+            "out of bounds",
+        ),
+        (
+            "printf(\"%d\", 2000000000 * b);",
+            "WA",
+            "signed integer overflow",
+        ),
+    ] {
+        assert_explained("c", "a.c", &c(line), verdict, 5, cause);
+    }
+    let endless = "int f(int n) { volatile int v[9]; v[0] = n; return f(n + 1) + v[0]; }\nint main(void) { return f(0); }";
+    assert_explained("c", "a.c", endless, "MLE", 1, "stack overflow");
+}
+
+#[test]
+fn cpp_containers_are_checked() {
+    let cpp = |line| {
+        format!("#include <vector>\nint main() {{\n    std::vector<int> v(3);\n    {line}\n}}")
+    };
+    assert_explained(
+        "cpp",
+        "a.cpp",
+        &cpp("return v[500000000];"),
+        "RE",
+        4,
+        "index 500000000 is out of bounds for a container of 3",
+    );
+    assert_explained(
+        "cpp",
+        "a.cpp",
+        &cpp("return v.at(7);"),
+        "RE",
+        4,
+        "uncaught exception std::out_of_range",
+    );
+}
+
+#[test]
+fn other_languages_name_their_innermost_line() {
+    let rust =
+        "fn main() {\n    let v = vec![1];\n    println!(\"{}\", v[std::env::args().count()]);\n}";
+    assert_explained("rust", "a.rs", rust, "RE", 3, "index out of bounds");
+    assert_explained(
+        "python",
+        "a.py",
+        "def f():\n    return [][0]\n\nf()",
+        "RE",
+        2,
+        "IndexError: list index out of range",
+    );
+    let java = "class M {\n    static int f(int n) { return 1 / n; }\n    public static void main(String[] x) { f(0); }\n}";
+    assert_explained(
+        "java",
+        "a.java",
+        java,
+        "RE",
+        2,
+        "ArithmeticException: / by zero",
+    );
+    assert_explained(
+        "go",
+        "a.go",
+        "package main\nfunc main() {\n\tvar v []int\n\tprint(v[1])\n}",
+        "RE",
+        4,
+        "index out of range",
+    );
+    assert_explained(
+        "javascript",
+        "a.js",
+        "let x = null;\nx.y;",
+        "RE",
+        2,
+        "TypeError",
+    );
+}
+
+#[test]
+fn sanitize_catches_what_the_normal_build_gets_away_with() {
+    if has(&["c"]) {
+        let folder = Folder::with_sum();
+        folder.write(
+            "solutions/sum/a.c",
+            c("volatile char *v = malloc(b); v[b] = 1; printf(\"%d\", a + b);"),
+        );
+        folder.run("judge sum --case sample").exits(0);
+        folder
+            .run("judge sum --case sample --sanitize")
+            .exits(1)
+            .says("at solutions/sum/a.c:5");
+    }
+}
