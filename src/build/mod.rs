@@ -30,6 +30,10 @@ use crate::driver::Signature;
 use crate::exec::{Launch, Sandbox};
 use crate::language::Source;
 use crate::text;
+use crate::units::Bytes;
+
+/// With less free space than this, a failed build says nothing about the source.
+const ROOM_TO_BUILD: Bytes = Bytes::mib(16);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Profile {
@@ -216,13 +220,15 @@ fn run_compiler(sandbox: &mut Sandbox, launch: &Launch) -> Result<Result<(), Str
     message.extend(finished.stderr);
     let message = String::from_utf8_lossy(&message);
     let message = message.trim_end();
-    let is_disk_full = |line: &&str| {
-        let line = line.to_lowercase();
-        !line.contains(" | ")
-            && (line.contains("no space left on device") || line.contains("disk quota exceeded"))
-    };
-    if let Some(line) = message.lines().find(is_disk_full) {
-        bail!("the compiler ran out of disk space ({line}): free some, or run `arbiter clean`");
+    // A linker that fills the disk may say so, or just die of a bus error.
+    if let Some(folder) = &launch.folder
+        && let Ok(disk) = rustix::fs::statvfs(folder)
+        && disk.f_bavail * disk.f_frsize < ROOM_TO_BUILD.0
+    {
+        let folder = Path::new(folder).display();
+        bail!(
+            "the build failed with almost no disk space left for {folder}: free some, or run `arbiter clean`"
+        );
     }
     Ok(Err(match execution.stopped {
         Some(stop) => format!(

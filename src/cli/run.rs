@@ -1,7 +1,6 @@
 //! `arbiter run`
 
 use std::io::{self, IsTerminal, Read, Write};
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -159,8 +158,14 @@ fn run_aloud(runner: &mut Runner, trial: Trial<'_>, case: &Case) -> Result<CaseR
     if let Some(fault) = &case.fault {
         bail!("{fault}");
     }
+    let show_stderr = |bytes: &[u8]| {
+        let localised = str::from_utf8(bytes)
+            .is_ok()
+            .then(|| trial.program.localise(bytes));
+        _ = io::stderr().write_all(localised.as_ref().map_or(bytes, String::as_bytes));
+    };
     let mut echo = Echo(case.answer.is_some().then(Vec::new));
-    let mut result = runner.produce(trial, case, &mut echo, Some(io::stderr().as_fd()))?;
+    let mut result = runner.produce(trial, case, &mut echo, Some(&show_stderr))?;
     result.evidence = None;
     if let (Verdict::Ac, Some(output)) = (result.verdict, echo.0) {
         let checked = runner.check(trial, case, &output)?;

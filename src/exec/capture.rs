@@ -17,8 +17,9 @@ pub(super) const CHUNK: usize = 64 << 10;
 pub struct Capture<'a> {
     running: Running<'a>,
     stdout: Inlet,
-    stderr: Option<Inlet>,
+    stderr: Inlet,
     log: Log,
+    echo: Option<Echo<'a>>,
     written: u64,
     output_limit: u64,
     ended: Option<Execution>,
@@ -26,32 +27,30 @@ pub struct Capture<'a> {
     failure: Option<anyhow::Error>,
 }
 
+/// Is shown a program's stderr as it comes.
+pub type Echo<'a> = &'a dyn Fn(&[u8]);
+
 pub struct Finished {
     pub execution: Execution,
     pub stderr: Vec<u8>,
 }
 
 impl Sandbox {
-    /// Starts a program. Its stderr is kept, unless there is somewhere to send it.
-    pub fn start(
-        &mut self,
+    /// Starts a program.
+    pub fn start<'a>(
+        &'a mut self,
         launch: &Launch,
         stdin: BorrowedFd<'_>,
-        stderr_to: Option<BorrowedFd<'_>>,
-    ) -> Result<Capture<'_>> {
-        let stdout = Inlet::new()?;
-        let stderr = stderr_to.is_none().then(Inlet::new).transpose()?;
-        let stderr_end = stderr_to.or(stderr.as_ref().map(Inlet::write_end));
-        let stdio = [
-            stdin,
-            stdout.write_end(),
-            stderr_end.expect("one or the other"),
-        ];
+        echo: Option<Echo<'a>>,
+    ) -> Result<Capture<'a>> {
+        let (stdout, stderr) = (Inlet::new()?, Inlet::new()?);
+        let stdio = [stdin, stdout.write_end(), stderr.write_end()];
         Ok(Capture {
             running: self.spawn(launch, stdio)?,
             stdout,
             stderr,
             log: Log::default(),
+            echo,
             written: 0,
             output_limit: launch.limits.output.0,
             ended: None,
@@ -77,9 +76,7 @@ impl Capture<'_> {
             return Err(failure);
         }
         while self.pump(&mut [0; 8 << 10])? > 0 {}
-        if let Some(stderr) = &self.stderr {
-            while stderr.copy_to(&mut self.log)? {}
-        }
+        while self.take_stderr()? {}
         let mut execution = self.ended.expect("output ends only after the program");
         if self.written > self.output_limit {
             execution.stopped = Some(Stop::Output);
@@ -108,18 +105,25 @@ impl Capture<'_> {
 
     /// Sleeps until something happens, attends to all but stdout, and says if that has data.
     fn wait(&mut self) -> Result<bool> {
-        let stderr = self.stderr.as_ref().unwrap_or(&self.stdout);
-        let fds = [self.running.as_fd(), self.stdout.as_fd(), stderr.as_fd()];
+        let fds = [
+            self.running.as_fd(),
+            self.stdout.as_fd(),
+            self.stderr.as_fd(),
+        ];
         let mut fds = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         self.running.wait_for(&mut fds)?;
         let [ended, has_output, has_errors] = fds.map(|fd| !fd.revents().is_empty());
-        if has_errors && let Some(stderr) = &self.stderr {
-            stderr.copy_to(&mut self.log)?;
+        if has_errors {
+            self.take_stderr()?;
         }
         if ended {
             self.ended = Some(self.running.reap()?);
         }
         Ok(has_output)
+    }
+
+    fn take_stderr(&mut self) -> io::Result<bool> {
+        self.stderr.copy_to(&mut self.log, self.echo)
     }
 
     fn count(&mut self, count: usize) -> Result<()> {
@@ -175,10 +179,11 @@ impl Inlet {
     }
 
     /// Moves some of what is there now to `log`, and says if there was any.
-    pub fn copy_to(&self, log: &mut Log) -> io::Result<bool> {
+    pub fn copy_to(&self, log: &mut Log, echo: Option<Echo<'_>>) -> io::Result<bool> {
         let mut buffer = [0; 16 << 10];
         let count = self.read(&mut buffer)?;
         log.write_all(&buffer[..count])?;
+        echo.inspect(|echo| echo(&buffer[..count]));
         Ok(count > 0)
     }
 }

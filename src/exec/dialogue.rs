@@ -150,7 +150,7 @@ impl<'a> Party<'a> {
     }
 
     fn finish(mut self) -> Result<Finished> {
-        while self.stderr.copy_to(&mut self.log)? {}
+        while self.stderr.copy_to(&mut self.log, None)? {}
         let mut execution = self.ended.expect("the dialogue is over");
         if self.written > self.output_limit {
             execution.stopped = Some(Stop::Output);
@@ -185,7 +185,7 @@ pub fn converse(
             [&mut interactor, &mut solution].into_iter().zip(events)
         {
             if has_errors {
-                party.stderr.copy_to(&mut party.log)?;
+                party.stderr.copy_to(&mut party.log, None)?;
             }
             if ended {
                 party.ended = Some(party.running.reap()?);

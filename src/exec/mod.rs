@@ -11,8 +11,8 @@
 //! at a time. The *helper* confines itself, starts each program, samples what it uses, and sweeps
 //! up what it leaves. Being freshly executed, it is tiny: a child's reported peak memory includes
 //! its parent's, so the judge must never be that parent. The *keeper* stays outside the
-//! namespaces to remove the scratch folder; where there are no namespaces, the two are one
-//! process. However the judge ends, the socket closes, and the helper kills the program and exits.
+//! confinement to remove the scratch folder. However the judge ends, the socket closes, and the
+//! helper kills the program and exits.
 //!
 //! The judge makes the program's standard streams and passes them over the socket, so output
 //! flows straight to the comparison.
@@ -36,7 +36,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use capture::{Finished, Log};
+pub use capture::{Echo, Finished, Log};
 pub use dialogue::{Speaker, Transcript, converse};
 pub use helper::{HELPER_ARGUMENT, run_helper};
 pub use platform::memory_file;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 
 use anyhow::{Context, Result};
 
@@ -13,7 +13,7 @@ use super::{CaseResult, Evidence};
 use crate::build::{Profile, Program};
 use crate::cancel::Cancel;
 use crate::compare::{self, Comparison};
-use crate::exec::{self, Execution, Finished, Launch, Sandbox, Stop, memory_file};
+use crate::exec::{self, Echo, Execution, Finished, Launch, Sandbox, Stop, memory_file};
 use crate::text;
 use crate::units::{Bytes, Limits, Time};
 use crate::verdict::Verdict;
@@ -120,16 +120,16 @@ impl Runner {
     }
 
     /// Runs a solution for its output, which is copied to `out`. Nothing checks that output, so
-    /// AC means only that the run went well. With `stderr_to`, stderr is passed on and not kept.
+    /// AC means only that the run went well.
     pub fn produce(
         &mut self,
         trial: Trial<'_>,
         case: &Case,
         out: &mut dyn Write,
-        stderr_to: Option<BorrowedFd>,
+        echo: Option<Echo<'_>>,
     ) -> Result<CaseResult> {
         let input = trial.problem.as_fed(&case.input)?;
-        let (run, copied) = execute(&mut self.sandbox, trial, &input, stderr_to, |output| {
+        let (run, copied) = execute(&mut self.sandbox, trial, &input, echo, |output| {
             Ok(io::copy(output, out)?)
         })?;
         let ruling = trial.conduct(&run).unwrap_or_else(|| {
@@ -279,7 +279,7 @@ fn execute<T>(
     sandbox: &mut Sandbox,
     trial: Trial<'_>,
     input: &Data,
-    stderr_to: Option<BorrowedFd>,
+    echo: Option<Echo<'_>>,
     consume: impl FnOnce(&mut dyn Read) -> Result<T>,
 ) -> Result<(Finished, Option<T>)> {
     let problem = trial.problem;
@@ -292,7 +292,7 @@ fn execute<T>(
         None => input.copy_to(&mut stdin, problem.cleaning())?,
     }
     stdin.rewind()?;
-    let mut capture = sandbox.start(&trial.launch(), stdin.as_fd(), stderr_to)?;
+    let mut capture = sandbox.start(&trial.launch(), stdin.as_fd(), echo)?;
     let Some(name) = &problem.output_file else {
         let consumed = consume(&mut capture);
         return Ok((capture.finish()?, Some(consumed?)));

@@ -10,7 +10,7 @@ use crate::build::{Builder, Profile, Program, Unbuilt};
 use crate::language::Source;
 use crate::text;
 use crate::verdict::Verdict;
-use crate::workspace::{Case, Problem};
+use crate::workspace::{Case, Data, Problem};
 
 /// What runtimes say, and what it means. The first match wins, and `$1` is taken from it.
 const CAUSES: &[(&str, &str)] = &[
@@ -54,7 +54,7 @@ const CAUSES: &[(&str, &str)] = &[
         "an allocation is far too large: is a size negative or unset?",
     ),
     (
-        r"Error: attempt to subscript container with out-of-bounds index (\S+), but\s+container\s+only\s+holds\s+(\d+)",
+        r"Error: attempt to subscript container with out-of-bounds\s+index\s+(\S+),\s+but\s+container\s+only\s+holds\s+(\d+)",
         "index $1 is out of bounds for a container of $2 elements",
     ),
     (
@@ -136,6 +136,11 @@ pub fn explain(
     };
     let Ok(jury) = Jury::build(builder, &mut runner.sandbox, problem)? else {
         return Ok(None);
+    };
+    // Only how the run ends matters here, so an input with no answer will do.
+    let case = &Case {
+        answer: case.answer.clone().or_else(|| Some(Data::from(&b""[..]))),
+        ..case.clone()
     };
     let (rerun, stderr) = runner.judge_with_stderr(Trial::new(problem, &jury, &program), case)?;
     let Some(cause) =

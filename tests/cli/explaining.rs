@@ -49,7 +49,11 @@ fn c(line: &str) -> String {
 #[test]
 fn c_crashes_and_undefined_behaviour() {
     for (line, verdict, cause) in [
-        ("int *volatile p = 0; *p = 1;", "RE", "null pointer"),
+        (
+            "volatile int *volatile p = 0; *p = 1;",
+            "RE",
+            "null pointer",
+        ),
         ("printf(\"%d\", b / (a - 1));", "RE", "division by zero"),
         ("assert(a == b);", "RE", "the assertion `a == b` failed"),
         (

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, WaitOptions, setrlimit, waitpid};
 
 pub(super) use census::Process;
 
@@ -78,17 +78,28 @@ fn keep(channel: &Channel, mut arguments: impl Iterator<Item = OsString>) -> Res
         )
     };
     if !(wanted.namespaces && platform::in_namespaces(scratch.path(), || serve(true).is_ok())) {
-        serve(false)?;
+        in_child(|| serve(false).is_ok())?;
         unlock(scratch.path());
     }
     Ok(())
 }
 
+/// Runs `serve` in a child process, so that the keeper is not bound by what binds the helper.
+fn in_child(serve: impl FnOnce() -> bool) -> io::Result<()> {
+    // SAFETY: the keeper has one thread.
+    let pid = unsafe { libc::fork() };
+    if pid == 0 {
+        // SAFETY: leaves without running the destructors that belong to the keeper.
+        unsafe { libc::_exit(i32::from(!serve())) }
+    }
+    let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+    waitpid(Some(pid), WaitOptions::empty())?;
+    Ok(())
+}
+
 /// Lets the owner into every folder, so that the tree can be removed.
 fn unlock(folder: &Path) {
-    if fs::read_dir(folder).is_err() {
-        _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
-    }
+    _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             unlock(&entry.path());
