@@ -169,3 +169,43 @@ fn cancel_on_interrupt(cancel: &Cancel) -> Result<()> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use clap::CommandFactory;
+
+    /// Clap checks for clashes only with debug assertions on, and the dev profile has them off.
+    fn check(command: &clap::Command) {
+        let name = command.get_name();
+        let help = command.get_after_help().map(ToString::to_string);
+        assert!(
+            help.is_some_and(|help| help.contains("Examples:")),
+            "{name} has no examples"
+        );
+        let mut seen = HashSet::new();
+        for argument in command.get_arguments() {
+            let long = argument.get_long().map(|long| format!("--{long}"));
+            let short = argument.get_short().map(|short| format!("-{short}"));
+            for word in [argument.get_id().to_string()]
+                .into_iter()
+                .chain(long)
+                .chain(short)
+            {
+                assert!(seen.insert(word.clone()), "{name} has {word} twice");
+            }
+        }
+        command
+            .get_subcommands()
+            .filter(|sub| sub.get_name() != "help")
+            .for_each(check);
+    }
+
+    #[test]
+    fn every_command_has_examples_and_no_clashing_arguments() {
+        let mut command = super::Cli::command();
+        command.build();
+        check(&command);
+    }
+}

@@ -135,7 +135,7 @@ fn code(text: &str) -> String {
 }
 
 /// A character reference is never syntax.
-fn plain(text: &str) -> String {
+pub(super) fn plain(text: &str) -> String {
     let mut plain = String::new();
     for c in visible(text).chars() {
         if c.is_ascii_punctuation() && !",-/'\"".contains(c) {

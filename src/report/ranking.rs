@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::markdown;
 use super::style::{self, FAINT, GOOD, padded, widest};
 use crate::bench::{Ranking, Timing};
 use crate::text::{clipped, visible};
@@ -60,7 +61,7 @@ pub fn table(ranking: &Ranking) -> String {
             ),
             None => format!("{} | | |", entry.verdict),
         };
-        _ = writeln!(text, "| {} | {figures} |", visible(&entry.name));
+        _ = writeln!(text, "| {} | {figures} |", markdown::plain(&entry.name));
     }
     text + &format!("\n{}\n", method(ranking))
 }

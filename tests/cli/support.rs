@@ -85,17 +85,23 @@ pub fn has_program(name: &str) -> bool {
         || skip(&format!("no {name}"))
 }
 
-/// Always false. The harness captures `eprintln!`, but not a write to stderr itself.
+/// Always false.
 pub fn skip(why: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{why}, and CI is set");
-    let thread = std::thread::current();
-    writeln!(
-        std::io::stderr(),
-        "skipped {}: {why}",
-        thread.name().unwrap_or("a test")
-    )
-    .unwrap();
+    announce_skip(why);
     false
+}
+
+/// Says that a test is skipped for want of a kernel feature, which no CI script can install.
+pub fn unavailable(feature: &str) {
+    announce_skip(&format!("no {feature} here"));
+}
+
+/// The harness captures `eprintln!`, but not a write to stderr itself.
+fn announce_skip(why: &str) {
+    let thread = std::thread::current();
+    let line = format!("skipped {}: {why}\n", thread.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 /// Waits for something that must happen. The deadline only keeps a broken test from hanging.
@@ -283,15 +289,4 @@ fn list_verdicts(items: &[Value]) -> String {
         .map(|item| format!("{} {}", text(item, "name"), text(item, "verdict")))
         .collect();
     pairs.join(", ")
-}
-
-/// Says that a test is skipped for want of a kernel feature, which no CI script can install.
-pub fn unavailable(feature: &str) {
-    let thread = std::thread::current();
-    writeln!(
-        std::io::stderr(),
-        "skipped {}: no {feature} here",
-        thread.name().unwrap_or("a test")
-    )
-    .unwrap();
 }
