@@ -7,6 +7,7 @@ mod cli;
 mod compare;
 mod driver;
 mod exec;
+mod import;
 mod input;
 mod judge;
 mod language;

@@ -102,6 +102,11 @@ impl Builder {
         &self.toolchains
     }
 
+    /// A file in the cache for a small fact about `subject`.
+    pub fn note(&self, subject: &impl std::hash::Hash) -> PathBuf {
+        self.cache.note(cache::Key::of(subject))
+    }
+
     pub fn build(&self, sandbox: &mut Sandbox, order: Order<'_>) -> Result<Built> {
         let language = &order.source.language;
         let tools = match self.toolchains.of(language) {

@@ -67,6 +67,7 @@ impl Args {
             text::shown(&problem.tests)
         );
         self.limits.apply(&mut problem);
+        session.settle_time_limit(&mut problem)?;
         let mut problems = vec![problem];
         select::narrow_cases(&mut problems, &self.cases)?;
         let problem = &problems[0];

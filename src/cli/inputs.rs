@@ -25,7 +25,8 @@ impl<'a> Inputs<'a> {
     /// The folders of its description and of its tests.
     pub fn folders(&self, problem: &Problem) -> Result<[PathBuf; 2]> {
         let folders = self.workspace().folders(&problem.id)?;
-        Ok([folders.problem, problem.tests.clone()])
+        let description = problem.package.clone().unwrap_or(folders.problem);
+        Ok([description, problem.tests.clone()])
     }
 
     /// What the verdicts of all its solutions depend on.

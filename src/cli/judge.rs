@@ -46,7 +46,7 @@ impl Args {
 impl Rejudge for Args {
     fn select<'a>(&self, context: &'a Context) -> Result<(Session<'a>, Vec<Problem>)> {
         let session = context.session_for(self.targets.first().map(PathBuf::as_path))?;
-        let mut problems = self.setup.select(&session.workspace, &self.targets)?;
+        let mut problems = self.setup.select(&session, &self.targets)?;
         select::narrow_cases(&mut problems, &self.flags.cases)?;
         Ok((session, problems))
     }

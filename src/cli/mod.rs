@@ -6,11 +6,15 @@ mod changed;
 mod clean;
 mod completions;
 mod doctor;
+mod import;
+mod init;
 mod inputs;
 mod judge;
 mod judging;
 mod list;
+mod listen;
 mod merge;
+mod new;
 mod output;
 mod practice;
 mod run;
@@ -90,6 +94,10 @@ enum Command {
     Stress(stress::Args),
     Bench(bench::Args),
     Practice(practice::Args),
+    Init(init::Args),
+    New(new::Args),
+    Import(import::Args),
+    Listen(listen::Args),
     Doctor(doctor::Args),
     Clean(clean::Args),
     Completions(completions::Args),
@@ -150,6 +158,10 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
         Command::Stress(args) => args.run(&context),
         Command::Bench(args) => args.run(&context),
         Command::Practice(args) => args.run(&context),
+        Command::Init(args) => args.run(),
+        Command::New(args) => args.run(&context),
+        Command::Import(args) => args.run(&context),
+        Command::Listen(args) => args.run(&context),
         Command::Doctor(args) => args.run(&context),
         Command::Clean(args) => args.run(),
         Command::Completions(args) => args.run(),

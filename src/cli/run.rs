@@ -103,7 +103,7 @@ impl Args {
 
     /// With one solution and, if one was named, one case.
     fn problem(&self, session: &Session<'_>) -> Result<Problem> {
-        let mut problems = vec![self.setup.select_one(&session.workspace, &self.targets)?];
+        let mut problems = vec![self.setup.select_one(session, &self.targets)?];
         select::narrow_cases(&mut problems, self.case.as_slice())?;
         let mut problem = problems.remove(0);
         if let Some(name) = &self.case {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::Session;
 use crate::units::{Bytes, Time};
-use crate::workspace::{Case, CheckFlags, Problem, Solution, Workspace};
+use crate::workspace::{Case, CheckFlags, Problem, Solution, Workspace, is_package, package_of};
 use crate::{practice, report, text};
 
 #[derive(Clone, Default, clap::Args)]
@@ -24,6 +25,7 @@ pub struct LimitFlags {
 
 impl LimitFlags {
     pub fn apply(&self, problem: &mut Problem) {
+        problem.timing.take_if(|_| self.time_limit.is_some());
         problem.limits = problem
             .limits
             .with(self.time_limit, self.memory_limit, self.output_limit);
@@ -66,8 +68,16 @@ pub struct Setup {
 
 impl Setup {
     /// The problems and solutions that `PROBLEM [FILE…]` or `FILE…` stands for.
-    pub fn select(&self, workspace: &Workspace, targets: &[PathBuf]) -> Result<Vec<Problem>> {
+    pub fn select(&self, session: &Session<'_>, targets: &[PathBuf]) -> Result<Vec<Problem>> {
+        let workspace = &session.workspace;
         let mut problems = match targets {
+            [] if is_package(Path::new(".")) => {
+                vec![with_solutions(
+                    workspace,
+                    workspace.package(Path::new("."))?,
+                    &[],
+                )?]
+            }
             [] => match workspace.problem_of(Path::new(".")) {
                 Some(id) => vec![with_solutions(
                     workspace,
@@ -88,11 +98,13 @@ impl Setup {
             )?],
         };
         for problem in &mut problems {
+            problem.notices.drain(..).for_each(report::notice);
+            self.limits.apply(problem);
+            session.settle_time_limit(problem)?;
             if let Some(tests) = &self.tests {
                 practice::guard_tests(workspace, tests)?;
                 problem.use_tests(tests)?;
             }
-            self.limits.apply(problem);
             self.check.apply(&mut problem.check, &workspace.languages)?;
             problem.notices.drain(..).for_each(report::notice);
         }
@@ -100,8 +112,8 @@ impl Setup {
     }
 
     /// The problem, with the one solution, that `[PROBLEM] FILE` stands for.
-    pub fn select_one(&self, workspace: &Workspace, targets: &[PathBuf]) -> Result<Problem> {
-        match <[Problem; 1]>::try_from(self.select(workspace, targets)?) {
+    pub fn select_one(&self, session: &Session<'_>, targets: &[PathBuf]) -> Result<Problem> {
+        match <[Problem; 1]>::try_from(self.select(session, targets)?) {
             Ok([problem]) if problem.solutions.len() == 1 => Ok(problem),
             _ => bail!("name one source file: FILE, or PROBLEM FILE"),
         }
@@ -110,12 +122,16 @@ impl Setup {
     fn select_files(&self, workspace: &Workspace, files: &[PathBuf]) -> Result<Vec<Problem>> {
         let mut problems: Vec<Problem> = Vec::new();
         for file in files {
-            let solution = Solution::load(workspace, file)?;
-            let problem =
-                match practice::problem_of(workspace, file)?.or(workspace.problem_of(file)) {
-                    Some(id) => problem(workspace, id.as_ref())?,
-                    None => workspace.loose_problem(file, self.tests.is_none())?,
-                };
+            let mut solution = Solution::load(workspace, file)?;
+            let id = practice::problem_of(workspace, file)?.or(workspace.problem_of(file));
+            let problem = match (id, package_of(file)) {
+                (Some(id), _) => problem(workspace, id.as_ref())?,
+                (None, Some(package)) => problem(workspace, &package)?,
+                (None, None) => workspace.loose_problem(file, self.tests.is_none())?,
+            };
+            if problem.package.is_some() {
+                solution = self::solution(workspace, &problem, file)?;
+            }
             let is_same =
                 |known: &&mut Problem| known.id == problem.id && known.tests == problem.tests;
             match problems.iter_mut().find(is_same) {
@@ -168,6 +184,11 @@ pub fn with_solutions(
         problem
             .solutions
             .retain(|solution| solution.expectation.should_pass());
+        ensure!(
+            !problem.solutions.is_empty() || problem.package.is_none(),
+            "{} has no accepted submission that can be run: name a file to judge",
+            problem.id
+        );
         ensure!(
             !problem.solutions.is_empty(),
             "{0} has no solution that should pass: put one in solutions/{0}, or name a file to judge",

@@ -8,6 +8,7 @@ use anyhow::Result;
 use crate::build::{Builder, Cache, Profile};
 use crate::cancel::Cancel;
 use crate::judge::Judge;
+use crate::report;
 use crate::text;
 use crate::workspace::{Problem, Solution, Workspace};
 
@@ -113,6 +114,38 @@ impl Session<'_> {
         }
         words.extend_from_slice(flags);
         text::command_line(&words)
+    }
+
+    /// Measures the time limit of a package that states none, and says where it came from.
+    pub fn settle_time_limit(&self, problem: &mut Problem) -> Result<()> {
+        let Some(timing) = problem.timing.take() else {
+            return Ok(());
+        };
+        let id = &problem.id;
+        let bar = report::progress_bar("  {spinner} {msg}");
+        bar.set_message(format!(
+            "{}: timing the jury's solutions",
+            text::visible(id)
+        ));
+        let slowest = self
+            .judge()
+            .slowest_run(problem, &timing, &mut |_| bar.tick());
+        bar.finish_and_clear();
+        let origin = match slowest? {
+            Some((slowest, name)) => {
+                problem.limits.time = timing.limit(slowest);
+                format!(
+                    "{} times the {slowest} of {name}, rounded up",
+                    timing.multiplier
+                )
+            }
+            None => "the default, since no accepted submission passes here".to_owned(),
+        };
+        let limit = problem.limits.time;
+        report::notice(format!(
+            "{id} states no time limit, so it is {limit}: {origin}"
+        ));
+        Ok(())
     }
 
     pub fn judge(&self) -> Judge<'_> {

@@ -80,7 +80,7 @@ struct Findings {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let session = context.session_for(Some(&self.targets[0]))?;
-        let problem = self.setup.select_one(&session.workspace, &self.targets)?;
+        let problem = self.setup.select_one(&session, &self.targets)?;
         let solution = &problem.solutions[0];
         let reference = self.reference(&session, &problem)?;
         let generator = self
@@ -332,7 +332,7 @@ fn takes_new_cases(session: &Session<'_>, problem: &Problem) -> bool {
         .address
         .as_ref()
         .map_or(problem.tests.is_dir(), |id| {
-            session.workspace.has_problem(id)
+            session.workspace.has_problem(id) && problem.package.is_none()
         })
 }
 

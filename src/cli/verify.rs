@@ -1,6 +1,6 @@
 //! `arbiter verify`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -12,7 +12,7 @@ use super::shard::Part;
 use super::{Context, Status};
 use crate::judge::Terms;
 use crate::report;
-use crate::workspace::Problem;
+use crate::workspace::{Problem, is_package};
 
 /// Hold every solution, the deliberately wrong ones too, to its expectation
 #[derive(clap::Args)]
@@ -48,6 +48,7 @@ impl Args {
         let session = context.session()?;
         let workspace = &session.workspace;
         let targets = match &self.problems[..] {
+            [] if is_package(Path::new(".")) => vec![PathBuf::from(".")],
             [] => workspace
                 .problem_ids()?
                 .into_iter()
@@ -60,6 +61,7 @@ impl Args {
             let mut problem = select::problem(workspace, target)?;
             problem.notices.drain(..).for_each(report::notice);
             self.limits.apply(&mut problem);
+            session.settle_time_limit(&mut problem)?;
             check_groups(&problem)?;
             if problem.solutions.is_empty() {
                 report::notice(format!("{} has no solutions to verify", problem.id));

@@ -8,6 +8,7 @@ mod jury;
 mod pool;
 mod results;
 mod ruling;
+mod timing;
 
 use std::time::Instant;
 

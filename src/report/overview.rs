@@ -60,9 +60,12 @@ pub fn terms(report: &Report) -> Option<String> {
 
 /// "1 s · 512 MiB · 24 cases".
 pub fn limits(problem: &ProblemResult) -> String {
+    limits_with(problem, problem.time_limit)
+}
+
+pub fn limits_with(problem: &ProblemResult, time_limit: impl std::fmt::Display) -> String {
     format!(
-        "{} · {} · {}",
-        problem.time_limit,
+        "{time_limit} · {} · {}",
         problem.memory_limit,
         counted(problem.case_count, "case")
     )

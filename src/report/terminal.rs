@@ -116,19 +116,24 @@ pub fn replay(report: &Report) -> String {
 }
 
 pub fn heading(problem: &Problem) -> String {
-    heading_of(&ProblemResult::new(problem))
+    let result = ProblemResult::new(problem);
+    let limits = overview::limits_with(&result, problem.shown_time_limit());
+    titled(&result, &limits)
 }
 
 fn heading_of(problem: &ProblemResult) -> String {
+    titled(problem, &overview::limits(problem))
+}
+
+fn titled(problem: &ProblemResult, limits: &str) -> String {
     let title = problem
         .title
         .as_deref()
         .map(|title| format!("  {}", visible(title)));
     format!(
-        "{STRONG}{}{STRONG:#}{}   {FAINT}{}{FAINT:#}\n",
+        "{STRONG}{}{STRONG:#}{}   {FAINT}{limits}{FAINT:#}\n",
         visible(&problem.id),
         title.unwrap_or_default(),
-        overview::limits(problem),
     )
 }
 

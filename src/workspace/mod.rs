@@ -3,24 +3,28 @@
 mod cases;
 mod check;
 mod data;
+mod kattis;
 mod loose;
 mod problem;
 mod settings;
 mod store;
 mod template;
 mod toml_file;
+mod tree;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 pub use cases::{Case, Cases, is_clutter};
 pub use check::{Check, CheckFlags, Checker, Protocol, kattis_comparison};
 pub use data::{Cleaning, Data};
+pub use kattis::{Timing, is_package, package_of};
 pub use problem::{Problem, Solution};
 pub use settings::Settings;
 pub use store::{NewCase, write_atomically};
+pub use tree::Tree;
 
 use crate::language::Languages;
 use crate::text;
@@ -93,10 +97,14 @@ impl Workspace {
                 .is_ok_and(|folders| folders.into_array().iter().any(|folder| folder.is_dir()))
     }
 
-    /// Loads one problem, without looking at the others. Its folder's path will do for its id.
+    /// Loads one problem, without looking at the others. Its folder's path will do for its id, and
+    /// so will that of a Kattis package.
     pub fn problem(&self, id: &str) -> Result<Problem> {
         if self.has_problem(id) {
             return Problem::load(self, id);
+        }
+        if is_package(Path::new(id)) {
+            return self.package(Path::new(id));
         }
         if let Some(id) = Path::new(id)
             .is_dir()
@@ -105,6 +113,11 @@ impl Workspace {
         {
             return Problem::load(self, &id);
         }
+        ensure!(
+            !Path::new(id).is_dir(),
+            "{id} is a folder, but no Kattis package: it has no problem.yaml. \
+             `arbiter import` takes other formats, and --tests a folder of tests"
+        );
         let ids = self.problem_ids()?;
         let nearest = text::did_you_mean(id, ids.iter().map(String::as_str));
         bail!("there is no problem `{id}`.{nearest} `arbiter list` shows them all")

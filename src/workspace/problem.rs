@@ -8,7 +8,10 @@ use toml::Spanned;
 use walkdir::WalkDir;
 
 use super::toml_file::TomlFile;
-use super::{Case, Cases, Check, CheckFlags, Checker, Cleaning, Data, Workspace, is_clutter};
+use super::{
+    Case, Cases, Check, CheckFlags, Checker, Cleaning, Data, Timing, Workspace, is_clutter,
+    is_package,
+};
 use crate::build::{Order, Profile};
 use crate::compare::Mode;
 use crate::driver::Signature;
@@ -44,6 +47,10 @@ pub struct Problem {
     pub url: Option<String>,
     pub statement: Option<PathBuf>,
     pub limits: Limits,
+    /// How to find the time limit, for as long as `limits` has only a stand-in for it.
+    pub timing: Option<Timing>,
+    /// Its folder, if it is a Kattis package judged in place. Nothing is ever written there.
+    pub package: Option<PathBuf>,
     pub check: Check,
     pub signature: Option<Signature>,
     pub description: Option<Description>,
@@ -106,6 +113,13 @@ impl Solution {
 impl Problem {
     pub(super) fn load(workspace: &Workspace, id: &str) -> Result<Self> {
         let folders = workspace.folders(id)?;
+        if is_package(&folders.problem) {
+            let mut problem = workspace.package(&folders.problem)?;
+            let own = discover_solutions(workspace, &folders.solutions, &mut problem.notices)?;
+            problem.solutions.extend(own);
+            problem.id = id.to_owned();
+            return Ok(problem);
+        }
         let toml = TomlFile::read(&folders.problem.join("problem.toml"))?;
         let file: ProblemFile = toml.parse()?;
 
@@ -171,6 +185,8 @@ impl Problem {
                 file.memory_limit.map(|limit| limit.0),
                 file.output_limit.map(|limit| limit.0),
             ),
+            timing: None,
+            package: None,
             input_file: file_name(file.input_file)?,
             output_file: file_name(file.output_file)?,
             keeps_blanks: file.trim_input == Some(false),
@@ -190,6 +206,13 @@ impl Problem {
             solutions,
             notices,
         })
+    }
+
+    pub fn shown_time_limit(&self) -> String {
+        match self.timing {
+            Some(_) => "time limit measured when judged".to_owned(),
+            None => self.limits.time.to_string(),
+        }
     }
 
     /// What is done to this problem's test files as they are read.

@@ -67,6 +67,11 @@ pub struct NewCase {
 impl Problem {
     /// Checks the name, and that it is free unless `overwrite` is set.
     pub fn place_case(&self, name: &str, overwrite: bool) -> Result<NewCase> {
+        ensure!(
+            self.package.is_none(),
+            "{} is a Kattis package, which is never changed: `arbiter import` makes a copy that can be",
+            self.id
+        );
         let name = name.strip_suffix(".in").unwrap_or(name);
         let is_plain = |part: &str| {
             !part.is_empty() && !is_clutter(part.as_ref()) && !part.contains(char::is_control)

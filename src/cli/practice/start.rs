@@ -113,6 +113,11 @@ impl Args {
 
 fn handout(workspace: &Workspace, language: &Language, problem: &Problem) -> Result<Handout> {
     ensure!(
+        problem.package.is_none(),
+        "{} is a Kattis package: bring it in with `arbiter import` to practise on it",
+        problem.id
+    );
+    ensure!(
         !problem.cases.is_empty(),
         "{} has no cases to judge a submission on: add some with `arbiter add`",
         problem.id

@@ -1,0 +1,114 @@
+//! Unpacks a zip that may be hostile. Every entry is checked before the first is written.
+
+use std::fs::{self, File};
+use std::io::{BufReader, Read};
+use std::os::unix::fs::symlink;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use zip::ZipArchive;
+
+use super::Allowance;
+use super::install::copy;
+use crate::cancel::Cancel;
+use crate::workspace::Tree;
+
+const DAMAGED: &str = "the zip is damaged or cut short: download it again";
+const MOST_DEPTH: usize = 32;
+const LONGEST_LINK: u64 = 4096;
+
+struct Entry {
+    index: usize,
+    name: PathBuf,
+    size: u64,
+    is_link: bool,
+}
+
+/// `target` is an empty folder.
+pub fn unpack(zip: &Path, target: &Path, cancel: &Cancel) -> Result<()> {
+    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context(DAMAGED)?;
+    ensure!(
+        archive.len() <= Tree::MOST_FILES,
+        "it has over {} entries, which is the limit",
+        Tree::MOST_FILES
+    );
+    let (mut entries, mut allowance) = (Vec::new(), Allowance::default());
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).context(DAMAGED)?;
+        ensure!(
+            !entry.encrypted(),
+            "it has a password: unpack it and import the folder"
+        );
+        let name = inner_path(entry.name())?;
+        allowance.take(entry.name(), entry.size())?;
+        if !entry.is_dir() {
+            entries.push(Entry {
+                index,
+                name,
+                size: entry.size(),
+                is_link: entry.is_symlink(),
+            });
+        }
+    }
+
+    // Links are made when every folder and file exists, so nothing is written through one.
+    let mut links = Vec::new();
+    for entry in &entries {
+        let path = target.join(&entry.name);
+        let mut unpack = || {
+            fs::create_dir_all(path.parent().unwrap_or(target))?;
+            let mut content = archive.by_index(entry.index)?;
+            if entry.is_link {
+                let text = std::io::read_to_string(content.take(LONGEST_LINK))?;
+                links.push((&entry.name, PathBuf::from(text)));
+                return Ok(());
+            }
+            let file = File::create_new(&path)?;
+            let size = copy(&mut content.by_ref().take(entry.size + 1), file, cancel)?;
+            ensure!(size == entry.size, DAMAGED);
+            Ok(())
+        };
+        unpack().with_context(|| format!("cannot unpack {}", entry.name.display()))?;
+    }
+    for (name, destination) in &links {
+        if climbs_out(&name.with_file_name("").join(destination)) {
+            bail!("the link {} leads outside the archive", name.display());
+        }
+        symlink(destination, target.join(name))
+            .with_context(|| format!("cannot unpack {}", name.display()))?;
+    }
+    // Links that each look harmless can lead out together.
+    let tree = Tree::open(target)?;
+    links
+        .iter()
+        .try_for_each(|(name, _)| tree.path(name).map(drop))
+}
+
+fn inner_path(name: &str) -> Result<PathBuf> {
+    // PowerShell writes backslashes.
+    let path = PathBuf::from(name.replace('\\', "/"));
+    let has_drive = matches!(name.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+    let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    ensure!(
+        path.components().all(is_plain) && !has_drive,
+        "the entry {name} leads outside the archive"
+    );
+    ensure!(
+        path.components().count() <= MOST_DEPTH,
+        "it has folders over {MOST_DEPTH} deep, which is the limit"
+    );
+    Ok(path
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .collect())
+}
+
+fn climbs_out(path: &Path) -> bool {
+    let step = |depth: usize, part| match part {
+        Component::Normal(_) => Some(depth + 1),
+        Component::CurDir => Some(depth),
+        Component::ParentDir => depth.checked_sub(1),
+        Component::RootDir | Component::Prefix(_) => None,
+    };
+    path.components().try_fold(0, step).is_none()
+}

@@ -1,0 +1,125 @@
+//! Tests and nothing else: the downloads of CSES, USACO and AtCoder, and oj's `test/`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Draft, slug};
+use crate::units::counted;
+use crate::workspace::{Case, Cases, Data, Tree};
+
+pub fn draft(tree: &Tree, name: &str) -> Result<Draft> {
+    let mut draft = Draft::new(slug(name));
+    let (top, folder) = tests_folder(tree)?;
+    let files = tree.files(&folder)?;
+    let mut cases = in_and_out_folders(&folder, &files);
+    if cases.is_empty() {
+        cases = numbered(&folder, &files);
+    }
+    if cases.is_empty() {
+        cases = Cases::discover(&folder, usize::MAX)?.cases;
+    }
+    ensure!(
+        !cases.is_empty(),
+        "it has no tests in a known layout: NAME.in with NAME.out or NAME.ans, in/ with out/, \
+         a Kattis package or a Polygon package"
+    );
+    let unanswered = cases.iter().filter(|case| case.answer.is_none()).count();
+    if unanswered > 0 {
+        draft.notices.push(format!(
+            "there is no answer for {}: `arbiter add PROBLEM --fill` writes them",
+            counted(unanswered, "case")
+        ));
+    }
+    let is_answer = |file: &&PathBuf| {
+        let end = file.extension().unwrap_or_default();
+        end.eq_ignore_ascii_case("out") || end.eq_ignore_ascii_case("ans")
+    };
+    let answers = files.iter().filter(is_answer).count();
+    if answers > cases.len() - unanswered {
+        draft.notices.push(format!(
+            "left out for want of an input, or as a copy: {}",
+            counted(answers + unanswered - cases.len(), "answer")
+        ));
+    }
+    draft.notices.extend(jury_program(&top).map(|program| {
+        format!("{program} is not used, since its protocol is unknown: see [check] in the manual")
+    }));
+    for case in cases {
+        if let Some(fault) = case.fault {
+            bail!(fault);
+        }
+        draft.add_case(&case.name, case.input, case.answer)?;
+    }
+    Ok(draft)
+}
+
+/// Goes past the folders that only wrap another. Returns where that ends, and where the tests are.
+fn tests_folder(tree: &Tree) -> Result<(PathBuf, PathBuf)> {
+    let mut folder = tree.root().to_owned();
+    loop {
+        // Beside oj's test/ lies the rest of a project, which is none of our business.
+        let has_inputs = |folder: &Path| {
+            let mut entries = folder.read_dir().into_iter().flatten().flatten();
+            entries.any(|entry| entry.path().extension().is_some_and(|end| end == "in"))
+        };
+        let test = tree.path(folder.join("test"))?;
+        if has_inputs(&test) && !has_inputs(&folder) {
+            return Ok((folder, test));
+        }
+        match &tree.entries(&folder)?[..] {
+            [only] if only.is_dir() && !only.is_symlink() && !only.ends_with("in") => {
+                folder.clone_from(only);
+            }
+            _ => return Ok((folder.clone(), folder)),
+        }
+    }
+}
+
+/// AtCoder's `in/NAME.txt` and `out/NAME.txt`.
+fn in_and_out_folders(folder: &Path, files: &[PathBuf]) -> Vec<Case> {
+    let named = |side: &'static str| {
+        files.iter().filter_map(move |file| {
+            let name = file.strip_prefix(folder.join(side)).ok()?.to_str()?;
+            let mut stems = [".txt", ".in", ".out", ".ans"].into_iter();
+            let stem = stems.find_map(|end| name.strip_suffix(end));
+            Some((stem.unwrap_or(name), Data::File(file.clone())))
+        })
+    };
+    pair(named("in"), named("out"))
+}
+
+/// The `I.1` and `O.1` of old USACO contests.
+fn numbered(folder: &Path, files: &[PathBuf]) -> Vec<Case> {
+    let named = |prefix: &'static str| {
+        files.iter().filter_map(move |file| {
+            let name = file.strip_prefix(folder).ok()?.to_str()?;
+            let number = name.strip_prefix(prefix)?;
+            number.parse::<u32>().ok()?;
+            Some((number, Data::File(file.clone())))
+        })
+    };
+    pair(named("I."), named("O."))
+}
+
+fn pair<'a>(
+    inputs: impl Iterator<Item = (&'a str, Data)>,
+    answers: impl Iterator<Item = (&'a str, Data)>,
+) -> Vec<Case> {
+    let mut answers: HashMap<_, _> = answers.collect();
+    inputs
+        .map(|(name, input)| Case::new(name, input, answers.remove(name)))
+        .collect()
+}
+
+/// A file whose name says that comparing outputs will not do.
+fn jury_program(folder: &Path) -> Option<String> {
+    let entries = folder.read_dir().ok()?.flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let is_jury = |name: &String| {
+        let stem = name.split('.').next().unwrap_or_default();
+        ["check", "checker", "grader", "interactor", "scorer"].contains(&stem)
+    };
+    names.filter(is_jury).min()
+}

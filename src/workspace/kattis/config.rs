@@ -1,0 +1,184 @@
+//! `problem.yaml`, and the other places where a time limit is kept.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::yaml::Value;
+use crate::units::{Bytes, Time};
+use crate::workspace::{Solution, Tree};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    Legacy,
+    /// 2025-09, and its drafts under the name 2023-07.
+    Current,
+}
+
+pub struct Config {
+    pub version: Version,
+    pub title: Option<String>,
+    pub is_interactive: bool,
+    pub is_scoring: bool,
+    pub asks_for_validator: bool,
+    pub validator_scores: bool,
+    /// They come before the flags of each group.
+    pub validator_flags: Vec<String>,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Bytes,
+    pub output_limit: Bytes,
+    pub validation_time: Time,
+    multiplier: f64,
+    resolution: Time,
+    /// How a use of each begins: `{{name`.
+    constants: Vec<String>,
+}
+
+/// How a time limit that a package does not state follows from the jury's solutions.
+#[derive(Clone, Debug)]
+pub struct Timing {
+    /// Those that must be well within it.
+    pub solutions: Vec<Solution>,
+    pub multiplier: f64,
+    resolution: Time,
+}
+
+impl Timing {
+    /// The limit, given the slowest run of those solutions.
+    pub fn limit(&self, slowest: Time) -> Time {
+        let step = self.resolution.0.as_micros() as u64;
+        let needed = slowest.times(self.multiplier).0.as_micros() as u64;
+        Time(Duration::from_micros(needed.div_ceil(step).max(1) * step))
+    }
+}
+
+impl Config {
+    pub fn read(tree: &Tree) -> Result<Self> {
+        let yaml = Value::read(tree, "problem.yaml")?;
+        let version = match yaml.get("problem_format_version").text().as_deref() {
+            None | Some("legacy" | "legacy-icpc") => Version::Legacy,
+            Some("2023-07-draft" | "2023-07" | "2025-09-draft" | "2025-09") => Version::Current,
+            Some(other) => bail!(
+                "problem.yaml: the format version `{other}` is not supported, \
+                 only legacy, 2023-07 and 2025-09"
+            ),
+        };
+        let traits = [yaml.get("type").words()?, yaml.get("validation").words()?].concat();
+        for word in &traits {
+            match word.as_str() {
+                "pass-fail" | "scoring" | "interactive" | "default" | "custom" | "score" => {}
+                other => bail!("problem.yaml: `{other}` problems are not supported"),
+            }
+        }
+        let is = |word: &str| traits.iter().any(|own| own == word);
+        let limits = yaml.get("limits");
+        limits.entries()?;
+        let multiplier = match version {
+            Version::Legacy => limits.get("time_multiplier").factor()?.unwrap_or(5.0),
+            Version::Current => {
+                let multiplier = limits.get("time_multipliers").get("ac_to_time_limit");
+                multiplier.factor()?.unwrap_or(2.0)
+            }
+        };
+        let time = |key, seconds| -> Result<Time> {
+            let time = limits.get(key).quantity()?;
+            Ok(time.unwrap_or(Time::seconds(seconds)))
+        };
+        let size = |key, mib| -> Result<Bytes> {
+            Ok(limits.get(key).quantity()?.unwrap_or(Bytes::mib(mib)))
+        };
+        let constants = yaml.get("constants").entries()?.into_iter();
+        Ok(Self {
+            version,
+            title: title(&yaml.get("name")),
+            is_interactive: is("interactive"),
+            is_scoring: is("scoring"),
+            asks_for_validator: is("custom") || is("interactive"),
+            validator_scores: is("score"),
+            validator_flags: yaml.get("validator_flags").words()?,
+            time_limit: match limits.get("time_limit").quantity()? {
+                Some(limit) => Some(limit),
+                None => time_limit_elsewhere(tree)?,
+            },
+            memory_limit: size("memory", 2048)?,
+            output_limit: size("output", 8)?,
+            validation_time: time("validation_time", 60)?,
+            multiplier,
+            resolution: time("time_resolution", 1)?,
+            constants: constants.map(|(name, _)| format!("{{{{{name}")).collect(),
+        })
+    }
+
+    /// `None` if the time limit is stated.
+    pub fn timing(&self, solutions: Vec<Solution>) -> Option<Timing> {
+        self.time_limit.is_none().then_some(Timing {
+            solutions,
+            multiplier: self.multiplier,
+            resolution: self.resolution,
+        })
+    }
+
+    pub fn refuse_constants_in(&self, tree: &Tree, file: &Path) -> Result<()> {
+        if self.constants.is_empty() {
+            return Ok(());
+        }
+        let text = tree.text(file)?.unwrap_or_default();
+        let is_used = |start: &String| {
+            text.contains(&format!("{start}}}}}")) || text.contains(&format!("{start}."))
+        };
+        ensure!(
+            !self.constants.iter().any(is_used),
+            "{} uses `constants`, which are not supported",
+            tree.name_of(file)
+        );
+        Ok(())
+    }
+}
+
+/// A string, or a map from languages to strings.
+fn title(name: &Value) -> Option<String> {
+    let any = || name.entries().ok()?.first()?.1.text();
+    name.text().or_else(|| name.get("en").text()).or_else(any)
+}
+
+fn time_limit_elsewhere(tree: &Tree) -> Result<Option<Time>> {
+    const INI: &str = "domjudge-problem.ini";
+    let in_ini = |line: &str| {
+        let (key, value) = line.split_once('=')?;
+        let value = value.split([';', '#']).next()?.trim();
+        (key.trim() == "timelimit").then(|| (INI, value.trim_matches(['"', '\'']).to_owned()))
+    };
+    let written = match tree.text(".timelimit")? {
+        Some(text) => Some((".timelimit", text)),
+        None => tree.text(INI)?.and_then(|ini| ini.lines().find_map(in_ini)),
+    };
+    let parse = |(file, text): (&'static str, String)| {
+        let time = text.trim().parse().map_err(|why: String| anyhow!(why));
+        time.context(file)
+    };
+    written.map(parse).transpose()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_measured_limit_is_rounded_up_to_a_whole_step() {
+        let millis = |count| Time(Duration::from_millis(count));
+        for (slowest, multiplier, resolution, limit) in [
+            (0, 5.0, 1000, 1000),
+            (200, 5.0, 1000, 1000),
+            (201, 5.0, 1000, 2000),
+            (310, 2.0, 250, 750),
+        ] {
+            let timing = Timing {
+                solutions: Vec::new(),
+                multiplier,
+                resolution: millis(resolution),
+            };
+            assert_eq!(timing.limit(millis(slowest)), millis(limit));
+        }
+    }
+}

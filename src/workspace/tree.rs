@@ -1,0 +1,120 @@
+//! A folder that someone else made. Nothing in it is trusted to stay in it, or to be small.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+
+use super::is_clutter;
+use crate::text;
+use crate::units::Bytes;
+
+#[derive(Clone)]
+pub struct Tree {
+    /// Canonical.
+    root: PathBuf,
+}
+
+impl Tree {
+    pub const MOST_FILES: usize = 100_000;
+    const LARGEST_TEXT: Bytes = Bytes::mib(4);
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let root = folder
+            .canonicalize()
+            .with_context(|| format!("cannot read {}", text::shown(folder)))?;
+        Ok(Self { root })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The folder's own name.
+    pub fn name(&self) -> String {
+        let name = self.root.file_name().unwrap_or_default();
+        name.to_string_lossy().into_owned()
+    }
+
+    /// What a path inside is called in messages.
+    pub fn name_of(&self, path: &Path) -> String {
+        let inside = path.strip_prefix(&self.root).unwrap_or(path);
+        inside.to_string_lossy().into_owned()
+    }
+
+    /// The path of `name`, which need not exist, and must not lead outside.
+    pub fn path(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = self.root.join(name);
+        let is_inside = match path.canonicalize() {
+            Ok(real) => real.starts_with(&self.root),
+            Err(_) => true,
+        };
+        let climbs = path.components().any(|part| part == Component::ParentDir);
+        ensure!(
+            is_inside && !climbs && path.starts_with(&self.root),
+            "{} leads outside the package: put the file itself there",
+            self.name_of(&path)
+        );
+        Ok(path)
+    }
+
+    /// The text of a small file, if there is one.
+    pub fn text(&self, name: impl AsRef<Path>) -> Result<Option<String>> {
+        let path = self.path(name)?;
+        if !path.is_file() {
+            return Ok(None);
+        }
+        ensure!(
+            path.metadata()?.len() <= Self::LARGEST_TEXT.0,
+            "{} is over {}, the limit for such a file",
+            self.name_of(&path),
+            Self::LARGEST_TEXT
+        );
+        text::read(&path).map(Some)
+    }
+
+    /// What is directly in `folder`, by name and without clutter.
+    pub fn entries(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        self.walk(folder.as_ref(), 1)
+    }
+
+    /// The files below `folder`, by name and without clutter.
+    pub fn files(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let mut found = self.walk(folder.as_ref(), usize::MAX)?;
+        found.retain(|path| path.is_file());
+        Ok(found)
+    }
+
+    fn walk(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+        let folder = self.path(folder)?;
+        let mut found = Vec::new();
+        let walk = WalkDir::new(&folder)
+            .min_depth(1)
+            .max_depth(depth)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| !is_clutter(entry.file_name()));
+        for entry in walk.take_while(|_| folder.is_dir()) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => match self.name_of(error.path().unwrap_or(&folder)) {
+                    name if self.root.join(&name).is_symlink() => {
+                        bail!("{name} is a link that leads nowhere, or in a circle")
+                    }
+                    name => return Err(error).context(format!("cannot list {name}")),
+                },
+            };
+            if entry.path_is_symlink() {
+                self.path(entry.path())?;
+            }
+            found.push(entry.into_path());
+            ensure!(
+                found.len() <= Self::MOST_FILES,
+                "it has over {} files, which is the limit",
+                Self::MOST_FILES
+            );
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,100 @@
+//! `init` and `new`.
+
+use crate::support::{Folder, SUM, has};
+
+#[test]
+fn a_first_problem_goes_from_nothing_to_accepted() {
+    let folder = Folder::new();
+    folder.run("new sum").exits(2).says("arbiter init");
+    folder.run("init").exits(0).says("init --github");
+    folder
+        .run("new sum --lang rust --time-limit 1500ms")
+        .exits(0);
+    assert_eq!(
+        folder.read("problems/sum/problem.toml"),
+        "time_limit = \"1.5s\"\nmemory_limit = \"256MiB\"\n"
+    );
+    folder.case("sum/sample", "1 2\n", "3\n");
+    folder.run("judge sum").exits(1).says("expected 3, got 1");
+    folder.write("solutions/sum/main.rs", SUM);
+    folder.run("judge sum").exits(0);
+}
+
+#[test]
+fn init_and_new_never_overwrite() {
+    let folder = Folder::new();
+    let settings = "language = \"py\"\n";
+    folder.write("w/arbiter.toml", settings);
+    folder
+        .run("init w --github")
+        .exits(0)
+        .says("kept w/arbiter.toml");
+    assert_eq!(folder.read("w/arbiter.toml"), settings);
+    let workflow = folder.read("w/.github/workflows/verify.yml");
+    assert!(workflow.contains("verify"));
+
+    folder.run("-C w new a").exits(0);
+    folder.write("w/solutions/a/main.py", "mine");
+    folder.run("-C w new a").exits(2).says("main.py exists");
+    folder.run("-C w new a --lang java").exits(0);
+    assert_eq!(folder.files("w/solutions"), ["a/Main.java", "a/main.py"]);
+    assert_eq!(folder.read("w/solutions/a/main.py"), "mine");
+}
+
+#[test]
+fn a_template_of_ones_own_serves_all_but_signatures() {
+    let folder = Folder::new();
+    folder.write("arbiter.toml", "");
+    folder.write("templates/mine.cc", "\u{feff}// mine\r\n");
+    folder.run("new a").exits(0);
+    assert_eq!(folder.read("solutions/a/main.cpp"), "// mine\n");
+
+    folder
+        .run("new b --signature 'twice(n: int) -> int'")
+        .exits(0);
+    assert!(
+        folder
+            .read("solutions/b/main.cpp")
+            .contains("int twice(int n)")
+    );
+    folder.run("new b --lang rust").exits(0);
+    assert!(
+        folder
+            .read("solutions/b/main.rs")
+            .contains("fn twice(n: i32)")
+    );
+}
+
+#[test]
+fn a_refused_problem_leaves_nothing_behind() {
+    let folder = Folder::new();
+    folder.write("arbiter.toml", "");
+    for (arguments, complaint) in [
+        ("../a", "cannot name a problem"),
+        (".a", "cannot name a problem"),
+        ("''", "cannot name a problem"),
+        ("a --lang cobol", "no language is called"),
+        ("a --signature 'f(n'", "the signature is wrong"),
+        ("a --lang go --signature 'f() -> int'", "no LeetCode driver"),
+    ] {
+        folder
+            .run(&format!("new {arguments}"))
+            .exits(2)
+            .says(complaint);
+    }
+    assert_eq!(folder.files(""), ["arbiter.toml"]);
+}
+
+#[test]
+fn the_templates_of_scripts_run() {
+    for language in ["python", "pypy", "javascript"] {
+        if !has(&[language]) {
+            continue;
+        }
+        let folder = Folder::new();
+        folder.write("arbiter.toml", "").case("a/1", "7\n", "7\n");
+        folder.run(&format!("new a --lang {language}")).exits(0);
+        let judged = folder.run("judge a --format json").exits(0);
+        assert_eq!(judged.solutions()[0]["language"], language);
+    }
+}
