@@ -100,7 +100,10 @@ impl ImportFlags {
             let mut verb = "judge";
             if !problem.solutions.is_empty() {
                 let count = counted(problem.solutions.len(), "solution");
-                said += &format!("  {count} in {folder}\n");
+                said += &match &problem.package {
+                    Some(_) => format!("  {count}, and yours go in {folder}\n"),
+                    None => format!("  {count} in {folder}\n"),
+                };
                 verb = "verify";
             } else if starter.is_none() {
                 said += &format!("  {FAINT}your solution goes in{FAINT:#} {folder}\n");

@@ -61,6 +61,12 @@ impl Args {
             let mut problem = select::problem(workspace, target)?;
             problem.notices.drain(..).for_each(report::notice);
             self.limits.apply(&mut problem);
+            ensure!(
+                self.shard.is_none() || problem.timing.is_none(),
+                "{} states no time limit, and shards would each measure their own: \
+                 write one in its .timelimit, or give --time-limit",
+                problem.id
+            );
             session.settle_time_limit(&mut problem)?;
             check_groups(&problem)?;
             if problem.solutions.is_empty() {

@@ -20,6 +20,8 @@ pub type Files = BTreeMap<PathBuf, Data>;
 pub struct Draft {
     pub id: String,
     pub manifest: Manifest,
+    /// The helpers are a whole Kattis package, which takes no `problem.toml`.
+    pub(super) is_package: bool,
     /// What goes beside `problem.toml`.
     pub(super) helpers: Files,
     pub(super) solutions: Files,

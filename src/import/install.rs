@@ -29,22 +29,25 @@ pub fn install(
     let mut transaction = Transaction::default();
     for draft in drafts {
         let folders = workspace.folders(&draft.id)?;
-        let manifest = toml::to_string(&draft.manifest)?;
         let mut helpers = draft.helpers.clone();
-        helpers.insert("problem.toml".into(), manifest.as_bytes().into());
+        if !draft.is_package {
+            let manifest = toml::to_string(&draft.manifest)?;
+            helpers.insert("problem.toml".into(), manifest.as_bytes().into());
+        }
 
         let tests = transaction.stage(&folders.tests, &draft.tests, cancel)?;
         let solutions = transaction.stage(&folders.solutions, &draft.solutions, cancel)?;
         let problem = transaction.stage(&folders.problem, &helpers, cancel)?;
         let moves = &mut transaction.moves;
-        moves.push((tests, folders.tests));
+        moves.push((problem, folders.problem));
         if folders.solutions.is_dir() {
             let names = draft.solutions.keys();
             moves.extend(names.map(|name| (solutions.join(name), folders.solutions.join(name))));
         } else {
             moves.push((solutions, folders.solutions));
         }
-        moves.push((problem, folders.problem));
+        // Last, so that not even a power cut leaves tests to be judged without their checker.
+        moves.push((tests, folders.tests));
     }
     cancel.check()?;
     transaction.commit()

@@ -1,27 +1,34 @@
 //! A Kattis package: the problem that would be judged in place, written as one of ours.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::draft::{CheckTable, written_size, written_time};
 use super::{Draft, Timer, slug};
-use crate::language::Source;
-use crate::workspace::{Checker, Data, Problem, Tree, Workspace};
+use crate::language::{Languages, Source};
+use crate::workspace::{Checker, Data, Problem, Solution, Tree, Workspace};
 
 pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -> Result<Draft> {
     let mut problem = workspace.read_package(tree)?;
     let mut draft = Draft::new(slug(name));
+    draft.notices = std::mem::take(&mut problem.notices);
     problem.id.clone_from(&draft.id);
-    draft.manifest.check = Some(check_table(&problem, tree, &mut draft)?);
+    if let Some(obstacle) = obstacle(&problem) {
+        draft.notices.push(format!(
+            "{obstacle}, which problem.toml cannot say, so it stays a Kattis package"
+        ));
+        copy_as_it_is(&problem, tree, &mut draft)?;
+        return Ok(draft);
+    }
     timer(&mut problem)?;
 
+    draft.manifest.check = Some(check_table(&problem, tree, &mut draft)?);
     let manifest = &mut draft.manifest;
     manifest.title = problem.title;
     manifest.set_limits(Some(problem.limits.time), Some(problem.limits.memory));
     manifest.output_limit = Some(written_size(problem.limits.output));
     manifest.trim_input = Some(false);
-    draft.notices = problem.notices;
     if let Some(statement) = &problem.statement {
         draft.set_statement(&tree.text(statement)?.unwrap_or_default());
     }
@@ -33,51 +40,64 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
         draft.add_case(&case.name, case.input, case.answer)?;
     }
     for solution in &problem.solutions {
-        let (name, source) = (&solution.name, &solution.source);
-        let is_recognised = workspace.languages.of_file(&source.path).is_some();
-        if source.path.is_dir() || !is_recognised {
-            draft.notices.push(format!(
-                "left out (a solution is one file, with its language's extension): {name}"
-            ));
-            continue;
-        }
-        draft.add_solution(name, source, &solution.expectation)?;
-        let neighbours = tree.entries(source.path.with_file_name(""))?;
-        draft.add_solution_headers(&Path::new(name).with_file_name(""), neighbours);
-        if solution.expectation.should_pass() {
-            draft.manifest.reference.get_or_insert_with(|| name.clone());
-        }
+        add_solution(solution, tree, &workspace.languages, &mut draft)?;
     }
     Ok(draft)
 }
 
+fn checkers(problem: &Problem) -> &[Source] {
+    match &problem.check.checker {
+        Checker::Programs(sources) => sources,
+        Checker::Compare(_) => &[],
+    }
+}
+
+/// What keeps it from being written in our own form.
+fn obstacle(problem: &Problem) -> Option<&'static str> {
+    if checkers(problem).len() > 1 {
+        Some("it has several output validators")
+    } else if problem.cases.iter().any(|case| case.args.is_some()) {
+        Some("its validator's flags differ from case to case")
+    } else {
+        None
+    }
+}
+
+/// Takes the parts of the package that judging reads.
+fn copy_as_it_is(problem: &Problem, tree: &Tree, draft: &mut Draft) -> Result<()> {
+    let mut files = Vec::from_iter(problem.statement.clone());
+    for name in ["problem.yaml", ".timelimit", "domjudge-problem.ini"] {
+        files.extend(Some(tree.path(name)?).filter(|file| file.is_file()));
+    }
+    for folder in [
+        "data",
+        "submissions",
+        "output_validator",
+        "output_validators",
+    ] {
+        files.extend(tree.files(folder)?);
+    }
+    add_helpers(files, tree, draft);
+    draft.is_package = true;
+    Ok(())
+}
+
+fn add_helpers(files: Vec<PathBuf>, tree: &Tree, draft: &mut Draft) {
+    let named = |file: PathBuf| (tree.name_of(&file).into(), Data::File(file));
+    draft.helpers.extend(files.into_iter().map(named));
+}
+
 /// Also adds the validator's files to the draft.
 fn check_table(problem: &Problem, tree: &Tree, draft: &mut Draft) -> Result<CheckTable> {
-    const INSTEAD: &str = "which problem.toml cannot say. `arbiter judge DIR` takes it in place";
     let check = &problem.check;
-    let checkers = match &check.checker {
-        Checker::Programs(sources) => &sources[..],
-        Checker::Compare(_) => &[],
-    };
-    ensure!(
-        checkers.len() <= 1,
-        "it has several output validators, {INSTEAD}"
-    );
-    ensure!(
-        problem.cases.iter().all(|case| case.args.is_none()),
-        "its validator's flags differ from case to case, {INSTEAD}"
-    );
     let mut bring = |source: &Source| -> Result<String> {
         let name = tree.name_of(&source.path);
         // A validator of one file may include the headers beside it.
         let top = name.split('/').next().unwrap_or_default();
-        for file in tree.files(top)? {
-            let name = tree.name_of(&file);
-            draft.helpers.insert(name.into(), Data::File(file));
-        }
+        add_helpers(tree.files(top)?, tree, draft);
         Ok(name)
     };
-    let program = checkers.first().map(&mut bring).transpose()?;
+    let program = checkers(problem).first().map(&mut bring).transpose()?;
     let interactor = check.interactor.as_ref().map(bring).transpose()?;
     let has_programs = program.is_some() || interactor.is_some();
     Ok(CheckTable {
@@ -87,4 +107,38 @@ fn check_table(problem: &Problem, tree: &Tree, draft: &mut Draft) -> Result<Chec
         args: check.args.clone(),
         time_limit: has_programs.then(|| written_time(check.time_limit)),
     })
+}
+
+/// In a workspace each source file is a solution, so a folder may have only one, and headers.
+fn add_solution(
+    solution: &Solution,
+    tree: &Tree,
+    languages: &Languages,
+    draft: &mut Draft,
+) -> Result<()> {
+    let mut files = tree.files(&solution.source.path)?;
+    files.extend(Some(solution.source.path.clone()).filter(|path| path.is_file()));
+    files.retain(|file| languages.of_file(file).is_some());
+    let language = &solution.source.language;
+    let path = match <[_; 1]>::try_from(files) {
+        Ok([path]) if language.owns(&path) || path == solution.source.path => path,
+        _ => {
+            let name = &solution.name;
+            let notice = format!("left out (not one source file): {name}");
+            draft.notices.push(notice);
+            return Ok(());
+        }
+    };
+    let name = tree.name_of(&path).replacen("submissions/", "", 1);
+    let neighbours = tree.entries(path.with_file_name(""))?;
+    draft.add_solution_headers(&Path::new(&name).with_file_name(""), neighbours);
+    let source = Source {
+        path,
+        language: language.clone(),
+    };
+    draft.add_solution(&name, &source, &solution.expectation)?;
+    if solution.expectation.should_pass() {
+        draft.manifest.reference.get_or_insert(name);
+    }
+    Ok(())
 }

@@ -77,7 +77,7 @@ impl Origin {
                 tree: Tree::open(unpacked.path())?,
                 _unpacked: Some(unpacked),
             }
-        } else if head.contains(&b'{') && !head.starts_with(b"\x1f\x8b") {
+        } else if head.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
             let is_small = path.metadata()?.len() <= Task::LARGEST.0;
             ensure!(is_small, "it is over {}, the limit", Task::LARGEST);
             Content::Task(Box::new(Task::parse(&text::read(path)?)?))
@@ -100,7 +100,7 @@ impl Origin {
             Content::Task(task) => return Ok(vec![task.draft()?]),
             Content::Files { tree, .. } => tree,
         };
-        let packages = packages_in(tree.root(), 3)?;
+        let packages = packages_in(tree.root(), 3);
         if packages.is_empty() {
             return Ok(vec![plain::draft(tree, &self.name)?]);
         }
@@ -127,21 +127,21 @@ impl Origin {
 }
 
 /// Looks `depth` levels down: a zip of a contest has `CONTEST/problems/NAME/`.
-fn packages_in(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     if polygon::is_package(folder) || is_package(folder) {
-        return Ok(vec![folder.to_owned()]);
+        return vec![folder.to_owned()];
     }
     let mut packages = Vec::new();
     if depth > 0 {
-        for entry in folder.read_dir()?.flatten() {
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
             if is_folder && !is_clutter(&entry.file_name()) {
-                packages.extend(packages_in(&entry.path(), depth - 1)?);
+                packages.extend(packages_in(&entry.path(), depth - 1));
             }
         }
     }
     packages.sort();
-    Ok(packages)
+    packages
 }
 
 /// Keeps count of what an import holds, and refuses it as soon as that is too much.

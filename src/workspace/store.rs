@@ -69,7 +69,7 @@ impl Problem {
     pub fn place_case(&self, name: &str, overwrite: bool) -> Result<NewCase> {
         ensure!(
             self.package.is_none(),
-            "{} is a Kattis package, which is never changed: `arbiter import` makes a copy that can be",
+            "{} is a Kattis package, which is never changed: put the case in its data/ yourself",
             self.id
         );
         let name = name.strip_suffix(".in").unwrap_or(name);

@@ -147,7 +147,7 @@ fn hostile_and_damaged_archives_are_refused_whole() {
         (claiming(1), "cannot unpack 1.in"),
         (zip(&good)[..60].to_vec(), "damaged"),
         (zip(&[("README", "")]), "no tests in a known layout"),
-        (b"\x1f\x8b{".to_vec(), "unpack it"),
+        (b"7z\xbc\xaf{".to_vec(), "unpack it"),
         (
             b"{\"name\": 1}".to_vec(),
             "not a problem from Competitive Companion",
@@ -201,29 +201,31 @@ fn a_kattis_package_is_judged_the_same_once_imported() {
     (folder.write("arbiter.toml", ""))
         .write("pkg/output_validators/v/run", VALIDATOR)
         .write("pkg/submissions/accepted/sum.rs", SUM)
-        .write("pkg/submissions/wrong_answer/echo.rs", ECHO);
+        .write("pkg/submissions/wrong_answer/dir/echo.rs", ECHO);
     folder
         .run("import pkg --id sum")
         .exits(0)
         .says("Sum   10 s · 2 GiB");
-    let source = folder.read("solutions/sum/wrong_answer/echo.rs");
+    let source = folder.read("solutions/sum/wrong_answer/dir/echo.rs");
     assert_eq!(source, format!("// expect: WA\n{ECHO}"));
 
-    let flags = "output_validator_flags: 10";
+    let flags = "output_validator_flags: 11";
     folder.write("pkg/data/secret/testdata.yaml", flags);
     folder
         .run("import pkg --id other")
-        .exits(2)
+        .exits(0)
         .says("differ from case to case");
 
     fs::remove_dir_all(folder.path("pkg")).unwrap();
+    let other = folder.run("judge other --format json").exits(1);
+    assert_eq!(other.case_verdicts(), "sample/1 AC, secret/1 WA");
     let verified = folder
-        .run("verify --format json")
+        .run("verify sum --format json")
         .exits(0)
         .says("that is not it");
     assert_eq!(
         verified.verdicts(),
-        "accepted/sum.rs AC, wrong_answer/echo.rs WA"
+        "accepted/sum.rs AC, wrong_answer/dir/echo.rs WA"
     );
     assert_eq!(verified.case_verdicts(), "sample/1 AC, secret/1 AC");
 }

@@ -318,6 +318,10 @@ fn the_time_limit_is_found_or_measured() {
     folder.write("pkg/domjudge-problem.ini", "");
     assert_eq!(limit(&folder, ""), 9000.0);
     assert_eq!(limit(&folder, "--time-limit 6s"), 6000.0);
+    folder
+        .run("verify pkg --shard 1/2")
+        .exits(2)
+        .says("would each measure");
     folder.run("verify pkg").says("so it is 9 s: 2 times the");
     folder
         .run("show pkg")

@@ -114,7 +114,7 @@ impl Args {
 fn handout(workspace: &Workspace, language: &Language, problem: &Problem) -> Result<Handout> {
     ensure!(
         problem.package.is_none(),
-        "{} is a Kattis package: bring it in with `arbiter import` to practise on it",
+        "{} is a Kattis package, judged in place: a contest needs a copy made by `arbiter import`",
         problem.id
     );
     ensure!(
