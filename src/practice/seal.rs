@@ -26,6 +26,10 @@ pub fn problem_of(workspace: &Workspace, file: &Path) -> Result<Option<String>> 
 
 /// Leaves a problem of the running contest with its samples, and without its solutions.
 pub fn seal(workspace: &Workspace, mut problem: Problem) -> Problem {
+    // A package can be judged where there is no workspace, and so no contest.
+    if workspace.root().is_err() {
+        return problem;
+    }
     let history = match latest(workspace) {
         Ok(history) => history,
         // A history that cannot be read is no reason to stop all judging.

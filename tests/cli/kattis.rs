@@ -60,6 +60,7 @@ fn a_package_is_judged_in_place_and_left_as_it_was() {
     let before = folder.files("");
 
     let verified = (folder.run("verify pkg --format json").exits(0))
+        .never_says("not a workspace")
         .says("(a binary): accepted/a.out")
         .says("(no known language): accepted/sum.hs")
         .says("(Python 2): accepted/old.py")
