@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use crate::driver::Signature;
 use crate::language::{Language, Source};
 use crate::text;
 use crate::units::{Bytes, Time};
 use crate::verdict::Expectation;
-use crate::workspace::{Cleaning, Data, Workspace, is_clutter};
+use crate::workspace::{Cleaning, Data, is_clutter};
 
 /// Files by their paths within one of a problem's three folders.
 pub type Files = BTreeMap<PathBuf, Data>;
@@ -149,25 +148,6 @@ pub(super) fn headers(folder: &Path, files: Vec<PathBuf>) -> impl Iterator<Item 
         let name = folder.join(file.file_name()?);
         (is_header && file.is_file()).then_some((name, Data::File(file)))
     })
-}
-
-impl Workspace {
-    /// Where a problem's first solution in `language` goes, and what it starts as.
-    pub fn starter(
-        &self,
-        id: &str,
-        language: &Language,
-        signature: Option<&Signature>,
-    ) -> Result<(PathBuf, String)> {
-        let stem = match (&*language.name, signature) {
-            ("java", Some(_)) => "Solution",
-            ("java", None) => "Main",
-            _ => "main",
-        };
-        let name = format!("{stem}.{}", language.extension());
-        let path = self.folders(id)?.solutions.join(name);
-        Ok((path, self.template(language, signature)?))
-    }
 }
 
 /// An id made of a title: its letters and digits, in any script, and nothing that means something

@@ -20,6 +20,23 @@ impl Workspace {
             .with_context(|| format!("`language` in {} is wrong", Settings::FILE))
     }
 
+    /// Where a problem's first solution in `language` goes, and what it starts as.
+    pub fn starter(
+        &self,
+        id: &str,
+        language: &Language,
+        signature: Option<&Signature>,
+    ) -> Result<(PathBuf, String)> {
+        let stem = match (&*language.name, signature) {
+            ("java", Some(_)) => "Solution",
+            ("java", None) => "Main",
+            _ => "main",
+        };
+        let name = format!("{stem}.{}", language.extension());
+        let path = self.folders(id)?.solutions.join(name);
+        Ok((path, self.template(language, signature)?))
+    }
+
     /// The text of a new solution. A signature's stub comes before the user's own template, whose
     /// `main` would clash with the driver's.
     pub fn template(&self, language: &Language, signature: Option<&Signature>) -> Result<String> {

@@ -122,10 +122,12 @@ fn a_failure_half_way_puts_everything_back() {
 fn hostile_and_damaged_archives_are_refused_whole() {
     let good = [("1.in", "1 2\n"), ("1.out", "3\n")];
     let with = |extra: &[(&str, &str)]| zip(&[&good, extra].concat());
-    let claiming = |size: u32| {
-        let mut bytes = zip(&good);
-        let entry = bytes.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
-        bytes[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
+    let claiming = |count: usize, size: u32| {
+        let names: Vec<_> = (1..=count).map(|number| format!("{number}.in")).collect();
+        let mut bytes = zip(&Vec::from_iter(names.iter().map(|name| (&**name, "1 2"))));
+        for entry in Vec::from_iter(memchr::memmem::find_iter(&bytes, b"PK\x01\x02")) {
+            bytes[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        }
         bytes
     };
     let folder = Folder::new();
@@ -143,8 +145,9 @@ fn hostile_and_damaged_archives_are_refused_whole() {
         (with(&[("a", "-> .")]), "in a circle"),
         (with(&[(&"a/".repeat(40), "")]), "deep"),
         (with(&[("1.ans", "4\n")]), "both exist and differ"),
-        (claiming(3 << 30), "the limit for a file is 1 GiB"),
-        (claiming(1), "cannot unpack 1.in"),
+        (claiming(1, 3 << 30), "the limit for a file is 1 GiB"),
+        (claiming(9, 1 << 30), "over 8 GiB"),
+        (claiming(1, 1), "cannot unpack 1.in"),
         (zip(&good)[..60].to_vec(), "damaged"),
         (zip(&[("README", "")]), "no tests in a known layout"),
         (b"7z\xbc\xaf{".to_vec(), "unpack it"),

@@ -307,7 +307,7 @@ fn the_time_limit_is_found_or_measured() {
     };
     let folder = package(&format!("{CURRENT}limits: {{time_limit: 7.5}}"));
     folder.write("pkg/submissions/accepted/sum.rs", SUM);
-    folder.write("pkg/domjudge-problem.ini", "name=x\r\ntimelimit='8'\r\n");
+    folder.write("pkg/domjudge-problem.ini", "name=x\r\nTimeLimit='8'\r\n");
     assert_eq!(limit(&folder, ""), 7500.0);
     folder.write(
         "pkg/problem.yaml",
@@ -407,11 +407,12 @@ fn what_is_not_supported_is_named() {
             .write("sum.rs", SUM);
         folder.run("judge pkg sum.rs").exits(2).says(complaint);
     }
-    let folder = package("type: scoring");
+    let folder = package("type: scoring\nvalidator_flag: case_sensitive");
     folder.write("sum.rs", SUM);
     folder
         .run("judge pkg sum.rs")
         .exits(0)
+        .says("`validator_flag` is ignored. Did you mean `validator_flags`?")
         .says("scoring is not supported");
 }
 

@@ -6,8 +6,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::yaml::Value;
+use crate::text;
 use crate::units::{Bytes, Time};
 use crate::workspace::{Solution, Tree};
+
+/// Of every version. A misspelt one would silently change how output is checked.
+const KEYS: &str = "allow_file_writing author constants credits embargo_until grading keywords \
+    languages license limits name problem_format_version rights_owner scoring source source_url \
+    type uuid validation validator_flags version";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
@@ -54,7 +60,7 @@ impl Timing {
 }
 
 impl Config {
-    pub fn read(tree: &Tree) -> Result<Self> {
+    pub fn read(tree: &Tree, notices: &mut Vec<String>) -> Result<Self> {
         let yaml = Value::read(tree, "problem.yaml")?;
         let version = match yaml.get("problem_format_version").text().as_deref() {
             None | Some("legacy" | "legacy-icpc") => Version::Legacy,
@@ -64,6 +70,14 @@ impl Config {
                  only legacy, 2023-07 and 2025-09"
             ),
         };
+        for (key, _) in yaml.entries()? {
+            if !KEYS.split(' ').any(|known| known == key) {
+                let nearest = text::did_you_mean(&key, KEYS.split(' '));
+                notices.push(format!(
+                    "problem.yaml: the unknown key `{key}` is ignored.{nearest}"
+                ));
+            }
+        }
         let traits = [yaml.get("type").words()?, yaml.get("validation").words()?].concat();
         for word in &traits {
             match word.as_str() {
@@ -147,11 +161,15 @@ fn time_limit_elsewhere(tree: &Tree) -> Result<Option<Time>> {
     let in_ini = |line: &str| {
         let (key, value) = line.split_once('=')?;
         let value = value.split([';', '#']).next()?.trim();
-        (key.trim() == "timelimit").then(|| (INI, value.trim_matches(['"', '\'']).to_owned()))
+        key.trim()
+            .eq_ignore_ascii_case("timelimit")
+            .then(|| (INI, value.trim_matches(['"', '\'']).to_owned()))
     };
     let written = match tree.text(".timelimit")? {
         Some(text) => Some((".timelimit", text)),
-        None => tree.text(INI)?.and_then(|ini| ini.lines().find_map(in_ini)),
+        None => tree
+            .text(INI)?
+            .and_then(|ini| ini.split(['\r', '\n']).find_map(in_ini)),
     };
     let parse = |(file, text): (&'static str, String)| {
         let time = text.trim().parse().map_err(|why: String| anyhow!(why));

@@ -59,7 +59,7 @@ impl Workspace {
     /// Its messages name files from the package's root.
     pub fn read_package(&self, tree: &Tree) -> Result<Problem> {
         let mut notices = Vec::new();
-        let config = Config::read(tree)?;
+        let config = Config::read(tree, &mut notices)?;
         let validators = validators(tree, &config, &self.languages, &mut notices)?;
         check_features(tree, &config, !validators.is_empty(), &mut notices)?;
 
