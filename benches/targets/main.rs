@@ -28,7 +28,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let groups: [(&str, fn(&Rig)); 5] = [
+    let groups: [Group; 5] = [
         ("cases", cases),
         ("output", output),
         ("edit", edit),
@@ -42,6 +42,8 @@ fn main() {
         }
     }
 }
+
+type Group = (&'static str, fn(&Rig));
 
 enum Target {
     AtMost(f64),

@@ -26,6 +26,10 @@ const COMPILER_LIMITS: Limits = Limits {
 const INCLUDE_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 const SDK_VARIABLES: [&str; 2] = ["SDKROOT", "DEVELOPER_DIR"];
 
+const FOLDER_FLAGS: [&str; 3] = ["-I", "-isystem", "-iquote"];
+/// Where people install headers of their own by hand.
+const LOCAL_HEADERS: &str = "/usr/local/include";
+
 pub(super) const EXECUTABLE: &str = "arbiter_program";
 
 pub(super) struct Recipe {
@@ -98,24 +102,25 @@ impl Recipe {
         self.uses_shared_cache().then(hold).transpose()
     }
 
-    /// Where the compiler looks for headers, besides beside the source and in the system.
+    /// Where the compiler looks for the user's headers, besides beside the source.
     pub fn include_folders(&self) -> Vec<PathBuf> {
         let argv = self.compile_words(&place_values(&self.language));
+        let names_folder = |pair: &&[OsString]| FOLDER_FLAGS.iter().any(|flag| pair[0] == *flag);
         let from_flags = argv
-            .iter()
-            .filter_map(|word| word.to_str()?.strip_prefix("-I"))
-            .map(PathBuf::from);
+            .windows(2)
+            .filter(names_folder)
+            .map(|pair| PathBuf::from(&pair[1]));
         let variables = INCLUDE_VARIABLES.iter().filter_map(std::env::var_os);
         let from_variables =
             variables.flat_map(|value| std::env::split_paths(&value).collect::<Vec<_>>());
-        from_flags
+        let folders = from_flags
             .chain(from_variables)
-            .filter(|folder| folder.is_absolute())
-            .collect()
+            .chain([LOCAL_HEADERS.into()]);
+        folders.filter(|folder| folder.is_absolute()).collect()
     }
 
-    /// The compile command. Each `-I` is one word with an absolute path, since the compiler runs in
-    /// the cache and not in the workspace.
+    /// The compile command. A path to headers becomes a word of its own, and absolute, since the
+    /// compiler runs in the cache and not in the workspace.
     fn compile_words(&self, values: &Values) -> Vec<OsString> {
         let mut words = command(
             &self.language.compile,
@@ -128,16 +133,22 @@ impl Recipe {
         let mut words = words.into_iter();
         let mut argv = Vec::new();
         while let Some(word) = words.next() {
-            let folder = match word.to_str().and_then(|word| word.strip_prefix("-I")) {
-                Some("") => words.next(),
-                folder => folder.map(|folder| values.fill(folder)),
+            let split = |flag: &'static str| Some((flag, word.to_str()?.strip_prefix(flag)?));
+            let (flag, path) = match FOLDER_FLAGS.into_iter().find_map(split) {
+                Some((flag, "")) => (flag, words.next()),
+                Some((flag, folder)) => (flag, Some(values.fill(folder))),
+                None if word == "-include" => ("-include", words.next()),
+                None => {
+                    argv.push(word);
+                    continue;
+                }
             };
-            argv.push(folder.map_or(word, |folder| {
-                OsString::from_iter([
-                    "-I".into(),
-                    self.language.workspace.join(folder).into_os_string(),
-                ])
-            }));
+            // `-include bits/stdc++.h` names no file of the workspace's.
+            let absolute = |path: OsString| match self.language.workspace.join(&path) {
+                own if own.exists() || flag != "-include" => own.into(),
+                _ => path,
+            };
+            argv.extend([flag.into()].into_iter().chain(path.map(absolute)));
         }
         argv
     }

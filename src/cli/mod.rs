@@ -145,8 +145,8 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
         std::env::set_current_dir(directory)
             .with_context(|| format!("cannot enter {}", directory.display()))?;
     }
-    cancel_on_interrupt(cancel)?;
     let context = Context::new(cancel, cli.jobs, cli.directory);
+    cancel_on_interrupt(context.clone())?;
     match cli.command {
         Command::Judge(args) => args.run(&context),
         Command::Verify(args) => args.run(&context),
@@ -170,12 +170,12 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
 
 /// On Ctrl-C, work in progress gets a moment to wind up. A command that is blocked, reading a
 /// paste perhaps, has nothing to wind up and is ended from here.
-fn cancel_on_interrupt(cancel: &Cancel) -> Result<()> {
+fn cancel_on_interrupt(context: Context) -> Result<()> {
     const GRACE: Duration = Duration::from_millis(700);
-    let (mut signals, cancel) = (Signals::new([SIGINT])?, cancel.clone());
+    let mut signals = Signals::new([SIGINT])?;
     std::thread::spawn(move || {
-        signals.forever().next();
-        cancel.raise();
+        signals.forever().find(|_| !context.has_lent_terminal());
+        context.cancel.raise();
         std::thread::sleep(GRACE);
         std::process::exit(Status::Interrupted as i32);
     });

@@ -63,6 +63,7 @@ impl Args {
             None => case_from_stdin(&problem)?,
         };
         if self.debug {
+            context.lend_terminal();
             return debug(&problem, &program, &case);
         }
 

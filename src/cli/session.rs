@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 
@@ -18,6 +20,7 @@ pub struct Context {
     pub cancel: Cancel,
     jobs: Option<NonZeroUsize>,
     directory: Option<PathBuf>,
+    lent_terminal: Arc<AtomicBool>,
 }
 
 impl Context {
@@ -28,7 +31,17 @@ impl Context {
             cancel: cancel.clone(),
             jobs,
             directory,
+            lent_terminal: Arc::default(),
         }
+    }
+
+    /// From now on Ctrl-C is meant for another program, such as a debugger.
+    pub fn lend_terminal(&self) {
+        self.lent_terminal.store(true, Ordering::Relaxed);
+    }
+
+    pub fn has_lent_terminal(&self) -> bool {
+        self.lent_terminal.load(Ordering::Relaxed)
     }
 
     pub fn workers(&self) -> usize {

@@ -36,8 +36,8 @@ pub fn seal_inherited_descriptors() {
     }
 }
 
-/// Nothing is in force here, so nothing below this function and above [`Spawner`] is reached.
-pub fn confine(_: Containment) -> Containment {
+/// No mechanism is in force here, so their stand-ins below are never asked anything.
+pub fn confine(_: Containment, _: Option<Pid>) -> Containment {
     Containment::default()
 }
 

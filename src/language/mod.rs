@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 pub use template::{Template, Values};
@@ -136,6 +136,14 @@ pub struct Languages(Vec<Arc<Language>>);
 impl Languages {
     /// The built-in languages, with a workspace's own definitions laid over them.
     pub fn new(overrides: BTreeMap<String, Definition>, workspace: &Path) -> Result<Self> {
+        for (name, own) in &overrides {
+            for include in own.includes.iter().flatten() {
+                let pattern = regex_lite::Regex::new(&include.pattern);
+                pattern.with_context(|| {
+                    format!("[languages.{name}] has a bad pattern in `includes`")
+                })?;
+            }
+        }
         let builtin: BTreeMap<String, Definition> =
             toml::from_str(include_str!("builtin.toml")).expect("the built-in languages are valid");
         let mut claims: Vec<_> = overrides
@@ -172,11 +180,6 @@ impl Languages {
                         .filter(|other| other != name)
                 )
             );
-            for include in &language.includes {
-                if let Err(error) = regex_lite::Regex::new(&include.pattern) {
-                    bail!("[languages.{name}] has a bad pattern in `includes`: {error}");
-                }
-            }
         }
         let mut languages: Vec<_> = languages.into_values().map(Arc::new).collect();
         languages.sort_by_key(|language| {

@@ -125,7 +125,7 @@ fn fenced(text: &str) -> String {
 }
 
 /// Set as code, where GitHub makes no mention, link or emoji of it. Fit for a table's cell.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let shown = visible(text);
     if shown.trim().is_empty() || shown.contains(['`', '|', '\\', '<', '[']) {
         format!("<code>{}</code>", plain(text))
@@ -135,7 +135,7 @@ fn code(text: &str) -> String {
 }
 
 /// A character reference is never syntax.
-pub(super) fn plain(text: &str) -> String {
+fn plain(text: &str) -> String {
     let mut plain = String::new();
     for c in visible(text).chars() {
         if c.is_ascii_punctuation() && !",-/'\"".contains(c) {

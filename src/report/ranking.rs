@@ -61,7 +61,7 @@ pub fn table(ranking: &Ranking) -> String {
             ),
             None => format!("{} | | |", entry.verdict),
         };
-        _ = writeln!(text, "| {} | {figures} |", markdown::plain(&entry.name));
+        _ = writeln!(text, "| {} | {figures} |", markdown::code(&entry.name));
     }
     text + &format!("\n{}\n", method(ranking))
 }

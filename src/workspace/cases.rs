@@ -103,6 +103,7 @@ impl Cases {
             };
             match extension.to_ascii_lowercase().as_str() {
                 "in" => files.entry(name.to_owned()).or_default().0.push(path),
+                "out" if is_compiler_output(&path) => {}
                 "out" | "ans" => files.entry(name.to_owned()).or_default().1.push(path),
                 "txt"
                     if [".in", ".out", ".ans"]
@@ -138,6 +139,13 @@ impl Cases {
                 .then_with(|| text::natural_order(&a.name, &b.name))
         });
     }
+}
+
+/// `a.out` beside `a.in` may be what `cc` made, and no answer.
+fn is_compiler_output(path: &Path) -> bool {
+    const ELF_AND_MACH_O: [&[u8]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
+    let head = || Data::File(path.to_owned()).head(4, Cleaning::None);
+    path.ends_with("a.out") && head().is_ok_and(|(head, _)| ELF_AND_MACH_O.contains(&&head[..]))
 }
 
 fn pair(name: String, inputs: Vec<PathBuf>, answers: Vec<PathBuf>) -> Case {

@@ -19,7 +19,7 @@ fn solutions_are_ranked_and_wrong_ones_have_no_time() {
     folder
         .run("bench sum --runs 1 --format markdown")
         .exits(0)
-        .says(r"a\|b.rs");
+        .says("<code>a&#124;b&#46;rs</code>");
 
     let json = folder
         .write("solutions/sum/0.rs", ECHO)

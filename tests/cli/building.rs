@@ -223,7 +223,7 @@ fn an_edited_header_changes_the_verdict_wherever_it_is() {
     let folder = Folder::with_sum();
     folder.write(
         "arbiter.toml",
-        "[languages.c]\ncompile = 'cc -I lib -o {exe} {source}'",
+        "[languages.c]\ncompile = 'cc -Inowhere -isystem lib -o {exe} {source}'",
     );
     let source = "#include <stdio.h>\n#include <far.h>\n#include \"../../near.h\"\nint main(void) { printf(\"%d\", NEAR + FAR); }";
     folder

@@ -176,6 +176,20 @@ fn a_solution_cannot_signal_other_processes() {
 }
 
 #[test]
+fn seccomp_alone_shields_the_process_that_watches() {
+    if in_force(&["seccomp"]) {
+        let folder = probing(&[("signal $(cut -d' ' -f4 /proc/$PPID/stat)", false)]);
+        Outcome::of(
+            folder
+                .command("judge p")
+                .env("ARBITER_DISABLE", "namespaces,landlock"),
+        )
+        .exits(0);
+        Outcome::of(folder.command("judge p").env("ARBITER_DISABLE", "all")).exits(1);
+    }
+}
+
+#[test]
 fn files_and_threads_are_bounded() {
     let folder = probing(&[("fill _", true), ("threads _", true)]);
     for disabled in ["", "namespaces"] {

@@ -37,6 +37,13 @@ fn tests_are_found_where_other_tools_keep_them() {
         ),
         "x AC"
     );
+    assert_eq!(
+        cases_found(
+            &[("a.in", "1 2"), ("a.ans", "3"), ("a.out", "\x7fELF…")],
+            ""
+        ),
+        "a AC"
+    );
     let prob = r#"{"name": "A", "timeLimit": 3000, "memoryLimit": 64, "tests": [{"id": 1, "input": "1 2", "output": "3"}]}"#;
     assert_eq!(
         cases_found(&[(".cph/.a.rs_0123abcd.prob", prob)], ""),

@@ -67,10 +67,12 @@ fn keep(channel: &Channel, mut arguments: impl Iterator<Item = OsString>) -> Res
                 temp.display()
             )
         })?;
+    let judge = rustix::process::getppid();
     let serve = |namespaces| {
         serve(
             channel,
             scratch.path(),
+            judge,
             Containment {
                 namespaces,
                 ..wanted
@@ -108,9 +110,9 @@ fn unlock(folder: &Path) {
 }
 
 /// Serves until the judge goes away.
-fn serve(channel: &Channel, scratch: &Path, wanted: Containment) -> Result<()> {
+fn serve(channel: &Channel, scratch: &Path, judge: Option<Pid>, wanted: Containment) -> Result<()> {
     std::env::set_current_dir(scratch)?;
-    let containment = platform::confine(wanted);
+    let containment = platform::confine(wanted, judge);
     let hello = Hello {
         containment,
         scratch: scratch.to_owned(),

@@ -16,7 +16,8 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::Errno;
 use rustix::net::RecvFlags;
 use rustix::process::{
-    Pid, Signal, WaitOptions, getpid, set_child_subreaper, set_parent_process_death_signal, waitpid,
+    Pid, Signal, WaitOptions, getpid, getppid, set_child_subreaper,
+    set_parent_process_death_signal, waitpid,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
@@ -76,7 +77,12 @@ pub fn shed_memory() {
 }
 
 /// Applies to the helper what its children inherit, and returns what is in force.
-pub fn confine(wanted: Containment) -> Containment {
+pub fn confine(wanted: Containment, judge: Option<Pid>) -> Containment {
+    let judge = judge.filter(|_| !wanted.namespaces);
+    let shielded: Vec<_> = [Some(getpid()), getppid(), judge]
+        .into_iter()
+        .flatten()
+        .collect();
     let none = CapabilitySets {
         effective: CapabilitySet::empty(),
         permitted: CapabilitySet::empty(),
@@ -89,7 +95,7 @@ pub fn confine(wanted: Containment) -> Containment {
     Containment {
         namespaces: wanted.namespaces,
         landlock: wanted.landlock && unprivileged && files::is_supported(),
-        seccomp: wanted.seccomp && unprivileged && syscalls::install_filter().is_ok(),
+        seccomp: wanted.seccomp && unprivileged && syscalls::install_filter(&shielded).is_ok(),
         // The first process of a PID namespace inherits orphans in any case, and must sweep them.
         procfs: (wanted.procfs || wanted.namespaces)
             && procfs::is_supported()

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use libc::c_long;
+use rustix::process::Pid;
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule, apply_filter,
@@ -72,8 +73,35 @@ const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 
-/// Binds the helper, and so every program that it starts.
-pub fn install_filter() -> Result<()> {
+/// Calls whose first argument is a process to act on.
+const AIMED: [c_long; 6] = [
+    libc::SYS_kill,
+    libc::SYS_tkill,
+    libc::SYS_tgkill,
+    libc::SYS_rt_sigqueueinfo,
+    libc::SYS_pidfd_open,
+    libc::SYS_prlimit64,
+];
+
+/// Binds the helper, and so every program that it starts. None may aim at the `shielded`
+/// processes, which matters where there is neither a PID namespace nor a recent Landlock.
+pub fn install_filter(shielded: &[Pid]) -> Result<()> {
+    const EVERYONE: i32 = -1;
+    let targets = shielded
+        .iter()
+        .map(|pid| pid.as_raw_pid())
+        .chain([EVERYONE]);
+    let aims_at = |pid: i32| {
+        let first = SeccompCondition::new(
+            0,
+            SeccompCmpArgLen::Dword,
+            SeccompCmpOp::Eq,
+            (pid as u32).into(),
+        )?;
+        SeccompRule::new(vec![first])
+    };
+    let at_shielded = targets.map(aims_at).collect::<Result<Vec<_>, _>>()?;
+    let aimed = AIMED.map(|call| (call, at_shielded.clone()));
     let always = |&call: &c_long| (call, Vec::new());
     // A datagram socket from `socketpair` could send to any named socket on the machine.
     let datagram = SeccompCondition::new(
@@ -86,7 +114,10 @@ pub fn install_filter() -> Result<()> {
         libc::SYS_socketpair,
         vec![SeccompRule::new(vec![datagram])?],
     );
-    install(REFUSED.iter().map(always).chain([socketpair]), libc::EPERM)?;
+    install(
+        REFUSED.iter().map(always).chain(aimed).chain([socketpair]),
+        libc::EPERM,
+    )?;
     install(IGNORED.iter().chain(IGNORED_LEGACY).map(always), 0)
 }
 
