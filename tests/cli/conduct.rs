@@ -37,7 +37,8 @@ fn the_portable_path_gives_the_same_verdicts() {
     if !has(&["c"]) || !has_program("ps") {
         return;
     }
-    // Nothing guards the answer on this path, so the run is on a copy.
+    // Nothing guards the answer on this path, so the run is on a copy. Nor can `ps` account for
+    // several processes exactly.
     let folder = Folder::new();
     let fixture = repository().join("tests/fixtures/conduct");
     for entry in walkdir::WalkDir::new(&fixture).into_iter().flatten() {
@@ -50,7 +51,7 @@ fn the_portable_path_gives_the_same_verdicts() {
         if [".c", ".toml", ".in", ".out"]
             .iter()
             .any(|end| name.ends_with(end))
-            && !name.ends_with("children_spin.c")
+            && !name.contains("/children_")
         {
             folder.write(name, std::fs::read(entry.path()).unwrap());
         }

@@ -47,6 +47,7 @@ pub fn run(
         reaped_cpu: Duration::ZERO,
         sampled_cpu: Duration::ZERO,
         last_progress: (started, Duration::ZERO),
+        next_page_walk: started,
         peak: 0,
         stack: 0,
     };
@@ -94,6 +95,7 @@ struct Run<'a> {
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     last_progress: (Instant, Duration),
+    next_page_walk: Instant,
     peak: u64,
     stack: u64,
 }
@@ -164,7 +166,13 @@ impl Run<'_> {
         }
         if self.containment.procfs {
             if processes.len() > 1 {
+                // This walks page tables, so it gets a fiftieth of the time unless it may decide.
+                let began = Instant::now();
+                if began < self.next_page_walk && resident <= self.launch.limits.memory.0 {
+                    return;
+                }
                 resident = platform::resident_together(processes);
+                self.next_page_walk = began + began.elapsed() * 50;
             }
             if resident > self.launch.limits.memory.0 / 2 {
                 self.stack = self.stack.max(platform::stack_size(self.leader));
