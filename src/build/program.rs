@@ -1,6 +1,7 @@
 //! Something built and ready to run.
 
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use super::Profile;
 use super::cache::Entry;
@@ -8,12 +9,14 @@ use super::recipe::Recipe;
 use super::stage::Stage;
 use crate::exec::Launch;
 use crate::language::Language;
-use crate::units::Limits;
+use crate::units::{Bytes, Limits, Time};
 
 pub struct Program {
     entry: Entry,
     recipe: Recipe,
     stage: Stage,
+    /// Case after case wants the same one, and making it is a fair part of a tiny case's cost.
+    last_launch: Mutex<Option<Arc<Launch>>>,
 }
 
 impl Program {
@@ -23,6 +26,7 @@ impl Program {
             entry,
             recipe,
             stage,
+            last_launch: Mutex::default(),
         }
     }
 
@@ -37,6 +41,27 @@ impl Program {
 
     pub fn launch(&self, limits: Limits) -> Launch {
         self.recipe.run(&self.stage, self.entry.folder(), limits)
+    }
+
+    /// Like [`Self::launch`] for runs that repeat, with the time and the stack given apart.
+    pub fn shared_launch(&self, limits: Limits, stop_at: Time, stack: Bytes) -> Arc<Launch> {
+        let wanted = (
+            Limits {
+                time: stop_at,
+                ..limits
+            },
+            stack,
+        );
+        let mut last = self.last_launch.lock().unwrap();
+        last.take_if(|launch| (launch.limits, launch.stack) != wanted);
+        let make = || {
+            Arc::new(Launch {
+                limits: wanted.0,
+                stack,
+                ..self.launch(limits)
+            })
+        };
+        Arc::clone(last.get_or_insert_with(make))
     }
 
     /// The user's files that it was built from.

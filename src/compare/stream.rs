@@ -66,26 +66,31 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 /// Goes on from `start`, a word at a time, over tokens that differ only in the spacing between
 /// them. It stops at anything else, and a little before either buffer ends.
 fn skip_respaced(a: &[u8], b: &[u8], start: usize) -> (usize, usize) {
-    let word = |text: &[u8], at: usize| Some(u64::from_le_bytes(*text.get(at..)?.first_chunk()?));
-    let skip_spaces = |text: &[u8], mut at: usize| {
+    #[inline(always)]
+    fn skip_spaces(text: &[u8], mut at: usize) -> usize {
         while at < text.len() && is_space(text[at]) {
             at += 1;
         }
         at
-    };
+    }
+    #[inline(always)]
+    fn word(text: &[u8], at: usize) -> u64 {
+        u64::from_le_bytes(text[at..at + 8].try_into().expect("eight bytes"))
+    }
     let (mut i, mut j) = (start, start);
-    while let (Some(x), Some(y)) = (word(a, i), word(b, j)) {
+    while i + 8 <= a.len() && j + 8 <= b.len() {
+        let (x, y) = (word(a, i), word(b, j));
         if x == y {
             (i, j) = (i + 8, j + 8);
             continue;
         }
         let same = (x ^ y).trailing_zeros() as usize / 8;
         (i, j) = (i + same, j + same);
-        let between_tokens = i > 0 && is_space(a[i - 1]);
+        let between_tokens = || i > 0 && is_space(a[i - 1]);
         match (is_space(a[i]), is_space(b[j])) {
             (true, true) => (i, j) = (skip_spaces(a, i + 1), skip_spaces(b, j + 1)),
-            (true, false) if between_tokens => i = skip_spaces(a, i + 1),
-            (false, true) if between_tokens => j = skip_spaces(b, j + 1),
+            (true, false) if between_tokens() => i = skip_spaces(a, i + 1),
+            (false, true) if between_tokens() => j = skip_spaces(b, j + 1),
             _ => break,
         }
     }

@@ -25,6 +25,8 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+pub fn fence_code() {}
+
 pub fn shed_memory() {}
 
 pub fn enlarge_pipe(_: BorrowedFd<'_>) {}

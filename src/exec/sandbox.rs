@@ -19,12 +19,19 @@ use crate::cancel::Cancel;
 /// The helper process starts on first use.
 pub struct Sandbox {
     helper: Option<Helper>,
+    /// Started ahead of need, and not yet heard from.
+    starting: Option<Keeper>,
     cancel: Cancel,
 }
 
-struct Helper {
-    keeper: Child,
+/// The re-executed process, which ends when its socket is shut.
+struct Keeper {
+    process: Child,
     channel: Channel,
+}
+
+struct Helper {
+    keeper: Keeper,
     containment: Containment,
     scratch: Scratch,
     last: Option<Launch>,
@@ -43,8 +50,15 @@ impl Sandbox {
     pub fn new(cancel: &Cancel) -> Self {
         Self {
             helper: None,
+            starting: None,
             cancel: cancel.clone(),
         }
+    }
+
+    /// Lets the helper set itself up while the caller does something else.
+    pub fn warm_up(&mut self) {
+        // A failure will come again, and be reported, on first use.
+        self.starting = Keeper::start().ok();
     }
 
     pub fn cancel(&self) -> &Cancel {
@@ -76,7 +90,7 @@ impl Sandbox {
         });
         helper.state = State::Busy;
         let request = Request::Run(changed);
-        helper.channel.send(&request, &stdio).context(LOST)?;
+        helper.keeper.channel.send(&request, &stdio).context(LOST)?;
         Ok(Running {
             helper,
             cancel: &self.cancel,
@@ -94,18 +108,18 @@ impl Sandbox {
         });
         Ok(self.helper.insert(match reusable {
             Some(helper) => helper,
-            None => Helper::start()?,
+            None => Helper::greet(self.starting.take().map_or_else(Keeper::start, Ok)?)?,
         }))
     }
 }
 
 const LOST: &str = "lost the helper process that runs programs";
 
-impl Helper {
+impl Keeper {
     fn start() -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let temp = std::path::absolute(std::env::temp_dir())?;
-        let mut keeper = Command::new(platform::own_executable()?)
+        let process = Command::new(platform::own_executable()?)
             .arg0("arbiter")
             .arg(HELPER_ARGUMENT)
             .arg(serde_json::to_string(&Containment::wanted()?)?)
@@ -115,28 +129,37 @@ impl Helper {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start the helper process that runs programs")?;
-        let channel = Channel(ours);
-        let greeting = channel.receive::<Result<Hello, String>>().context(LOST);
-        let (hello, scratch) = greeting
-            .and_then(|(hello, mut fds)| {
-                Ok((hello.map_err(|why| anyhow!(why))?, fds.pop().context(LOST)?))
-            })
-            .inspect_err(|_| _ = keeper.wait())?;
         Ok(Self {
-            keeper,
-            channel,
-            containment: hello.containment,
-            scratch: Scratch::new(scratch, hello.scratch, hello.containment.namespaces),
-            last: None,
-            state: State::Clean,
+            process,
+            channel: Channel(ours),
         })
     }
 }
 
-impl Drop for Helper {
+impl Drop for Keeper {
     fn drop(&mut self) {
         _ = self.channel.0.shutdown(Shutdown::Both);
-        _ = self.keeper.wait();
+        _ = self.process.wait();
+    }
+}
+
+impl Helper {
+    fn greet(keeper: Keeper) -> Result<Self> {
+        let (hello, mut fds) = keeper
+            .channel
+            .receive::<Result<Hello, String>>()
+            .context(LOST)?;
+        let Hello {
+            containment,
+            scratch,
+        } = hello.map_err(|why| anyhow!(why))?;
+        Ok(Self {
+            keeper,
+            containment,
+            scratch: Scratch::new(fds.pop().context(LOST)?, scratch, containment.namespaces),
+            last: None,
+            state: State::Clean,
+        })
     }
 }
 
@@ -150,6 +173,7 @@ pub(super) struct Running<'a> {
 impl Running<'_> {
     pub fn dismiss(&self) -> Result<()> {
         self.helper
+            .keeper
             .channel
             .send(&Request::Dismiss, &[])
             .context(LOST)
@@ -174,7 +198,7 @@ impl Running<'_> {
     /// Takes the helper's report.
     pub fn reap(&mut self) -> Result<Execution> {
         self.reaped = true;
-        match self.helper.channel.receive().context(LOST)?.0 {
+        match self.helper.keeper.channel.receive().context(LOST)?.0 {
             Reply::Ended {
                 execution,
                 left_files,
@@ -206,7 +230,7 @@ impl Running<'_> {
 
 impl AsFd for Running<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.helper.channel.as_fd()
+        self.helper.keeper.channel.as_fd()
     }
 }
 

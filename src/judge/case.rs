@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::AsFd;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -52,11 +53,13 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn launch(&self) -> Launch {
-        let mut launch = self.program.launch(self.limits());
-        launch.limits.time = launch.limits.time.times(self.allowance);
-        launch.stack = self.problem.limits.memory;
-        launch
+    fn launch(&self) -> Arc<Launch> {
+        let limits = self.limits();
+        self.program.shared_launch(
+            limits,
+            limits.time.times(self.allowance),
+            self.problem.limits.memory,
+        )
     }
 
     fn conduct(&self, run: &Finished) -> Option<Ruling> {
@@ -224,7 +227,7 @@ impl Runner {
         let protocol = trial.problem.check.protocol;
         let satisfied = |end: &Execution| end.exit == ruling::accepting_exit(protocol);
         let dialogue = exec::converse(
-            (&mut self.sandbox, &launch),
+            (&mut self.sandbox, &*launch),
             (&mut self.jury, &jury_launch),
             satisfied,
         )?;

@@ -125,6 +125,7 @@ pub(super) fn run<'a>(
 
 impl Pool<'_> {
     fn work(&self, runner: &mut Runner) {
+        runner.sandbox.warm_up();
         let mut state = self.state.lock().unwrap();
         while state.first < state.end && state.error.is_none() {
             let Some((index, task)) = state.next_task() else {

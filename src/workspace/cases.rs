@@ -133,11 +133,10 @@ impl Cases {
     }
 
     pub fn sort(&mut self) {
-        self.cases.sort_by(|a, b| {
-            b.is_sample()
-                .cmp(&a.is_sample())
-                .then_with(|| text::natural_order(&a.name, &b.name))
-        });
+        self.cases
+            .sort_by(|a, b| text::natural_order(&a.name, &b.name));
+        let (samples, rest): (Vec<_>, Vec<_>) = self.cases.drain(..).partition(Case::is_sample);
+        self.cases = samples.into_iter().chain(rest).collect();
     }
 }
 

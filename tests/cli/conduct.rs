@@ -27,7 +27,7 @@ fn every_misbehaviour_gets_its_verdict() {
     assert!((100.0..103.0).contains(&mib("touches_100_mib.c")));
     assert!(mib("touches_2_gib.c") < 1024.0);
     assert!(
-        mib("exits_3.c") < 3.5,
+        mib("exits_3.c") < 3.0,
         "the helper's memory shows in its child's"
     );
 }

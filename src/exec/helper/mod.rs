@@ -119,6 +119,7 @@ fn serve(channel: &Channel, scratch: &Path, judge: Option<Pid>, wanted: Containm
     };
     channel.send(&Ok::<_, String>(hello), &[File::open(".")?.as_fd()])?;
 
+    platform::fence_code();
     let mut plan = Err(anyhow::anyhow!("no program was named"));
     while let Ok((request, stdio)) = channel.receive() {
         let Request::Run(launch) = request else {

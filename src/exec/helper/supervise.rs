@@ -63,6 +63,10 @@ pub fn run(
     if run.peak > run.launch.limits.memory.0 {
         stopped = Some(run.out_of_memory());
     }
+    if wall.0 > PROCFS_TICK {
+        // Sampling ran code that the next run may not need.
+        platform::shed_memory();
+    }
     let execution = Execution {
         exit,
         stopped,

@@ -1,6 +1,7 @@
 //! What Linux adds to POSIX. `posix.rs` offers the same names to other systems.
 
 mod files;
+mod footprint;
 mod namespaces;
 mod procfs;
 mod syscalls;
@@ -22,6 +23,7 @@ use rustix::process::{
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
 pub use files::FileRules;
+pub use footprint::{fence_code, shed_memory};
 pub use namespaces::{in_namespaces, mounted_scratch_used};
 pub use procfs::{descendants, resident_together, stack_size};
 
@@ -64,16 +66,6 @@ pub fn seal_inherited_descriptors() {
             libc::CLOSE_RANGE_CLOEXEC,
         )
     };
-}
-
-/// Makes the helper as small as it can be. A child's reported peak memory is at least its
-/// parent's, and most of that is code which only setting up needed.
-pub fn shed_memory() {
-    for range in procfs::read_only_file_mappings() {
-        // SAFETY: these pages were never written, so they come back from their files unchanged.
-        unsafe { libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DONTNEED) };
-    }
-    procfs::reset_peak_memory();
 }
 
 /// Applies to the helper what its children inherit, and returns what is in force.

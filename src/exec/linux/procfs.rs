@@ -1,7 +1,6 @@
 //! Reads processes' usage from `/proc`.
 
 use std::fs;
-use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
@@ -73,31 +72,6 @@ pub fn resident_together(processes: &[Process]) -> u64 {
 
 pub fn stack_size(pid: Pid) -> u64 {
     size(format!("/proc/{pid}/status").as_ref(), "VmStk:").unwrap_or(0)
-}
-
-/// The helper's code and constants. Relocated data is read-only too, but has pages of its own.
-pub fn read_only_file_mappings() -> Vec<Range<usize>> {
-    let smaps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
-    let mut mappings = Vec::new();
-    let mut current = None;
-    for line in smaps.lines() {
-        let mut fields = line.split_whitespace();
-        match (fields.next(), fields.next()) {
-            (Some("Anonymous:"), Some("0")) => mappings.extend(current.take()),
-            (Some(range), Some(permissions)) if !range.ends_with(':') => {
-                let address = |hex| usize::from_str_radix(hex, 16).ok();
-                let is_clean = ["r--p", "r-xp"].contains(&permissions) && line.contains('/');
-                let range = range.split_once('-').filter(|_| is_clean);
-                current = range.and_then(|(start, end)| Some(address(start)?..address(end)?));
-            }
-            _ => {}
-        }
-    }
-    mappings
-}
-
-pub fn reset_peak_memory() {
-    _ = fs::write("/proc/self/clear_refs", "5");
 }
 
 /// The bytes in a line such as `VmStk:   132 kB`.
