@@ -99,9 +99,14 @@ impl Cache {
     }
 
     /// The entry, if it is whole and nobody is making it.
-    pub(super) fn get(&self, key: Key) -> Option<Entry> {
+    fn get(&self, key: Key) -> Option<Entry> {
+        self.get_unchecked(key).filter(|_| self.is_sealed(key))
+    }
+
+    /// A finished entry, for a caller that asks [`Self::is_sealed`] before trusting what came of it.
+    pub(super) fn get_unchecked(&self, key: Key) -> Option<Entry> {
         let lock = lock(&self.home(key), File::try_lock_shared).ok()??;
-        self.is_sealed(key).then(|| {
+        self.home(key).join("seal").exists().then(|| {
             _ = lock.set_modified(SystemTime::now());
             Entry {
                 folder: self.folder(key),
@@ -187,7 +192,7 @@ impl Cache {
         )
     }
 
-    fn is_sealed(&self, key: Key) -> bool {
+    pub(super) fn is_sealed(&self, key: Key) -> bool {
         fs::read(self.home(key).join("seal")).is_ok_and(|seal| {
             digest(&self.folder(key)).is_ok_and(|digest| digest.as_bytes() == seal)
         })
@@ -293,14 +298,19 @@ pub(super) fn empty(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn seal(home: &Path, folder: &Path) -> io::Result<()> {
-    // A contained linker cannot change modes, so its output is made executable here.
+/// A contained linker cannot change modes, so its output is made executable here.
+pub(super) fn make_executable(folder: &Path) -> io::Result<()> {
     for entry in WalkDir::new(folder) {
         let entry = entry?;
         if entry.file_type().is_file() {
             fs::set_permissions(entry.path(), Permissions::from_mode(0o755))?;
         }
     }
+    Ok(())
+}
+
+fn seal(home: &Path, folder: &Path) -> io::Result<()> {
+    make_executable(folder)?;
     fs::write(home.join("seal"), digest(folder)?)
 }
 

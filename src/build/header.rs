@@ -13,7 +13,7 @@ use std::process::{Command, ExitCode, Stdio};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::cache::{Cache, Entry, Key};
+use super::cache::{Cache, Key};
 use super::recipe::{EXECUTABLE, Recipe};
 use super::run_compiler;
 use super::stage::Stage;
@@ -56,8 +56,29 @@ impl Job {
         })
     }
 
-    pub fn ready(&self) -> Option<Entry> {
-        self.cache.get(self.key)
+    /// Runs the compiler with the precompiled header, or gives `None` if there is no sound one.
+    /// Checking its 100 MB takes a tenth as long as the build, so the two go side by side.
+    pub fn compile_with(
+        &self,
+        sandbox: &mut Sandbox,
+        launch: &Launch,
+    ) -> Result<Option<Result<(), String>>> {
+        let Some(entry) = self.cache.get_unchecked(self.key) else {
+            return Ok(None);
+        };
+        let mut launch = launch.clone();
+        launch
+            .argv
+            .splice(1..1, ["-I".into(), entry.folder().into()]);
+        launch.access.read.push(entry.folder().into());
+        std::thread::scope(|scope| {
+            let check = scope.spawn(|| self.cache.is_sealed(self.key));
+            let outcome = run_compiler(sandbox, &launch)?;
+            Ok(check
+                .join()
+                .is_ok_and(|is_sound| is_sound)
+                .then_some(outcome))
+        })
     }
 
     fn make(&self) -> Result<()> {
@@ -75,11 +96,6 @@ impl Job {
         self.cache.trim();
         Ok(())
     }
-}
-
-pub(super) fn use_in(launch: &mut Launch, folder: &Path) {
-    launch.argv.splice(1..1, ["-I".into(), folder.into()]);
-    launch.access.read.push(folder.into());
 }
 
 /// Does nothing in CI, where there is no later run and nothing should outlive a step.

@@ -6,6 +6,7 @@
 mod cache;
 mod header;
 mod inputs;
+mod probe;
 mod program;
 mod recipe;
 mod stage;
@@ -168,42 +169,19 @@ impl Builder {
         }
         let _shared = recipe.hold_shared_cache(&self.cache, sandbox.cancel())?;
         let mut launch = recipe.compile(stage, folder);
-        if self.takes_optional_flags(sandbox, recipe)? {
-            recipe.add_optional_flags(&mut launch);
-        }
+        launch
+            .argv
+            .extend(probe::working_flags(&self.cache, sandbox, recipe)?);
         let header = header::Job::for_build(recipe, stage, &self.cache);
-        let precompiled = header.as_ref().and_then(header::Job::ready);
-        if let Some(entry) = &precompiled {
-            header::use_in(&mut launch, entry.folder());
-        }
-        let outcome = run_compiler(sandbox, &launch)?;
-        if outcome.is_ok() && precompiled.is_none() {
-            self.wanted_headers.lock().unwrap().extend(header);
-        }
+        let quick = header
+            .as_ref()
+            .map(|header| header.compile_with(sandbox, &launch));
+        let outcome = match quick.transpose()?.flatten() {
+            Some(outcome) => outcome,
+            None => run_compiler(sandbox, &launch)?
+                .inspect(|()| self.wanted_headers.lock().unwrap().extend(header)),
+        };
         Ok(outcome.map_err(|message| stage.names.localise(&message, folder)))
-    }
-
-    /// Tries the flags on a tiny program, once for each compiler.
-    fn takes_optional_flags(&self, sandbox: &mut Sandbox, recipe: &Recipe) -> Result<bool> {
-        const WORKED: &str = "worked";
-        if !recipe.has_optional_flags() {
-            return Ok(false);
-        }
-        let stage = Stage::of_text(&recipe.language, &recipe.language.probe);
-        let key = cache::Key::of(&("probe", recipe.key(&stage)));
-        let cancel = sandbox.cancel().clone();
-        let entry = self.cache.get_or_make(key, &cancel, |folder| {
-            stage.write(folder)?;
-            let mut launch = recipe.compile(&stage, folder);
-            recipe.add_optional_flags(&mut launch);
-            let worked = run_compiler(sandbox, &launch)?.is_ok();
-            cache::empty(folder)?;
-            if worked {
-                File::create(folder.join(WORKED))?;
-            }
-            Ok(Ok(()))
-        })?;
-        Ok(entry.is_ok_and(|entry| entry.folder().join(WORKED).exists()))
     }
 
     /// Housekeeping that must not delay a verdict: call it when the results are out.

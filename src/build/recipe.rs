@@ -175,16 +175,14 @@ impl Recipe {
         launch
     }
 
-    pub fn has_optional_flags(&self) -> bool {
-        self.profile == Profile::Normal && !self.language.optional_flags.is_empty()
-    }
-
-    pub fn add_optional_flags(&self, launch: &mut Launch) {
-        launch.argv.extend(
-            self.language
+    pub fn optional_flags(&self) -> Vec<OsString> {
+        match self.profile {
+            Profile::Normal => self
+                .language
                 .optional_flags
                 .expand(&place_values(&self.language)),
-        );
+            Profile::Debug => Vec::new(),
+        }
     }
 
     pub fn run(&self, stage: &Stage, folder: &Path, limits: Limits) -> Launch {

@@ -53,7 +53,7 @@ pub struct Language {
     /// Empty when there is nothing to compile.
     pub compile: Template,
     pub run: Template,
-    /// Added to `compile` if the program in `probe` builds with them.
+    /// Each is added to `compile` if the program in `probe` builds and runs with it.
     pub optional_flags: Template,
     pub probe: String,
     /// A header worth precompiling.

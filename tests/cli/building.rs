@@ -241,6 +241,22 @@ fn an_edited_header_changes_the_verdict_wherever_it_is() {
 }
 
 #[test]
+fn an_optional_flag_is_dropped_only_if_it_does_not_work() {
+    if has(&["c"]) {
+        let folder = Folder::with_sum();
+        folder.write(
+            "arbiter.toml",
+            "[languages.c]\noptional_flags = '-DA=1 --no-such-flag -DB=2'",
+        );
+        let source = "#include <stdio.h>\nint main(void) { printf(\"%d\", A + B); }";
+        folder
+            .write("solutions/sum/a.c", source)
+            .run("judge sum --case sample")
+            .exits(0);
+    }
+}
+
+#[test]
 fn a_damaged_entry_is_rebuilt() {
     let folder = toy_workspace();
     let damages: [fn(&std::path::Path); 3] = [
@@ -364,4 +380,21 @@ fn a_header_is_precompiled_in_the_background_for_later_builds() {
             .lines()
             .any(|line| line.contains("! ") && line.ends_with("cstdio.gch"))
     });
+
+    let files = folder.files("cache");
+    let header = folder
+        .path("cache")
+        .join(files.iter().find(|file| file.ends_with(".gch")).unwrap());
+    let length = fs::metadata(&header).unwrap().len();
+    fs::File::options()
+        .write(true)
+        .open(header)
+        .unwrap()
+        .set_len(length / 2)
+        .unwrap();
+    folder.write(
+        "solutions/sum/a.cpp",
+        "#include <cstdio>\nint main() { std::printf(\"3\"); }",
+    );
+    Outcome::of(&mut with_own_cache(&folder, "judge sum --case sample")).exits(0);
 }
