@@ -17,6 +17,7 @@ mod kattis;
 mod leetcode;
 mod listen;
 mod loose;
+mod manual;
 mod practice;
 mod running;
 mod starting;
