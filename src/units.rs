@@ -102,6 +102,9 @@ impl FromStr for Time {
         let invalid = || format!("{text:?} is not a time: write it like \"2s\" or \"500ms\"");
         let (number, unit) = split_unit(text).ok_or_else(invalid)?;
         let scale = match unit.as_str() {
+            "" if number >= 500.0 => {
+                return Err(format!("{number} needs a unit: {number}ms or {number}s"));
+            }
             "ms" => 1e-3,
             "" | "s" | "sec" | "second" | "seconds" => 1.0,
             "m" | "min" => 60.0,
@@ -226,7 +229,7 @@ mod tests {
         for text in ["1.5", "1.5s", "1500ms", "1.50 s"] {
             assert_eq!(text.parse().map(Time::as_millis), Ok(1500.0), "{text}");
         }
-        for text in ["", "fast", "-1s", "0", "inf", "25h"] {
+        for text in ["", "fast", "-1s", "0", "inf", "25h", "1000"] {
             assert!(text.parse::<Time>().is_err(), "{text}");
         }
     }

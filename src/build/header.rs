@@ -36,7 +36,9 @@ impl Job {
     /// The precompiled header that this build could use, if any.
     pub fn for_build(recipe: &Recipe, build: &Stage, cache: &Cache) -> Option<Self> {
         let header = &recipe.language.precompile;
-        if header.is_empty() || !build.mentions(header) {
+        // The user's own copy of the header may change at any time, and is never precompiled.
+        let is_own = build.outside().any(|file| file.ends_with(header));
+        if header.is_empty() || !build.mentions(header) || is_own {
             return None;
         }
         let text = format!("#include <{header}>\n");

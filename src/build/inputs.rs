@@ -21,7 +21,7 @@ impl Builder {
         let recipe = Recipe::new(&order.source.language, no_tools, &order, &self.cache);
         let include_folders = recipe.include_folders();
         let mut paths = vec![order.source.path.clone()];
-        if let Ok(stage) = Stage::collect(&order, &include_folders)? {
+        if let Ok(stage) = Stage::collect(&order, &recipe)? {
             let launches = [
                 recipe.compile(&stage, Path::new("")),
                 recipe.run(&stage, Path::new(""), Limits::default()),

@@ -6,6 +6,7 @@
 mod cache;
 mod header;
 mod inputs;
+mod names;
 mod probe;
 mod program;
 mod recipe;
@@ -115,7 +116,7 @@ impl Builder {
             Err(missing) => return Ok(Err(Unbuilt::Unsupported(missing))),
         };
         let recipe = Recipe::new(language, tools, &order, &self.cache);
-        let stage = match Stage::collect(&order, &recipe.include_folders())? {
+        let stage = match Stage::collect(&order, &recipe)? {
             Ok(stage) => stage,
             Err(unbuilt) => return Ok(Err(unbuilt)),
         };
@@ -131,24 +132,6 @@ impl Builder {
             Ok(entry) => Ok(Program::new(entry, recipe, stage)),
             Err(message) => Err(Unbuilt::Rejected(message)),
         })
-    }
-
-    /// The user's files that a build would read, as far as they can be found.
-    pub fn ingredients(&self, order: Order<'_>) -> Vec<PathBuf> {
-        let tools = toolchain::Tools {
-            compiler: None,
-            runner: None,
-        };
-        let recipe = Recipe::new(&order.source.language, tools, &order, &self.cache);
-        match Stage::collect(&order, &recipe.include_folders()) {
-            Ok(Ok(stage)) => stage
-                .names
-                .originals()
-                .map(Path::to_owned)
-                .chain(stage.outside())
-                .collect(),
-            _ => Vec::new(),
-        }
     }
 
     /// Builds a program that the work cannot go on without.

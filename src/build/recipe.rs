@@ -119,6 +119,24 @@ impl Recipe {
         folders.filter(|folder| folder.is_absolute()).collect()
     }
 
+    /// The headers that the command line includes in every source.
+    pub fn forced_headers(&self) -> Vec<PathBuf> {
+        let argv = self.compile_words(&place_values(&self.language));
+        let names = argv
+            .windows(2)
+            .filter(|pair| pair[0] == "-include")
+            .map(|pair| PathBuf::from(&pair[1]));
+        let places = |name: PathBuf| {
+            self.include_folders()
+                .into_iter()
+                .map(move |folder| folder.join(&name))
+        };
+        names
+            .flat_map(places)
+            .filter(|place| place.is_file())
+            .collect()
+    }
+
     /// The compile command. A path to headers becomes a word of its own, and absolute, since the
     /// compiler runs in the cache and not in the workspace.
     fn compile_words(&self, values: &Values) -> Vec<OsString> {

@@ -11,6 +11,8 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
+use super::names::Names;
+use super::recipe::Recipe;
 use super::{Missing, Order, Unbuilt};
 use crate::driver::{self, Signature};
 use crate::language::{Language, java};
@@ -38,16 +40,14 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub fn collect(
-        order: &Order<'_>,
-        include_folders: &[PathBuf],
-    ) -> Result<Result<Self, Unbuilt>> {
+    pub fn collect(order: &Order<'_>, recipe: &Recipe) -> Result<Result<Self, Unbuilt>> {
         let (path, language) = (&order.source.path, &order.source.language);
         let mut stage = if path.is_dir() {
             Self::of_folder(path, language)?
         } else {
-            Self::of_file(path, language, include_folders)?
+            Self::of_file(path, recipe)?
         };
+        stage.add_extras(language);
         if let Some(signature) = order.signature {
             let Some(dialect) = language.driver else {
                 let why = format!(
@@ -75,12 +75,13 @@ impl Stage {
         }
     }
 
-    fn of_file(path: &Path, language: &Language, include_folders: &[PathBuf]) -> Result<Self> {
+    fn of_file(path: &Path, recipe: &Recipe) -> Result<Self> {
+        let language = &recipe.language;
         let path = path
             .canonicalize()
             .with_context(|| format!("cannot read {}", text::shown(path)))?;
         let mut stage = Self::default();
-        let local = stage.follow_includes(&path, language, include_folders)?;
+        let local = stage.follow_includes(&path, recipe)?;
         // The copies keep their places relative to one another, so that `../lib.h` still resolves.
         let top = path
             .ancestors()
@@ -104,16 +105,20 @@ impl Stage {
     fn follow_includes(
         &mut self,
         main: &Path,
-        language: &Language,
-        folders: &[PathBuf],
+        recipe: &Recipe,
     ) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+        let (language, folders) = (&recipe.language, recipe.include_folders());
         let patterns = language
             .includes
             .iter()
             .map(|include| Ok((Regex::new(&include.pattern)?, &include.files)));
         let patterns = patterns.collect::<Result<Vec<_>>>()?;
         let mut local = BTreeMap::new();
-        let mut pending = vec![(main.to_owned(), true)];
+        let forced = recipe
+            .forced_headers()
+            .into_iter()
+            .map(|header| (header, false));
+        let mut pending = Vec::from_iter(forced.chain([(main.to_owned(), true)]));
         while let Some((file, is_local)) = pending.pop() {
             let found = if is_local {
                 &mut local
@@ -177,6 +182,15 @@ impl Stage {
             .cloned()
             .unwrap_or_default();
         Ok(stage)
+    }
+
+    fn add_extras(&mut self, language: &Language) {
+        let extras = language
+            .files
+            .iter()
+            .filter_map(|(name, text)| Some((Path::new(name).file_name()?, text)));
+        self.files
+            .extend(extras.map(|(name, text)| (name.into(), text.clone().into())));
     }
 
     fn add(&mut self, name: PathBuf, original: PathBuf, bytes: Vec<u8>) {
@@ -314,15 +328,30 @@ fn included_names(source: &str, file: &Path, patterns: &[(Regex, &Vec<String>)])
     let mut names = Vec::new();
     for (pattern, files) in patterns {
         for found in source.lines().flat_map(|line| pattern.captures_iter(line)) {
-            let name = found.get(1).map_or("", |name| name.as_str());
-            names.extend(
-                files
-                    .iter()
-                    .map(|file| file.replace("{stem}", &stem).replace("$1", name)),
-            );
+            for file in *files {
+                let mut name = String::new();
+                found.expand(&file.replace("{stem}", &stem), &mut name);
+                if name.contains("{module}") {
+                    let list = found.get(1).map_or("", |list| list.as_str());
+                    names.extend(modules(list).map(|module| name.replace("{module}", &module)));
+                } else {
+                    names.push(name);
+                }
+            }
         }
     }
     names
+}
+
+/// The paths that an import list leads through: `a.b as c, d` gives `a`, `a/b` and `d`.
+fn modules(list: &str) -> impl Iterator<Item = String> {
+    let dotted = list
+        .split(',')
+        .filter_map(|item| item.split_whitespace().next());
+    dotted.flat_map(|name| {
+        let parts: Vec<_> = name.trim_start_matches('.').split('.').collect();
+        (1..=parts.len()).map(move |count| parts[..count].join("/"))
+    })
 }
 
 /// A solution may not pass by including the answer.
@@ -343,44 +372,4 @@ fn tidy(path: &Path) -> PathBuf {
         }
     }
     tidied
-}
-
-/// The user's files, by their names in the build folder.
-#[derive(Clone, Debug, Default)]
-pub struct Names(Vec<(PathBuf, PathBuf)>);
-
-impl Names {
-    pub fn originals(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|(_, original)| original.as_path())
-    }
-
-    /// Puts the user's own paths into a message about the copies in `folder`.
-    pub fn localise(&self, message: &str, folder: &Path) -> String {
-        let mut message = message.to_owned();
-        for folder in folder
-            .canonicalize()
-            .iter()
-            .map(PathBuf::as_path)
-            .chain([folder])
-        {
-            message = message.replace(&format!("{}/", folder.display()), "");
-        }
-        for (staged, original) in &self.0 {
-            let (staged, original) = (staged.to_string_lossy(), text::shown(original));
-            let mut pieces = message.split(&*staged);
-            let mut localised = pieces.next().unwrap_or_default().to_owned();
-            for piece in pieces {
-                let before = localised.trim_end_matches("./");
-                if before.ends_with(|c: char| c.is_alphanumeric() || "/_-.".contains(c)) {
-                    localised.push_str(&staged);
-                } else {
-                    localised.truncate(before.len());
-                    localised.push_str(&original);
-                }
-                localised.push_str(piece);
-            }
-            message = localised;
-        }
-        message
-    }
 }

@@ -16,6 +16,7 @@ mod listen;
 mod merge;
 mod new;
 mod output;
+mod paste;
 mod practice;
 mod run;
 mod select;

@@ -1,13 +1,13 @@
 //! `arbiter run`
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::select::{self, Setup};
-use super::{Context, Session, Status};
+use super::{Context, Session, Status, paste};
 use crate::build::{self, Profile, Program, Unbuilt};
 use crate::judge::{self, CaseResult, Jury, Runner, Trial};
 use crate::report::{self, failure, style};
@@ -60,7 +60,7 @@ impl Args {
         };
         let case = match &self.case {
             Some(_) => problem.cases[0].clone(),
-            None => case_from_stdin(&problem)?,
+            None => case_from_stdin(context, &problem)?,
         };
         if self.debug {
             context.lend_terminal();
@@ -123,19 +123,12 @@ impl Args {
     }
 }
 
-fn case_from_stdin(problem: &Problem) -> Result<Case> {
-    if io::stdin().is_terminal() {
-        let reader = if problem.check.interactor.is_some() {
-            "the interactor's input"
-        } else {
-            "the input"
-        };
-        report::remark(format!("Type or paste {reader}, then press Ctrl-D."));
-    }
-    let mut input = Vec::new();
-    io::stdin()
-        .read_to_end(&mut input)
-        .context("cannot read stdin")?;
+fn case_from_stdin(context: &Context, problem: &Problem) -> Result<Case> {
+    let what = match problem.check.interactor {
+        Some(_) => "the interactor's input",
+        None => "the input",
+    };
+    let input = paste::read(what, &context.cancel)?;
     Ok(Case::new("stdin", Data::from(&input[..]), None))
 }
 
@@ -214,12 +207,27 @@ fn debug(problem: &Problem, program: &Program, case: &Case) -> Result<Status> {
     let mut command = match (build::on_path("gdb"), build::on_path("lldb")) {
         (Some(gdb), _) => {
             let mut command = Command::new(gdb);
-            command.args(["-q", "-ex", "set args < stdin", "-ex", "run"]);
+            command.args([
+                "-q",
+                "-ex",
+                "set args < stdin",
+                "-ex",
+                "run",
+                "-ex",
+                "backtrace",
+            ]);
             command
         }
         (_, Some(lldb)) => {
             let mut command = Command::new(lldb);
-            command.args(["-o", "settings set target.input-path stdin", "-o", "run"]);
+            command.args([
+                "-o",
+                "settings set target.input-path stdin",
+                "-o",
+                "run",
+                "-o",
+                "bt",
+            ]);
             command
         }
         _ => bail!("--debug needs a debugger: install gdb or lldb"),

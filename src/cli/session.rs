@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
 use crate::build::{Builder, Cache, Profile};
 use crate::cancel::Cancel;
 use crate::judge::Judge;
 use crate::report;
 use crate::text;
+use crate::verdict::Verdict;
 use crate::workspace::{Problem, Solution, Workspace};
 
 /// What the flags that every command takes amount to.
@@ -158,6 +159,38 @@ impl Session<'_> {
         report::notice(format!(
             "{id} states no time limit, so it is {limit}: {origin}"
         ));
+        Ok(())
+    }
+
+    /// Fails unless a solution can be trusted to write answers. One that the problem names is taken
+    /// on trust; any other must not be a bare template, nor get an existing case wrong.
+    pub fn vouch_for(&self, problem: &Problem, solution: &Solution) -> Result<()> {
+        if problem.reference.as_ref() == Some(&solution.name) {
+            return Ok(());
+        }
+        let (name, source) = (&solution.name, &solution.source);
+        let template = self
+            .workspace
+            .template(&source.language, problem.signature.as_ref());
+        ensure!(
+            template
+                .ok()
+                .is_none_or(|template| text::read(&source.path).ok() != Some(template)),
+            "{name} is still the template, so it cannot write answers: solve the problem first, or give the answer"
+        );
+        let mut trial = Problem {
+            solutions: vec![solution.clone()],
+            ..problem.clone()
+        };
+        trial.cases.retain(|case| case.answer.is_some());
+        let report = self.judge().run(&[trial], &mut |_| {})?;
+        let mut cases = report.solutions().flat_map(|result| &result.cases);
+        if let Some(case) = cases.find(|case| case.verdict == Verdict::Wa) {
+            bail!(
+                "{name} cannot be trusted to write answers: {}",
+                report::failure::case_headline(case)
+            );
+        }
         Ok(())
     }
 

@@ -123,6 +123,7 @@ impl Args {
                 .or(self.runs.is_none().then_some(DEFAULT_BUDGET)),
         };
 
+        stress.check_oracle()?;
         let started = Instant::now();
         let bar = report::progress_bar("  {spinner} {pos} inputs, {per_sec:0} ({elapsed})");
         let Search {
@@ -209,7 +210,9 @@ impl Args {
             _ => None,
         };
         match named.or(only) {
-            Some(reference) => Ok(Some(reference.clone())),
+            Some(reference) => session
+                .vouch_for(&whole, reference)
+                .map(|()| Some(reference.clone())),
             None if matches!(problem.check.checker, Checker::Programs(_)) => Ok(None),
             None if problem.is_sealed => {
                 bail!("a running contest sets the reference aside: give --against FILE")

@@ -153,11 +153,10 @@ impl Watched {
             let solutions = problem.solutions.iter().map(|solution| &solution.source);
             for source in solutions.chain(checkers).chain(&problem.check.interactor) {
                 paths.push(source.path.clone());
-                paths.extend(
-                    session
-                        .builder
-                        .ingredients(problem.solution_order(source, Profile::Normal)),
-                );
+                let inputs = session
+                    .builder
+                    .inputs(problem.solution_order(source, Profile::Normal));
+                paths.extend(inputs.into_iter().flatten().filter(|path| !path.is_dir()));
             }
         }
         let deep = paths.into_iter().map(|path| (path, usize::MAX));

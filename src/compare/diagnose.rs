@@ -53,6 +53,7 @@ pub fn diagnose(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<Stri
     let agree = tokens(answer).zip(tokens(output)).all(|(x, y)| x == y);
     match given {
         0 => Some("there is no output".to_owned()),
+        _ if wanted == 0 => Some("the answer file is empty".to_owned()),
         _ if !agree => None,
         _ if given < wanted => Some(format!(
             "the output stops early, after {given} right tokens of {wanted}"

@@ -30,7 +30,7 @@ impl Tolerance {
         if self.exact_integers && is_integer(expected) {
             const EXACT_IN_F64: f64 = (1u64 << 53) as f64;
             if is_integer(actual) || x.abs() >= EXACT_IN_F64 {
-                return expected == actual;
+                return whole_digits(expected) == whole_digits(actual);
             }
             if error >= 0.5 {
                 return false;
@@ -48,6 +48,16 @@ pub fn parse(token: &[u8]) -> Option<f64> {
     }
     let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
     number.is_finite().then_some(number)
+}
+
+/// An integer's text without what does not change its value: the sign of 0, and zeroes after a point.
+fn whole_digits(token: &[u8]) -> &[u8] {
+    let point = token.iter().position(|&byte| byte == b'.');
+    let point = point.filter(|&point| token[point + 1..].iter().all(|&digit| digit == b'0'));
+    match &token[..point.unwrap_or(token.len())] {
+        b"-0" => b"0",
+        digits => digits,
+    }
 }
 
 pub fn is_integer(token: &[u8]) -> bool {

@@ -166,6 +166,8 @@ fn a_tolerance_is_for_finite_fractions_only() {
         ("0.5", ".5000009"),
         ("1000000.0", "1000000.9"),
         ("3", "3.0"),
+        ("0", "-0"),
+        ("1000000000000000000", "1000000000000000000.000"),
         ("nan", "nan"),
     ] {
         assert!(accepts(rules, expected, actual), "{expected} {actual}");
@@ -223,6 +225,20 @@ fn close_rows_are_paired_even_when_sorting_crosses_them() {
         "1.000 5.0\n1.001 2.0\n",
         "1.002 5.0\n1.000 5.0\n"
     ));
+}
+
+#[test]
+fn a_large_nested_answer_that_is_wrong_is_turned_down_without_a_long_search() {
+    let rows = |first: usize| {
+        let row = |index: usize| Vec::from_iter((0..50).map(|column| (index + column) as f64));
+        serde_json::to_string(&Vec::from_iter([first].into_iter().chain(1..1000).map(row))).unwrap()
+    };
+    for rules in [unordered(Mode::Json, 2), tolerant(Mode::Json, 2, 1e-9)] {
+        assert_eq!(
+            message(rules, &rows(0), &rows(7)).unwrap(),
+            "1 missing, 1 unexpected"
+        );
+    }
 }
 
 #[test]

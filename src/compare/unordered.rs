@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use super::tree::{Node, equal};
 use super::{Comparison, number};
 
-/// Past this many items, only those that sorting fails to pair go through the full matching.
-const MATCHED_IN_FULL: usize = 1000;
+/// The most comparisons of words that a full matching may cost.
+const MATCHING_BUDGET: usize = 1_000_000;
 
 /// Sorts the `free` outer levels, so that equal nodes look alike and lists can be merged.
 pub fn normalise(rules: &Comparison, node: &mut Node, free: u8) {
@@ -89,14 +89,32 @@ pub fn unmatched<'a>(
     unexpected.extend(ys);
 
     // Closeness is not transitive, so under a tolerance sorting can miss a pairing that exists.
-    if rules.tolerance.is_none() || missing.is_empty() || unexpected.is_empty() {
+    let is_exact = rules
+        .tolerance
+        .is_none_or(|it| it.absolute == 0.0 && it.relative == 0.0);
+    // Items whose own order is free are compared by a matching too, word against word.
+    let cost = |items: &mut dyn Iterator<Item = &Node>| -> usize {
+        items
+            .map(|item| if free > 0 { words(item) } else { 1 })
+            .sum()
+    };
+    if is_exact || missing.is_empty() || unexpected.is_empty() {
         (missing, unexpected)
-    } else if expected.len().max(actual.len()) <= MATCHED_IN_FULL {
+    } else if cost(&mut expected.iter()) * cost(&mut actual.iter()) <= MATCHING_BUDGET {
         match_up(expected.iter().collect(), actual.iter().collect(), &alike)
-    } else if missing.len().max(unexpected.len()) <= MATCHED_IN_FULL {
+    } else if cost(&mut missing.iter().copied()) * cost(&mut unexpected.iter().copied())
+        <= MATCHING_BUDGET
+    {
         match_up(missing, unexpected, &alike)
     } else {
         (missing, unexpected)
+    }
+}
+
+fn words(node: &Node) -> usize {
+    match node {
+        Node::List(items) => items.iter().map(words).sum::<usize>().max(1),
+        _ => 1,
     }
 }
 

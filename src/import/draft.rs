@@ -21,6 +21,8 @@ pub struct Draft {
     pub manifest: Manifest,
     /// The helpers are a whole Kattis package, which takes no `problem.toml`.
     pub(super) is_package: bool,
+    /// It has nothing to say about the problem, so a description that exists stays.
+    pub(super) is_only_tests: bool,
     /// What goes beside `problem.toml`.
     pub(super) helpers: Files,
     pub(super) solutions: Files,

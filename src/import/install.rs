@@ -15,7 +15,7 @@ use super::draft::Files;
 use super::{Allowance, Draft};
 use crate::cancel::Cancel;
 use crate::text;
-use crate::workspace::{Data, Workspace};
+use crate::workspace::{Data, Folders, Workspace, is_package};
 
 /// With `force`, a problem's description and tests are replaced whole. Its solutions are replaced
 /// only file by file, so the user's own stay.
@@ -39,7 +39,9 @@ pub fn install(
         let solutions = transaction.stage(&folders.solutions, &draft.solutions, cancel)?;
         let problem = transaction.stage(&folders.problem, &helpers, cancel)?;
         let moves = &mut transaction.moves;
-        moves.push((problem, folders.problem));
+        if !keeps_description(draft, &folders) {
+            moves.push((problem, folders.problem));
+        }
         if folders.solutions.is_dir() {
             let names = draft.solutions.keys();
             moves.extend(names.map(|name| (solutions.join(name), folders.solutions.join(name))));
@@ -53,6 +55,10 @@ pub fn install(
     transaction.commit()
 }
 
+fn keeps_description(draft: &Draft, folders: &Folders) -> bool {
+    draft.is_only_tests && folders.problem.is_dir() && !is_package(&folders.problem)
+}
+
 fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
     let (mut ids, mut allowance) = (BTreeSet::new(), Allowance::default());
     for draft in drafts {
@@ -63,7 +69,8 @@ fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
         let solutions = draft.solutions.keys();
         let solutions = solutions.map(|name| folders.solutions.join(name));
         let is_file = |path: &&PathBuf| !path.is_dir();
-        let whole = [&folders.problem, &folders.tests].into_iter();
+        let described = Some(&folders.problem).filter(|_| !keeps_description(draft, &folders));
+        let whole = described.into_iter().chain([&folders.tests]);
         let whole = whole.chain(Some(&folders.solutions).filter(is_file));
         for place in whole.cloned().chain(solutions) {
             let is_free = match place.read_dir() {

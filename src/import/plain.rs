@@ -11,6 +11,7 @@ use crate::workspace::{Case, Cases, Data, Tree};
 
 pub fn draft(tree: &Tree, name: &str) -> Result<Draft> {
     let mut draft = Draft::new(slug(name));
+    draft.is_only_tests = true;
     let (top, folder) = tests_folder(tree)?;
     let files = tree.files(&folder)?;
     let mut cases = in_and_out_folders(&folder, &files);

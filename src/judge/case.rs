@@ -264,6 +264,12 @@ fn usable_input(problem: &Problem, case: &Case) -> Result<Data, String> {
     let is_compared = matches!(problem.check.checker, Checker::Compare(_));
     if case.answer.is_none() && (is_compared || problem.check.interactor.is_none()) {
         return Err(match &case.input {
+            Data::File(input) if problem.address.is_none() => {
+                format!(
+                    "the answer is missing: write {}",
+                    text::shown(&input.with_extension("ans"))
+                )
+            }
             Data::File(input) => format!(
                 "the answer is missing: write {}, or let `arbiter add PROBLEM --fill` do it",
                 text::shown(&input.with_extension("out"))

@@ -63,7 +63,6 @@ impl Crowd {
                     .is_ok_and(|cores| self.workers > cores.get())
         };
         match result.verdict {
-            Verdict::Mle | Verdict::Ole => false,
             Verdict::Tle | Verdict::Je => is_near || may_have_starved(),
             _ => is_near,
         }

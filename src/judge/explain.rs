@@ -111,7 +111,11 @@ pub fn explain(
     verdict: Verdict,
 ) -> Result<Option<Explanation>> {
     let has_debug_build = !source.language.debug_flags.is_empty();
-    if !(verdict == Verdict::Re || has_debug_build && matches!(verdict, Verdict::Wa | Verdict::Mle))
+    // In Java, a thread can die of an exception and the program still end well.
+    let may_have_crashed = source.language.run.uses("class") && verdict == Verdict::Wa;
+    if !(verdict == Verdict::Re
+        || may_have_crashed
+        || has_debug_build && matches!(verdict, Verdict::Wa | Verdict::Mle))
     {
         return Ok(None);
     }
@@ -143,13 +147,13 @@ pub fn explain(
         ..case.clone()
     };
     let (rerun, stderr) = runner.judge_with_stderr(Trial::new(problem, &jury, &program), case)?;
-    let Some(cause) =
-        cause(&stderr).filter(|_| matches!(rerun.verdict, Verdict::Re | Verdict::Mle))
-    else {
+    let has_crashed = matches!(rerun.verdict, Verdict::Re | Verdict::Mle)
+        || source.language.reports_crash(stderr.as_bytes());
+    let Some(cause) = cause(&stderr).filter(|_| has_crashed) else {
         return Ok(None);
     };
     // A debug build's frames are larger, so only the normal build can vouch for a deep recursion.
-    if verdict == Verdict::Wa && cause.starts_with("stack overflow") {
+    if has_debug_build && verdict == Verdict::Wa && cause.starts_with("stack overflow") {
         return Ok(None);
     }
     Ok(Some(match place(&stderr, &program) {

@@ -175,6 +175,12 @@ impl Pool<'_> {
                 text::visible_lines(message),
             ))))
         };
+        if problem.cases.is_empty() && problem.is_sealed {
+            return unrun(
+                Verdict::Je,
+                "there are no samples, and the other cases are hidden during the contest",
+            );
+        }
         if problem.cases.is_empty() {
             let tests = text::shown(&problem.tests);
             return unrun(

@@ -12,6 +12,8 @@ pub fn classes(source: &str) -> Classes {
     let tokens = tokens(source);
     let mut found = Classes::default();
     let mut package = String::new();
+    // Of several `main` methods: a true entry point, in the public class, or in `Main`, or the first.
+    let mut best = [false; 4];
     // One entry for each open brace: the class that it opens, if any.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public) = (None, false);
@@ -41,12 +43,15 @@ pub fn classes(source: &str) -> Classes {
                     .iter()
                     .take_while(|&&token| token != ")")
                     .any(|&token| token == "String");
-                let is_preferred =
-                    takes_strings && names.len() == 1 && found.public.as_deref() == Some(names[0]);
-                if is_preferred
-                    || found.main.is_none() && (takes_strings || parameters.first() == Some(&")"))
-                {
-                    found.main = Some(format!("{package}{}", names.join("$")));
+                let is_top = |name: &str| names == [name];
+                let rank = [
+                    takes_strings,
+                    found.public.as_deref().is_some_and(is_top),
+                    is_top("Main"),
+                    true,
+                ];
+                if rank > best && (takes_strings || parameters.first() == Some(&")")) {
+                    (best, found.main) = (rank, Some(format!("{package}{}", names.join("$"))));
                 }
             }
             ("{", _) => scopes.push(declared.take()),
@@ -100,6 +105,17 @@ fn tokens(mut source: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_helpers_main_is_passed_over() {
+        let entry = "{ public static void main(String[] a) {} }";
+        for source in [
+            format!("class A {{ void main() {{}} }} class Main {entry}"),
+            format!("class A {entry} class Main {entry}"),
+        ] {
+            assert_eq!(classes(&source).main.as_deref(), Some("Main"));
+        }
+    }
 
     #[test]
     fn main_is_found_past_comments_literals_and_other_classes() {

@@ -28,6 +28,7 @@ pub struct Definition {
     debug_flags: Option<Template>,
     env: Option<BTreeMap<String, String>>,
     debug_env: Option<BTreeMap<String, String>>,
+    files: Option<BTreeMap<String, String>>,
     read: Option<Vec<String>>,
     driver: Option<Dialect>,
     install: Option<String>,
@@ -62,6 +63,8 @@ pub struct Language {
     pub debug_flags: Template,
     pub env: BTreeMap<String, String>,
     pub debug_env: BTreeMap<String, String>,
+    /// Texts that are put beside every source, by their names.
+    pub files: BTreeMap<String, String>,
     /// Folders that the toolchain needs, beyond those around its programs.
     pub read: Vec<String>,
     pub driver: Option<Dialect>,
@@ -94,6 +97,7 @@ impl Language {
             debug_flags,
             env,
             debug_env,
+            files,
             read,
             install,
             out_of_memory,

@@ -90,9 +90,7 @@ impl<'a> Inputs<'a> {
     pub(super) fn back_off(&self, number: u64) -> bool {
         let scale = scale(number % ROUND).min(self.ceiling.load(Relaxed));
         self.ceiling.fetch_min((scale * 2 / 3).max(TINY), Relaxed);
-        number >= ROUND
-            || scale > TINY
-            || matches!(self.source, Source::Generator(..)) && number > 0
+        matches!(self.source, Source::Description(_)) && (number >= ROUND || scale > TINY)
     }
 }
 

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 pub use inputs::Inputs;
 pub use probe::{Failure, Oracle};
@@ -23,7 +23,7 @@ use crate::cancel::Cancel;
 use crate::judge::{Crowd, Jury, Runner, Trial};
 use crate::units::Time;
 use crate::verdict::Verdict;
-use crate::workspace::Problem;
+use crate::workspace::{Case, Data, Problem};
 
 /// After this long, shrinking settles for what it has.
 const SHRINK_BUDGET: Duration = Duration::from_secs(20);
@@ -54,6 +54,32 @@ pub struct Search {
 }
 
 impl Stress<'_> {
+    /// With no reference, the checker is given empty answers. This makes sure that it accepts a
+    /// right output all the same: one that needs the answer would make every verdict meaningless.
+    pub fn check_oracle(&self) -> Result<()> {
+        let known = self
+            .problem
+            .cases
+            .iter()
+            .find_map(|case| Some((case, case.answer.as_ref()?)));
+        if let (Oracle::Jury, None, Some((case, answer))) =
+            (self.oracle, &self.problem.check.interactor, known)
+        {
+            let blank = Case::new(&case.name, case.input.clone(), Some(Data::from(&b""[..])));
+            let trial = Trial::new(self.problem, self.jury, self.solution);
+            let result = Runner::new(self.cancel).check(
+                trial,
+                &blank,
+                &answer.read(self.problem.cleaning())?,
+            )?;
+            ensure!(
+                result.verdict == Verdict::Ac,
+                "the checker needs an answer to judge by: give --against FILE, or set `reference` in problem.toml"
+            );
+        }
+        Ok(())
+    }
+
     /// `on_run` is called once for each input that was tried.
     pub fn search(&self, on_run: &(dyn Fn() + Sync)) -> Result<Search> {
         let crowd = Crowd::new(self.workers);

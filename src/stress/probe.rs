@@ -66,7 +66,7 @@ impl Probe<'_> {
                 Some(failed) => (failed, true),
                 None => (self.crowd.judge(runner, self.trial, &case)?, false),
             },
-            Oracle::Jury => (self.ask_jury(runner, &mut case)?, false),
+            Oracle::Jury => (self.crowd.judge(runner, self.trial, &case)?, false),
         };
         Ok(match result.verdict {
             Verdict::Ac => Outcome::Passed,
@@ -91,17 +91,5 @@ impl Probe<'_> {
         let result = runner.produce(trial, case, &mut output, None)?;
         case.answer = Some(Data::from(&output[..]));
         Ok((result.verdict != Verdict::Ac).then_some(result))
-    }
-
-    /// A checker that cannot do with an empty answer is given the solution's own output as one.
-    fn ask_jury(&self, runner: &mut Runner, case: &mut Case) -> Result<CaseResult> {
-        let result = self.crowd.judge(runner, self.trial, case)?;
-        if result.verdict != Verdict::Je || self.trial.problem.check.interactor.is_some() {
-            return Ok(result);
-        }
-        match self.answer(runner, self.trial, case)? {
-            Some(failed) => Ok(failed),
-            None => self.crowd.judge(runner, self.trial, case),
-        }
     }
 }

@@ -93,7 +93,18 @@ pub struct CheckFlags {
 impl CheckFlags {
     /// Applies the flags that were given to a problem's check.
     pub fn apply(&self, check: &mut Check, languages: &Languages) -> Result<()> {
-        if self.mode.is_some() || self.program.is_some() || self.interactor.is_some() {
+        let has_jury = check.interactor.is_some() || matches!(check.checker, Checker::Programs(_));
+        if let (None, None, Some(interactor), true) =
+            (self.mode, &self.program, &self.interactor, has_jury)
+        {
+            // The protocol stays, and so does whatever checks the interactor's record.
+            check.interactor = Some(Source::new(interactor, languages)?);
+            Self {
+                interactor: None,
+                ..self.clone()
+            }
+            .apply(check, languages)?;
+        } else if self.mode.is_some() || self.program.is_some() || self.interactor.is_some() {
             let mode = self.mode.or(Some(ModeName::Testlib));
             let own = Self {
                 mode,

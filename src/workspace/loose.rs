@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::{Case, Cases, Data, Problem, Workspace};
 use crate::text;
+use crate::units::counted;
 
 impl Workspace {
     /// A problem for `source` alone, with the tests found near it if `search` is set.
@@ -134,26 +135,39 @@ fn tests_near(folder: &Path, stem: &str) -> Result<(PathBuf, Cases)> {
     let mut beside = Cases::discover(folder, 1)?;
     beside.cases.extend(competitest_cases(folder, stem));
     beside.sort();
-    if beside
+    let is_own = |case: &Case| is_named_after(&case.name, stem);
+    let is_neighbours =
+        |case: &mut Case| !is_own(case) && belongs_to_a_neighbour(folder, &case.name);
+    let neighbours: Vec<_> = beside
         .cases
-        .iter()
-        .any(|case| is_named_after(&case.name, stem))
-    {
-        beside.cases.retain(|case| {
-            is_named_after(&case.name, stem) || !belongs_to_a_neighbour(folder, &case.name)
-        });
-        return Ok((folder.to_owned(), beside));
-    }
+        .extract_if(.., is_neighbours)
+        .map(|case| case.name)
+        .collect();
+
+    let has_own = beside.cases.iter().any(is_own);
+    let mut places = vec![(folder.to_owned(), beside)];
     for tests in ["test", "tests"].map(|name| folder.join(name)) {
-        let found = Cases::discover(&tests, usize::MAX)?;
-        if !found.cases.is_empty() {
-            return Ok((tests, found));
-        }
+        places.push((tests.clone(), Cases::discover(&tests, usize::MAX)?));
     }
-    beside
-        .cases
-        .retain(|case| !belongs_to_a_neighbour(folder, &case.name));
-    Ok((folder.to_owned(), beside))
+    let is_filled = |(_, found): &(PathBuf, Cases)| !found.cases.is_empty();
+    let in_subfolder = places[1..].iter().position(is_filled).filter(|_| !has_own);
+    let (tests, mut found) = places.remove(in_subfolder.map_or(0, |index| index + 1));
+
+    // A test that is passed over in silence could be the one that fails.
+    for (other, unused) in places.into_iter().filter(is_filled) {
+        let (count, other) = (counted(unused.cases.len(), "case"), text::shown(&other));
+        found.notices.push(format!(
+            "not run: {count} in {other}, for which give --tests {other}"
+        ));
+    }
+    if !neighbours.is_empty() && tests == folder {
+        let names = neighbours.join(", ");
+        found.notices.push(format!(
+            "not run, being named after other sources: {}",
+            text::clipped(&names, 80)
+        ));
+    }
+    Ok((tests, found))
 }
 
 /// `a`, `a1` and `a-2` are named after `a`; `ab` is not, nor is `a12` after `a1`.

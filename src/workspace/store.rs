@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io::{ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -132,10 +132,15 @@ impl NewCase {
         drafts
             .into_iter()
             .try_for_each(|draft| draft.publish(self.overwrite))?;
-        for stale in self
-            .files()
-            .filter(|path| ![&self.input, &self.answer].contains(&path) && path.exists())
-        {
+        // On a disk that ignores letter case, another name may be the very file just written.
+        let identity = |path: &PathBuf| path.metadata().map(|file| file.ino()).ok();
+        let is_stale = |path: &PathBuf| {
+            path.exists()
+                && ![&self.input, &self.answer]
+                    .map(identity)
+                    .contains(&identity(path))
+        };
+        for stale in self.files().filter(is_stale) {
             fs::remove_file(&stale)
                 .with_context(|| format!("cannot remove {}", text::shown(&stale)))?;
         }

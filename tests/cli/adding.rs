@@ -117,3 +117,82 @@ fn generated_cases_are_valid_and_new() {
     assert!(inputs.len() == 8 && inputs.contains("0 0\n"), "{inputs:?}");
     folder.run("verify").exits(0);
 }
+
+#[test]
+fn a_template_or_a_wrong_solution_writes_no_answers() {
+    let folder = Folder::with_sum();
+    folder.run("new sum --lang rust").exits(0);
+    folder
+        .run_with_stdin("add sum", "1 1")
+        .exits(2)
+        .says("still the template");
+    folder
+        .write("solutions/sum/main.rs", ECHO)
+        .run_with_stdin("add sum", "1 1")
+        .exits(2)
+        .says("cannot be trusted");
+    folder
+        .write("solutions/sum/main.rs", SUM)
+        .run_with_stdin("add sum", "1 1")
+        .exits(0)
+        .says("main.rs answers 1: 2");
+}
+
+#[test]
+fn a_leetcode_example_is_taken_whole() {
+    let folder = Folder::new();
+    folder.write(
+        "problems/p/problem.toml",
+        "signature = 'f(a: int[], k: int) -> int[]'",
+    );
+    folder
+        .run_with_stdin(
+            "add p",
+            "Input: a = [1,2], k = 3\r\nOutput: [0,1]\r\nExplanation: why",
+        )
+        .exits(0);
+    assert_eq!(folder.read("testdata/p/1.out"), "[0,1]\n");
+    folder
+        .write("answer", "[0,")
+        .run_with_stdin("add p --answer answer", "[1]\n2")
+        .exits(2)
+        .says("not JSON");
+}
+
+#[test]
+fn a_paste_keeps_its_long_lines_and_is_followed_by_its_answer() {
+    if !has(&["python"]) {
+        return;
+    }
+    let typist = r#"
+import os, pty, sys
+pid, terminal = pty.fork()
+if pid == 0:
+    os.execv(sys.argv[1], ["arbiter", "add", "sum"])
+def wait_for(text):
+    seen = b""
+    while text not in seen:
+        seen += os.read(terminal, 999)
+wait_for(b"Ctrl-D")
+for _ in range(20):
+    os.write(terminal, b"12345 " * 100 + b"x\x7f")
+    wait_for(b"x")
+os.write(terminal, b"1\n\x04")
+wait_for(b"Ctrl-D")
+os.write(terminal, b"42\x04")
+wait_for(b"Wrote")
+os.wait()
+"#;
+    let folder = Folder::with_sum();
+    Outcome::of(
+        std::process::Command::new("python3")
+            .args(["-c", typist, ARBITER])
+            .current_dir(folder.root()),
+    )
+    .exits(0);
+    assert_eq!(
+        folder.read("testdata/sum/1.in"),
+        "12345 ".repeat(2000) + "1\n"
+    );
+    assert_eq!(folder.read("testdata/sum/1.out"), "42\n");
+}

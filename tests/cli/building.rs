@@ -398,3 +398,84 @@ fn a_header_is_precompiled_in_the_background_for_later_builds() {
     );
     Outcome::of(&mut with_own_cache(&folder, "judge sum --case sample")).exits(0);
 }
+
+#[test]
+fn a_forced_header_and_ones_own_copy_of_the_precompiled_one_never_go_stale() {
+    if !has(&["cpp"]) {
+        return;
+    }
+    let folder = Folder::with_sum();
+    folder.write(
+        "arbiter.toml",
+        "[languages.cpp]\ncompile = 'g++ -I lib -include lib/first.h -o {exe} {source}'",
+    );
+    folder.write("lib/first.h", "#include \"a.h\"");
+    folder.write(
+        "solutions/sum/a.cpp",
+        "#include <bits/stdc++.h>\nint main() { __builtin_printf(\"%d\", A + B); }",
+    );
+    for (a, b, code) in [(1, 2, 0), (2, 2, 1), (2, 1, 0)] {
+        folder
+            .write("lib/a.h", format!("#define A {a}"))
+            .write("lib/bits/stdc++.h", format!("#define B {b}"));
+        Outcome::of(with_own_cache(&folder, "judge sum --case sample").env_remove("CI"))
+            .exits(code)
+            .never_says("compile error");
+    }
+    assert!(
+        !folder
+            .files("cache")
+            .iter()
+            .any(|file| file.ends_with(".gch"))
+    );
+}
+
+#[test]
+fn local_modules_are_found_however_they_are_imported() {
+    let folder = Folder::new();
+    folder
+        .write("1.in", "")
+        .write("1.out", "3")
+        .write("one.rs", "pub const N: u8 = 3;");
+    folder
+        .write(
+            "a.rs",
+            "#[allow(dead_code)] mod one;\nfn main() { print!(\"{}\", one::N); }",
+        )
+        .run("judge a.rs")
+        .exits(0);
+    if has(&["python"]) {
+        folder
+            .write("lib/deep.py", "N = 1")
+            .write("lib/other.py", "N = 1")
+            .write("flat.py", "N = 1");
+        let source = "import sys, flat as f\nfrom lib.deep import N\nfrom lib import other\nprint(N + f.N + other.N)";
+        folder.write("a.py", source).run("judge a.py").exits(0);
+    }
+}
+
+#[test]
+fn runtimes_get_their_whole_output_out_and_most_of_the_memory() {
+    let folder = Folder::new();
+    folder
+        .write("1.in", "")
+        .write("1.out", "1\n".repeat(300_000));
+    if has(&["javascript"]) {
+        folder
+            .write(
+                "a.js",
+                "console.log('1\\n'.repeat(300000)); process.exit(0)",
+            )
+            .run("judge a.js")
+            .exits(0);
+    }
+    if has(&["java"]) {
+        let body =
+            "System.out.print((new long[24_000_000].length > 0 ? \"1\\n\" : \"\").repeat(300000));";
+        folder.write(
+            "A.java",
+            format!("class A {{ public static void main(String[] x) {{ {body} }} }}"),
+        );
+        folder.run("judge A.java --time-limit 10s").exits(0);
+    }
+}

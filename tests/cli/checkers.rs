@@ -194,6 +194,9 @@ fn what_a_testlib_interactor_writes_down_is_checked_too() {
             .case_verdicts(),
         "other WA, right AC"
     );
+    let replaced =
+        interactive("tokens", &["other"]).run("judge p --interactor problems/p/i.rs --format json");
+    assert_eq!(replaced.case_verdicts(), "other WA");
     let folder = interactive("testlib", &["right"]);
     folder.write("problems/p/no.rs", "fn main() { std::process::exit(1) }");
     folder.write(

@@ -99,3 +99,25 @@ fn a_crowded_machine_fails_nothing() {
     (0..32).for_each(|case| _ = folder.case(&format!("p/{case}"), "", ""));
     folder.run("judge p -j 32").exits(0);
 }
+
+#[test]
+fn the_first_limit_passed_decides_on_any_number_of_workers() {
+    if !has(&["c"]) {
+        return;
+    }
+    let folder = Folder::new();
+    let source = "#include <stdio.h>\n#include <time.h>
+        int main(void) { while (clock() < CLOCKS_PER_SEC * 3 / 4) {} printf(\"%5000000d\", 0); }";
+    folder.write(
+        "problems/p/problem.toml",
+        "time_limit = '500ms'\noutput_limit = '1MiB'",
+    );
+    folder
+        .write("solutions/p/a.c", source)
+        .case("p/1", "", "")
+        .case("p/2", "", "");
+    assert_eq!(
+        folder.run("judge p -j 2 --format json").case_verdicts(),
+        "1 TLE, 2 TLE"
+    );
+}

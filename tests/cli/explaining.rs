@@ -118,6 +118,8 @@ fn other_languages_name_their_innermost_line() {
         2,
         "ArithmeticException: / by zero",
     );
+    let threaded = "class M { public static void main(String[] x) {\n    new Thread(() -> x[0].length()).start();\n} }";
+    assert_explained("java", "a.java", threaded, "WA", 2, "ArrayIndexOutOfBounds");
     assert_explained(
         "go",
         "a.go",

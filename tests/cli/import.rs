@@ -95,8 +95,13 @@ fn only_force_overwrites_and_it_spares_ones_own_solutions() {
     (folder.run("import testdata/sum --force").exits(2)).says("would replace");
     assert_eq!(folder.files(""), before);
 
+    folder.write("problems/sum/problem.toml", "time_limit = 9");
+    folder.run("new fresh --time-limit 9").exits(0);
+    folder.run("import new --id fresh").exits(0).says("9 s");
+    std::fs::remove_dir_all(folder.path("testdata/fresh")).unwrap();
     folder
         .run("import new --id sum --force --lang rust")
+        .says("9 s")
         .exits(0);
     assert_eq!(folder.files("testdata"), ["sum/7.in", "sum/7.out"]);
     assert_eq!(folder.read("solutions/sum/main.rs"), SUM);

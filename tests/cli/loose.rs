@@ -84,3 +84,20 @@ fn flags_set_the_check_and_come_back_in_the_rerun_command() {
         .exits(2)
         .says("no test cases");
 }
+
+#[test]
+fn tests_that_are_passed_over_are_named() {
+    let folder = Folder::new();
+    folder
+        .write("a.rs", SUM)
+        .write("a.in", "1 2")
+        .write("a.ans", "3")
+        .write("big.py", "")
+        .write("big.in", "");
+    folder
+        .write("tests/1.in", "")
+        .run("judge a.rs")
+        .exits(0)
+        .says("other sources: big")
+        .says("not run: 1 case in tests");
+}

@@ -167,3 +167,18 @@ fn a_checker_judges_where_many_outputs_are_right() {
         .says("against the checker")
         .says("│ 0 7");
 }
+
+#[test]
+fn a_checker_that_needs_the_answer_is_no_oracle() {
+    let folder = described();
+    std::fs::remove_file(folder.path("solutions/sum/right.rs")).unwrap();
+    let checker = "fn main() {
+        let read = |index| std::fs::read(std::env::args().nth(index).unwrap()).unwrap();
+        std::process::exit(i32::from(read(2) != read(3)));
+    }";
+    folder
+        .write("check.rs", checker)
+        .run("stress sum mine.rs --checker check.rs")
+        .exits(2)
+        .says("needs an answer");
+}

@@ -20,7 +20,7 @@ const USUAL_COUNT: usize = 3;
 Examples:
   arbiter practice start                    Three problems: unsolved, or longest untried
   arbiter practice start --count 5 --duration 3h
-  arbiter practice start cses-queens leetcode-51 --language python")]
+  arbiter practice start cses-queens leetcode-51 --lang python")]
 pub struct Args {
     /// The contest's problems [default: those unsolved, or longest untried]
     #[arg(value_name = "PROBLEM")]
@@ -33,8 +33,8 @@ pub struct Args {
     #[arg(long, value_name = "TIME", default_value = "2h")]
     duration: Span,
     /// The templates' language [default: the workspace's]
-    #[arg(short, long, value_name = "NAME")]
-    language: Option<String>,
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<String>,
 }
 
 impl Args {
@@ -46,7 +46,7 @@ impl Args {
         history: &History,
     ) -> Result<()> {
         history.ensure_idle()?;
-        let language = match &self.language {
+        let language = match &self.lang {
             Some(name) => workspace.languages.named(name)?,
             None => workspace.default_language()?,
         };

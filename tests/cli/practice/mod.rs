@@ -15,7 +15,7 @@ fn contest() -> Folder {
     let folder = Folder::with_sum();
     folder.case("sum/sample", "3\n", "3\n");
     folder.write("solutions/sum/clever.rs", SUM);
-    folder.run("practice start sum --language rust").exits(0);
+    folder.run("practice start sum --lang rust").exits(0);
     folder
 }
 
@@ -262,7 +262,7 @@ fn mistaken_commands_are_explained_and_leave_nothing() {
         ("start summ", "Did you mean `sum`?"),
         ("start sum sum", "named twice"),
         ("start --duration 90", "like 90m"),
-        ("start --language cobol", "no language is called"),
+        ("start --lang cobol", "no language is called"),
         ("start --count 27", "1..=26"),
     ] {
         let outcome = folder.run(&format!("practice {command}"));

@@ -1,0 +1,45 @@
+//! Puts the user's own file names back into what compilers and runtimes say.
+
+use std::path::{Path, PathBuf};
+
+use crate::text;
+
+/// The user's files, by their names in the build folder.
+#[derive(Clone, Debug, Default)]
+pub struct Names(pub(super) Vec<(PathBuf, PathBuf)>);
+
+impl Names {
+    pub fn originals(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|(_, original)| original.as_path())
+    }
+
+    /// Puts the user's own paths into a message about the copies in `folder`.
+    pub fn localise(&self, message: &str, folder: &Path) -> String {
+        let mut message = message.to_owned();
+        for folder in folder
+            .canonicalize()
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([folder])
+        {
+            message = message.replace(&format!("{}/", folder.display()), "");
+        }
+        for (staged, original) in &self.0 {
+            let (staged, original) = (staged.to_string_lossy(), text::shown(original));
+            let mut pieces = message.split(&*staged);
+            let mut localised = pieces.next().unwrap_or_default().to_owned();
+            for piece in pieces {
+                let before = localised.trim_end_matches("./");
+                if before.ends_with(|c: char| c.is_alphanumeric() || "/_-.".contains(c)) {
+                    localised.push_str(&staged);
+                } else {
+                    localised.truncate(before.len());
+                    localised.push_str(&original);
+                }
+                localised.push_str(piece);
+            }
+            message = localised;
+        }
+        message
+    }
+}
