@@ -180,11 +180,10 @@ impl Watched {
             // Not everything beside a source counts: this command's own log might be there.
             let counts = |entry: &walkdir::DirEntry| {
                 let name = entry.file_name().to_string_lossy().to_lowercase();
-                *depth > 1
-                    || [".in", ".out", ".ans"]
-                        .iter()
-                        .any(|end| name.ends_with(end))
-                    || name.contains("put") && name.contains('_')
+                let is_test = [".in", ".out", ".ans"]
+                    .iter()
+                    .any(|end| name.ends_with(end));
+                *depth > 1 || is_test || name.contains("_input") || name.contains("_output")
             };
             for entry in entries.filter(|entry| entry.file_type().is_file() && counts(entry)) {
                 if let Ok(file) = entry.metadata() {
