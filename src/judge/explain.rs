@@ -7,6 +7,7 @@ use regex_lite::Regex;
 
 use super::{Explanation, Jury, Runner, Trial};
 use crate::build::{Builder, Profile, Program, Unbuilt};
+use crate::exec::Stop;
 use crate::language::Source;
 use crate::text;
 use crate::verdict::Verdict;
@@ -119,6 +120,28 @@ pub fn explain(
     {
         return Ok(None);
     }
+    let Ok(jury) = Jury::build(builder, &mut runner.sandbox, problem)? else {
+        return Ok(None);
+    };
+    // Only how the run ends matters here, so an input with no answer will do.
+    let case = &Case {
+        answer: case.answer.clone().or_else(|| Some(Data::from(&b""[..]))),
+        ..case.clone()
+    };
+    if verdict == Verdict::Mle {
+        // Only a runaway stack has a line to blame, and a hoard should not get a debug build's room.
+        let normal = builder.require(
+            &mut runner.sandbox,
+            problem.solution_order(source, Profile::Normal),
+        )?;
+        if runner
+            .judge(Trial::new(problem, &jury, &normal), case)?
+            .stopped
+            != Some(Stop::Stack)
+        {
+            return Ok(None);
+        }
+    }
     let unplaced = |cause| Explanation {
         cause,
         file: None,
@@ -137,14 +160,6 @@ pub fn explain(
             ))));
         }
         Err(_) => return Ok(None),
-    };
-    let Ok(jury) = Jury::build(builder, &mut runner.sandbox, problem)? else {
-        return Ok(None);
-    };
-    // Only how the run ends matters here, so an input with no answer will do.
-    let case = &Case {
-        answer: case.answer.clone().or_else(|| Some(Data::from(&b""[..]))),
-        ..case.clone()
     };
     let (rerun, stderr) = runner.judge_with_stderr(Trial::new(problem, &jury, &program), case)?;
     let has_crashed = matches!(rerun.verdict, Verdict::Re | Verdict::Mle)

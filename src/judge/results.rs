@@ -6,7 +6,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::DiffLine;
-use crate::exec::{Containment, Execution};
+use crate::exec::{Containment, Execution, Stop};
 use crate::text::visible;
 use crate::units::{Bytes, Time, as_kib, as_millis};
 use crate::verdict::Verdict;
@@ -133,6 +133,9 @@ pub struct CaseResult {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    /// The bound that the run went past.
+    #[serde(skip)]
+    pub(super) stopped: Option<Stop>,
 }
 
 /// What a person needs to understand a failure. All of it is short, and safe to print.
@@ -364,6 +367,7 @@ impl CaseResult {
             memory: execution.map(|run| run.memory).unwrap_or_default(),
             message,
             evidence: None,
+            stopped: execution.and_then(|run| run.stopped),
         }
     }
 }

@@ -134,7 +134,7 @@ fn main() {
     match &*order {
         "wrong-then-crash" | "right-then-crash" => std::process::exit(9),
         "wrong-then-wait" => std::thread::sleep(std::time::Duration::from_secs(15)),
-        "right-then-chatter" => (0..100_000).for_each(|line| println!("{line}")),
+        "right-then-chatter" => (0..20_000).for_each(|line| println!("{line}")),
         _ => {}
     }
 }
