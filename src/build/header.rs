@@ -41,7 +41,7 @@ impl Job {
         if header.is_empty() || !build.mentions(header) || is_own {
             return None;
         }
-        let text = format!("#include <{header}>\n");
+        let text = format!("#include <{header}>\n{}", include_str!("warm_up.hpp"));
         let stage = Stage::of_text(&recipe.language, &text);
         let key = Key::of(&("header", recipe.key(&stage)));
         let mut launch = recipe.compile(&stage, &cache.folder(key));
