@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::build::{Builder, Cache, Profile};
 use crate::cancel::Cancel;
+use crate::exec;
 use crate::judge::Judge;
 use crate::report;
 use crate::text;
@@ -49,7 +50,7 @@ impl Context {
         let jobs = self
             .jobs
             .or_else(|| std::thread::available_parallelism().ok());
-        jobs.map_or(1, NonZeroUsize::get).min(Self::MOST_WORKERS)
+        exec::make_room_for(jobs.map_or(1, NonZeroUsize::get).min(Self::MOST_WORKERS))
     }
 
     /// The same, but with a flag that cancels only the work done under it.

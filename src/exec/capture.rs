@@ -1,7 +1,7 @@
 //! Reads a running program's output, while keeping the ends of its stderr.
 
 use std::io::{self, ErrorKind, PipeReader, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
@@ -43,7 +43,7 @@ impl Sandbox {
         stdin: BorrowedFd<'_>,
         echo: Option<Echo<'a>>,
     ) -> Result<Capture<'a>> {
-        let (stdout, stderr) = (Inlet::new()?, Inlet::new()?);
+        let (stdout, stderr) = (self.stock.inlet()?, self.stock.inlet()?);
         let stdio = [stdin, stdout.write_end(), stderr.write_end()];
         Ok(Capture {
             running: self.spawn(launch, stdio)?,
@@ -81,6 +81,8 @@ impl Capture<'_> {
         if self.written > self.output_limit {
             execution.stopped = Some(Stop::Output);
         }
+        let spent = [self.stdout, self.stderr].map(Inlet::into_ends);
+        self.running.stock.retire(spent.into_iter().flatten());
         Ok(Finished {
             execution,
             stderr: self.log.into_bytes(),
@@ -168,6 +170,10 @@ impl Inlet {
 
     pub fn write_end(&self) -> BorrowedFd<'_> {
         self.writer.as_fd()
+    }
+
+    fn into_ends(self) -> [OwnedFd; 2] {
+        [self.reader.into(), self.writer.into()]
     }
 
     /// Takes what is there now, which may be nothing.

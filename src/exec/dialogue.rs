@@ -76,7 +76,7 @@ impl<'a> Party<'a> {
     fn start(speaker: Speaker, (sandbox, launch): (&'a mut Sandbox, &Launch)) -> Result<Self> {
         let (reader, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
-        let (stdout, stderr) = (Inlet::new()?, Inlet::new()?);
+        let (stdout, stderr) = (sandbox.stock.inlet()?, sandbox.stock.inlet()?);
         let stdio = [reader.as_fd(), stdout.write_end(), stderr.write_end()];
         Ok(Self {
             speaker,

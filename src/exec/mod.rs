@@ -22,6 +22,7 @@ mod dialogue;
 mod helper;
 mod sandbox;
 mod scratch;
+mod stock;
 mod wire;
 
 #[cfg(target_os = "linux")]
@@ -34,6 +35,7 @@ mod platform;
 use std::ffi::OsString;
 use std::fmt;
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
 pub use capture::{Echo, Finished, Log};
@@ -50,8 +52,22 @@ pub const MAX_TASKS: u64 = 256;
 
 /// The most stack that the system lets a program have.
 pub fn largest_stack() -> Bytes {
-    use rustix::process::{Resource, getrlimit};
     Bytes(getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX))
+}
+
+/// Raises the limit on open files for so many workers, and returns how many it then has room for.
+pub fn make_room_for(workers: usize) -> usize {
+    /// Two sandboxes, each with the streams of its last, present and next run.
+    const EACH: u64 = 48;
+    const BESIDES: u64 = 64;
+    let needed = BESIDES + EACH * workers as u64;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    if current.is_some_and(|current| current < needed) {
+        let current = Some(maximum.map_or(needed, |hard| hard.min(needed)));
+        _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
+    let allowed = getrlimit(Resource::Nofile).current.unwrap_or(needed);
+    (allowed.min(needed).saturating_sub(BESIDES) / EACH).max(1) as usize
 }
 
 /// A program to run, what it may touch, and what it may use.

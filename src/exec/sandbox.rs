@@ -1,5 +1,6 @@
 //! The judge's handle on a helper process.
 
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -11,6 +12,7 @@ use std::process::{Child, Command, Stdio};
 use anyhow::{Context, Result, anyhow, bail};
 use rustix::event::{PollFd, Timespec, poll};
 
+use super::stock::Stock;
 use super::wire::{Channel, Hello, Reply, Request};
 use super::{Containment, Execution, HELPER_ARGUMENT, Launch, Scratch, platform};
 use crate::cancel::Cancel;
@@ -21,6 +23,7 @@ pub struct Sandbox {
     helper: Option<Helper>,
     /// Started ahead of need, and not yet heard from.
     starting: Option<Keeper>,
+    pub(super) stock: Stock,
     cancel: Cancel,
 }
 
@@ -51,6 +54,7 @@ impl Sandbox {
         Self {
             helper: None,
             starting: None,
+            stock: Stock::default(),
             cancel: cancel.clone(),
         }
     }
@@ -67,6 +71,16 @@ impl Sandbox {
 
     pub fn containment(&mut self) -> Result<Containment> {
         Ok(self.ready()?.containment)
+    }
+
+    /// An empty file with no name, for the next run's stdin.
+    pub fn next_stdin(&mut self) -> io::Result<File> {
+        self.stock.file()
+    }
+
+    /// Closes a run's stdin when there is time to spare.
+    pub fn retire(&mut self, stdin: File) {
+        self.stock.retire([stdin.into()]);
     }
 
     /// The scratch folder of the next run, to put files in.
@@ -91,8 +105,10 @@ impl Sandbox {
         helper.state = State::Busy;
         let request = Request::Run(changed);
         helper.keeper.channel.send(&request, &stdio).context(LOST)?;
+        self.stock.renew();
         Ok(Running {
             helper,
+            stock: &mut self.stock,
             cancel: &self.cancel,
             reaped: false,
         })
@@ -166,6 +182,7 @@ impl Helper {
 /// A program that has been started. Its descriptor becomes readable when it has ended.
 pub(super) struct Running<'a> {
     helper: &'a mut Helper,
+    pub stock: &'a mut Stock,
     cancel: &'a Cancel,
     reaped: bool,
 }

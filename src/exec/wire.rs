@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage,
     SendFlags, recvmsg, sendmsg,
@@ -65,6 +66,13 @@ impl Channel {
             sendmsg(&self.0, &slices, &mut ancillary, SendFlags::empty())
         })?;
         (&self.0).write_all(&frame[sent..])
+    }
+
+    /// Like [`Self::receive`], for a long wait. A blocked read is also woken, in vain, when the
+    /// other side takes a message; `poll` sleeps through that.
+    pub fn await_message<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(self, PollFlags::IN)], None))?;
+        self.receive()
     }
 
     /// Fails with `UnexpectedEof` when the other side is gone.

@@ -292,7 +292,7 @@ fn execute<T>(
     consume: impl FnOnce(&mut dyn Read) -> Result<T>,
 ) -> Result<(Finished, Option<T>)> {
     let problem = trial.problem;
-    let mut stdin = memory_file()?;
+    let mut stdin = sandbox.next_stdin()?;
     match &problem.input_file {
         Some(name) => input.copy_to(
             &mut sandbox.next_scratch()?.create(name)?,
@@ -304,7 +304,9 @@ fn execute<T>(
     let mut capture = sandbox.start(&trial.launch(), stdin.as_fd(), echo)?;
     let Some(name) = &problem.output_file else {
         let consumed = consume(&mut capture);
-        return Ok((capture.finish()?, Some(consumed?)));
+        let run = capture.finish()?;
+        sandbox.retire(stdin);
+        return Ok((run, Some(consumed?)));
     };
     let run = capture.finish()?;
     let file = sandbox

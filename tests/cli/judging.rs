@@ -336,3 +336,19 @@ fn list_and_show_describe_the_workspace() {
     let json = Outcome::of(&mut in_repository("show leetcode-52 --format json")).json();
     assert_eq!(json["samples"][0]["answer"], "2\n");
 }
+
+#[test]
+fn many_workers_fit_under_a_low_limit_on_open_files() {
+    let folder = Folder::new();
+    let dawdles = "fn main() { std::thread::sleep(std::time::Duration::from_millis(50)); }";
+    folder.write("arbiter.toml", "");
+    folder.write("solutions/p/a.rs", dawdles);
+    for case in 0..32 {
+        folder.case(&format!("p/{case}"), "", "");
+    }
+    // The judge can raise the first limit, and must live with the second.
+    for limit in ["ulimit -S -n 64", "ulimit -n 192"] {
+        let mut command = folder.command_after(limit, "judge p -j 32");
+        Outcome::of(&mut command).exits(0).says("32/32");
+    }
+}

@@ -183,6 +183,21 @@ impl Folder {
         command
     }
 
+    /// `arbiter`, started by a shell that has first run `set_up`.
+    pub fn command_after(&self, set_up: &str, arguments: &str) -> Command {
+        let script = format!("{set_up}; exec \"$0\" {arguments}");
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", &script, ARBITER]);
+        command.current_dir(self.root());
+        for (name, value) in self.command("").get_envs() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        command
+    }
+
     pub fn run(&self, arguments: &str) -> Outcome {
         Outcome::of(&mut self.command(arguments))
     }

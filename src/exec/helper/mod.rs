@@ -121,7 +121,7 @@ fn serve(channel: &Channel, scratch: &Path, judge: Option<Pid>, wanted: Containm
 
     platform::fence_code();
     let mut plan = Err(anyhow::anyhow!("no program was named"));
-    while let Ok((request, stdio)) = channel.receive() {
+    while let Ok((request, stdio)) = channel.await_message() {
         let Request::Run(launch) = request else {
             continue;
         };

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Instant;
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -288,13 +288,7 @@ fn terminals_at_once_neither_lose_nor_repeat_anything() {
 
 /// As on a full disk, no file can grow beyond 512 bytes, and a write across that is cut short.
 fn run_without_room(folder: &Folder, arguments: &str) -> Outcome {
-    let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {arguments}");
-    let mut command = Command::new("/bin/sh");
-    command
-        .args(["-c", &script, ARBITER])
-        .current_dir(folder.root());
-    let environment = folder.command("");
-    command.envs((environment.get_envs()).filter_map(|(name, value)| Some((name, value?))));
+    let mut command = folder.command_after("trap '' XFSZ; ulimit -f 1", arguments);
     Outcome::of(command.env("POSIXLY_CORRECT", "1"))
 }
 
