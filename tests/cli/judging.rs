@@ -348,7 +348,7 @@ fn many_workers_fit_under_a_low_limit_on_open_files() {
     }
     // The judge can raise the first limit, and must live with the second.
     for limit in ["ulimit -S -n 64", "ulimit -n 192"] {
-        let mut command = folder.command_after(limit, "judge p -j 32");
+        let mut command = shell(&format!("{limit}; arbiter judge p -j 32"), folder.root());
         Outcome::of(&mut command).exits(0).says("32/32");
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use crate::support::*;
 
@@ -15,24 +14,8 @@ fn blocks(language: &str) -> Vec<String> {
         .collect()
 }
 
-/// Runs a script with the built binary as `arbiter`.
-fn shell(script: &str, folder: &Path) -> Outcome {
-    let arbiter = arbiter_in(folder);
-    let mut command = Command::new("sh");
-    command
-        .args([
-            "-ec",
-            &format!("arbiter() {{ \"$0\" \"$@\"; }}\n{script}"),
-            ARBITER,
-        ])
-        .current_dir(folder);
-    for (name, value) in arbiter.get_envs() {
-        match value {
-            Some(value) => command.env(name, value),
-            None => command.env_remove(name),
-        };
-    }
-    Outcome::of(&mut command)
+fn run(script: &str, folder: &Path) -> Outcome {
+    Outcome::of(&mut shell(script, folder))
 }
 
 /// Without times, sizes and alignment, which vary.
@@ -55,8 +38,8 @@ fn the_readmes_commands_succeed() {
         .lines()
         .find_map(|line| line.strip_prefix("cargo run --"))
         .unwrap();
-    shell(&format!("arbiter{judge}"), repository()).exits(0);
-    shell(walk_through, Folder::new().root())
+    run(&format!("arbiter{judge}"), repository()).exits(0);
+    run(walk_through, Folder::new().root())
         .exits(0)
         .says("1 passed")
         .says("practice/1/A.cpp");
@@ -69,7 +52,7 @@ fn the_readmes_output_is_real() {
     }
     for block in blocks("console") {
         let (command, shown) = block.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
-        assert_eq!(steady(&shell(command, repository()).stdout), steady(shown));
+        assert_eq!(steady(&run(command, repository()).stdout), steady(shown));
     }
 }
 

@@ -62,6 +62,20 @@ pub fn arbiter_in(folder: &Path) -> Command {
     command
 }
 
+/// A shell script in `folder`, with the built binary as `arbiter`.
+pub fn shell(script: &str, folder: &Path) -> Command {
+    let script = format!("arbiter() {{ \"$0\" \"$@\"; }}\n{script}");
+    let mut command = Command::new("/bin/sh");
+    command.args(["-ec", &script, ARBITER]).current_dir(folder);
+    for (name, value) in arbiter_in(folder).get_envs() {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    command
+}
+
 /// Whether these languages' toolchains are installed. If not, it says that the test is skipped,
 /// or fails it when `CI` is set.
 pub fn has(languages: &[&str]) -> bool {
@@ -180,21 +194,6 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = arbiter_in(self.root());
         command.args(shlex::split(arguments).unwrap());
-        command
-    }
-
-    /// `arbiter`, started by a shell that has first run `set_up`.
-    pub fn command_after(&self, set_up: &str, arguments: &str) -> Command {
-        let script = format!("{set_up}; exec \"$0\" {arguments}");
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", &script, ARBITER]);
-        command.current_dir(self.root());
-        for (name, value) in self.command("").get_envs() {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
         command
     }
 

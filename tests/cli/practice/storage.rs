@@ -288,7 +288,8 @@ fn terminals_at_once_neither_lose_nor_repeat_anything() {
 
 /// As on a full disk, no file can grow beyond 512 bytes, and a write across that is cut short.
 fn run_without_room(folder: &Folder, arguments: &str) -> Outcome {
-    let mut command = folder.command_after("trap '' XFSZ; ulimit -f 1", arguments);
+    let script = format!("trap '' XFSZ; ulimit -f 1; arbiter {arguments}");
+    let mut command = shell(&script, folder.root());
     Outcome::of(command.env("POSIXLY_CORRECT", "1"))
 }
 
