@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::event::{PollFd, PollFlags};
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
 
 use crate::cancel::Cancel;
@@ -37,16 +37,9 @@ pub fn read(what: &str, cancel: &Cancel) -> Result<Vec<u8>> {
 fn read_keys(cancel: &Cancel) -> Result<Vec<u8>> {
     const CTRL_D: u8 = 4;
     const BACKSPACES: [u8; 2] = [8, 127];
-    const GLANCE: Timespec = Timespec {
-        tv_sec: 0,
-        tv_nsec: 50_000_000,
-    };
     let (stdin, mut text) = (io::stdin(), Vec::new());
     loop {
-        cancel.check()?;
-        if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&GLANCE)).unwrap_or(0) == 0 {
-            continue;
-        }
+        cancel.wait_for(&mut [PollFd::new(&stdin, PollFlags::IN)])?;
         // One key at a time, since what follows Ctrl-D is for the next question.
         let mut key = [0];
         let echo: &[u8] = match (rustix::io::read(&stdin, &mut key)?, key[0]) {

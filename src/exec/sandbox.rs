@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
-use rustix::event::{PollFd, Timespec, poll};
+use rustix::event::PollFd;
 
 use super::stock::Stock;
 use super::wire::{Channel, Hello, Reply, Request};
@@ -198,18 +198,7 @@ impl Running<'_> {
 
     /// Blocks until one of `fds` is ready, or the work is cancelled.
     pub fn wait_for(&self, fds: &mut [PollFd<'_>]) -> Result<()> {
-        const GLANCE: Timespec = Timespec {
-            tv_sec: 0,
-            tv_nsec: 50_000_000,
-        };
-        loop {
-            self.cancel.check()?;
-            match poll(fds, Some(&GLANCE)) {
-                Ok(0) | Err(rustix::io::Errno::INTR) => {}
-                Ok(_) => return Ok(()),
-                Err(error) => return Err(error.into()),
-            }
-        }
+        self.cancel.wait_for(fds)
     }
 
     /// Takes the helper's report.
