@@ -67,19 +67,6 @@ fn in_force(mechanisms: &[&str]) -> bool {
     missing.inspect(|name| unavailable(name)).is_none()
 }
 
-/// A sleep of about 15 s, whose exact length tells it from any other.
-fn unique_sleep() -> String {
-    format!("15.{}", fastrand::u32(1_000_000..))
-}
-
-fn is_sleeping(length: &str) -> bool {
-    let mut processes = fs::read_dir("/proc").unwrap().flatten();
-    processes.any(|process| {
-        fs::read(process.path().join("cmdline"))
-            .is_ok_and(|line| line == format!("sleep\0{length}\0").as_bytes())
-    })
-}
-
 fn guarded_workspace(listener: &TcpListener) -> Folder {
     probing(&[
         ("read ROOT/testdata/p/0.out", false),
@@ -210,14 +197,14 @@ fn files_and_threads_are_bounded() {
 #[test]
 fn a_daemon_does_not_outlive_its_case() {
     for disabled in ["", "namespaces"] {
-        let length = unique_sleep();
+        let sleep = LongSleep::new();
         Outcome::of(
-            probing(&[(&format!("daemon {length}"), true)])
+            probing(&[(&format!("daemon {}", sleep.seconds), true)])
                 .command("judge p")
                 .env("ARBITER_DISABLE", disabled),
         )
         .exits(0);
-        assert!(!is_sleeping(&length));
+        assert!(!sleep.is_running());
     }
 }
 
@@ -225,26 +212,24 @@ fn a_daemon_does_not_outlive_its_case() {
 fn nothing_survives_the_judge_however_it_ends() {
     for (signal, code) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
         for disabled in ["", "namespaces", "all"] {
-            let length = unique_sleep();
-            let folder = probing(&[(&format!("sleep {length}"), true)]);
+            let sleep = LongSleep::new();
+            let folder = probing(&[(&format!("sleep {}", sleep.seconds), true)]);
             fs::create_dir(folder.path("tmp")).unwrap();
-            let mut command = folder.command("judge p");
+            // Neither the limit nor the end of the sleep comes before the test gives up.
+            let mut command = folder.command("judge p --time-limit 1h");
             command
                 .env("TMPDIR", folder.path("tmp"))
                 .env("ARBITER_DISABLE", disabled)
                 .stdout(Stdio::null());
             let mut judge = command.spawn().unwrap();
-            eventually("the solution runs", || is_sleeping(&length));
-            let began = std::time::Instant::now();
+            eventually("the solution runs", || sleep.is_running());
             kill_process(Pid::from_child(&judge), signal).unwrap();
-            assert_eq!(judge.wait().unwrap().code(), code);
             eventually("all is gone", || {
-                !is_sleeping(&length) && fs::read_dir(folder.path("tmp")).unwrap().count() == 0
+                judge.try_wait().unwrap().is_some()
+                    && !sleep.is_running()
+                    && fs::read_dir(folder.path("tmp")).unwrap().count() == 0
             });
-            assert!(
-                began.elapsed().as_secs() < 14,
-                "the sleep was left to end by itself"
-            );
+            assert_eq!(judge.wait().unwrap().code(), code);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -76,6 +76,26 @@ pub fn shell(script: &str, folder: &Path) -> Command {
     command
 }
 
+/// Runs git, free of the user's settings.
+pub fn git(folder: &Folder, arguments: &str) {
+    let mut git = Command::new("git");
+    git.current_dir(folder.root()).env_clear();
+    git.env("PATH", std::env::var_os("PATH").unwrap())
+        .env("GIT_CONFIG_NOSYSTEM", "1");
+    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+    Outcome::of(git.args(shlex::split(arguments).unwrap())).exits(0);
+}
+
+/// Ends a child even if the test fails.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
 /// Whether these languages' toolchains are installed. If not, it says that the test is skipped,
 /// or fails it when `CI` is set.
 pub fn has(languages: &[&str]) -> bool {
@@ -118,13 +138,35 @@ fn announce_skip(why: &str) {
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
+/// How long a test waits for something that must happen.
+const PATIENCE: Duration = Duration::from_secs(120);
+
 /// Waits for something that must happen. The deadline only keeps a broken test from hanging.
 #[track_caller]
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + PATIENCE;
     while !has_happened() {
         assert!(Instant::now() < deadline, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A `sleep` for a solution to start. It outlasts [`eventually`], so if it goes, it was ended.
+pub struct LongSleep {
+    /// Its argument, whose fraction tells it from any other.
+    pub seconds: String,
+}
+
+impl LongSleep {
+    pub fn new() -> Self {
+        let seconds = format!("{}.{}", 2 * PATIENCE.as_secs(), fastrand::u32(1_000_000..));
+        Self { seconds }
+    }
+
+    pub fn is_running(&self) -> bool {
+        let processes = Outcome::of(Command::new("ps").args(["-A", "-ww", "-o", "args="])).exits(0);
+        let wanted = format!("sleep {}", self.seconds);
+        processes.stdout.lines().any(|line| line.trim() == wanted)
     }
 }
 
@@ -142,6 +184,20 @@ impl Folder {
         folder.write("problems/sum/problem.toml", "");
         folder.case("sum/sample", "1 2\n", "3\n");
         folder.case("sum/big", "2000000000 2000000000\n", "4000000000\n");
+        folder
+    }
+
+    /// A copy of a folder under `tests/fixtures`.
+    pub fn from_fixture(name: &str) -> Self {
+        let folder = Self::new();
+        let fixture = repository().join("tests/fixtures").join(name);
+        for entry in walkdir::WalkDir::new(&fixture) {
+            let path = entry.unwrap().into_path();
+            if path.is_file() {
+                let name = path.strip_prefix(&fixture).unwrap();
+                folder.write(name.to_str().unwrap(), fs::read(&path).unwrap());
+            }
+        }
         folder
     }
 

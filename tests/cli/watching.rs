@@ -1,21 +1,10 @@
 //! `judge --watch`.
 
 use std::fs;
-use std::process::Child;
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::*;
-
-/// Ends the watcher even if the test fails.
-struct Watcher(Child);
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
 
 #[test]
 fn every_kind_of_save_is_judged_again() {
@@ -24,7 +13,7 @@ fn every_kind_of_save_is_judged_again() {
         .write("solutions/sum/a.rs", SUM)
         .write("problems/sum/problem.toml", "time_limit = '1h'");
     let log = fs::File::create(folder.path("log")).unwrap();
-    let mut watcher = Watcher(
+    let mut watcher = Running(
         folder
             .command("judge sum --watch")
             .stdout(log.try_clone().unwrap())
@@ -60,14 +49,17 @@ fn every_kind_of_save_is_judged_again() {
     expect("Watching");
 
     // This run would outlast the test's patience, were it not cancelled by the next save.
-    save_by_rename(
-        "solutions/sum/a.rs",
-        "fn main() { std::thread::sleep(std::time::Duration::from_secs(200)) }",
+    let sleep = LongSleep::new();
+    let sleeper = format!(
+        r#"fn main() {{ _ = std::process::Command::new("sleep").arg("{}").status(); }}"#,
+        sleep.seconds
     );
-    std::thread::sleep(std::time::Duration::from_secs(1));
+    save_by_rename("solutions/sum/a.rs", &sleeper);
+    eventually("the sleeper runs", || sleep.is_running());
     save_by_rename("testdata/sum/big.out", "4000000000");
     save_by_rename("solutions/sum/a.rs", SUM);
     expect("1 passed");
+    eventually("the sleeper is gone", || !sleep.is_running());
 
     kill_process(Pid::from_child(&watcher.0), Signal::INT).unwrap();
     assert_eq!(watcher.0.wait().unwrap().code(), Some(130));

@@ -2,15 +2,6 @@
 
 use super::*;
 
-fn git(folder: &Folder, arguments: &str) {
-    let mut git = Command::new("git");
-    git.current_dir(folder.root()).env_clear();
-    git.env("PATH", std::env::var_os("PATH").unwrap())
-        .env("GIT_CONFIG_NOSYSTEM", "1");
-    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-    Outcome::of(git.args(shlex::split(arguments).unwrap())).exits(0);
-}
-
 /// A repository with a workspace in `cp/`. Its language has includes and no toolchain, so
 /// that what is chosen can be seen without compiling anything.
 fn committed() -> Folder {

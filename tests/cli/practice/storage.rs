@@ -11,15 +11,7 @@ use super::*;
 
 /// A copy of the history that the first release wrote. Never edit it to suit a later one.
 fn first_release() -> Folder {
-    let folder = Folder::new();
-    let fixture = repository().join("tests/fixtures/practice");
-    for entry in walkdir::WalkDir::new(&fixture).into_iter().flatten() {
-        if entry.file_type().is_file() {
-            let name = entry.path().strip_prefix(&fixture).unwrap();
-            folder.write(name.to_str().unwrap(), fs::read(entry.path()).unwrap());
-        }
-    }
-    folder
+    Folder::from_fixture("practice")
 }
 
 fn spawn(folder: &Folder, arguments: &str) -> Child {
