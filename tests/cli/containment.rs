@@ -221,15 +221,15 @@ fn nothing_survives_the_judge_however_it_ends() {
                 .env("TMPDIR", folder.path("tmp"))
                 .env("ARBITER_DISABLE", disabled)
                 .stdout(Stdio::null());
-            let mut judge = command.spawn().unwrap();
+            let mut judge = Running(command.spawn().unwrap());
             eventually("the solution runs", || sleep.is_running());
-            kill_process(Pid::from_child(&judge), signal).unwrap();
+            kill_process(Pid::from_child(&judge.0), signal).unwrap();
             eventually("all is gone", || {
-                judge.try_wait().unwrap().is_some()
+                judge.0.try_wait().unwrap().is_some()
                     && !sleep.is_running()
                     && fs::read_dir(folder.path("tmp")).unwrap().count() == 0
             });
-            assert_eq!(judge.wait().unwrap().code(), code);
+            assert_eq!(judge.0.wait().unwrap().code(), code);
         }
     }
 }
