@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::build::{Builder, Profile, Program, Unbuilt};
+use crate::build::{BuildFailure, Builder, Profile, Program};
 use crate::cancel::Cancel;
-use crate::judge::{Jury, Runner, Trial};
+use crate::judge::{Jury, Prepared, Runner};
 use crate::units::{Bytes, Time, as_kib, as_millis};
 use crate::verdict::Verdict;
 use crate::workspace::{Problem, Solution};
@@ -28,11 +28,11 @@ pub struct Ranking {
     pub rounds: usize,
     pub cases: Vec<String>,
     /// The fastest first, and those without a time last.
-    pub solutions: Vec<Entry>,
+    pub solutions: Vec<Ranked>,
 }
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct Ranked {
     pub name: String,
     pub path: String,
     pub verdict: Verdict,
@@ -66,7 +66,7 @@ struct Contender<'a> {
     solution: &'a Solution,
     /// Gone once it has failed.
     program: Option<Program>,
-    entry: Entry,
+    entry: Ranked,
     times: Vec<Duration>,
     memory: Bytes,
 }
@@ -86,7 +86,7 @@ pub fn rank(
         on_progress(0, &solution.name);
         let built = builder.build(
             &mut runner.sandbox,
-            problem.solution_order(&solution.source, Profile::Normal),
+            problem.solution_build(&solution.source, Profile::Normal),
         )?;
         contenders.push(Contender::new(solution, built));
     }
@@ -141,16 +141,16 @@ pub fn rank(
 }
 
 impl<'a> Contender<'a> {
-    fn new(solution: &'a Solution, built: Result<Program, Unbuilt>) -> Self {
+    fn new(solution: &'a Solution, built: Result<Program, BuildFailure>) -> Self {
         let (verdict, message) = match &built {
             Ok(_) => (Verdict::Ac, String::new()),
-            Err(Unbuilt::Rejected(_)) => (
+            Err(BuildFailure::Rejected(_)) => (
                 Verdict::Ce,
                 "it does not compile: `arbiter judge` shows why".to_owned(),
             ),
-            Err(Unbuilt::Unsupported(why)) => (Verdict::Skip, why.to_string()),
+            Err(BuildFailure::Unsupported(why)) => (Verdict::Skip, why.to_string()),
         };
-        let entry = Entry {
+        let entry = Ranked {
             name: solution.name.clone(),
             path: solution.path.clone(),
             verdict,
@@ -173,7 +173,7 @@ impl<'a> Contender<'a> {
         };
         let mut total = Duration::ZERO;
         for case in &problem.cases {
-            let result = runner.judge(Trial::new(problem, jury, program), case)?;
+            let result = runner.judge(Prepared::new(problem, jury, program), case)?;
             if result.verdict != Verdict::Ac {
                 self.entry.verdict = result.verdict;
                 self.entry.ok = self
@@ -191,7 +191,7 @@ impl<'a> Contender<'a> {
         Ok(())
     }
 
-    fn into_entry(mut self) -> Entry {
+    fn into_entry(mut self) -> Ranked {
         self.entry.timing = self.program.map(|_| {
             let middle = median(&mut self.times);
             let mut distances: Vec<_> = self

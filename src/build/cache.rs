@@ -1,6 +1,6 @@
 //! The build cache: folders named by the hash of what went into them.
 //!
-//! An entry is `builds/KEY/out/` and, written last, `builds/KEY/seal`: the hash of all that is in
+//! An entry is `builds/KEY/out/` and, written last, `builds/KEY/checksum`: the hash of all that is in
 //! `out/`. It is used only if the two agree, so a killed build, a full disk or a damaged file
 //! means a rebuild. Its folder is locked, shared while in use and exclusively while being made or
 //! removed, so any number of judges can share one cache.
@@ -43,16 +43,18 @@ pub struct Cache {
 
 /// A finished entry, which nothing evicts while this lives.
 #[derive(Debug)]
-pub struct Entry {
+pub struct CacheEntry {
     folder: PathBuf,
     _lock: File,
 }
 
-impl Entry {
+impl CacheEntry {
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 }
+
+const CHECKSUM: &str = "checksum";
 
 impl Cache {
     pub const DEFAULT_LIMIT: Bytes = Bytes::mib(2048);
@@ -99,16 +101,16 @@ impl Cache {
     }
 
     /// The entry, if it is whole and nobody is making it.
-    fn get(&self, key: Key) -> Option<Entry> {
-        self.get_unchecked(key).filter(|_| self.is_sealed(key))
+    fn get(&self, key: Key) -> Option<CacheEntry> {
+        self.get_unchecked(key).filter(|_| self.is_intact(key))
     }
 
-    /// A finished entry, for a caller that asks [`Self::is_sealed`] before trusting what came of it.
-    pub(super) fn get_unchecked(&self, key: Key) -> Option<Entry> {
+    /// A finished entry, for a caller that asks [`Self::is_intact`] before trusting what came of it.
+    pub(super) fn get_unchecked(&self, key: Key) -> Option<CacheEntry> {
         let lock = lock(&self.home(key), File::try_lock_shared).ok()??;
-        self.home(key).join("seal").exists().then(|| {
+        self.home(key).join(CHECKSUM).exists().then(|| {
             _ = lock.set_modified(SystemTime::now());
-            Entry {
+            CacheEntry {
                 folder: self.folder(key),
                 _lock: lock,
             }
@@ -121,7 +123,7 @@ impl Cache {
         key: Key,
         cancel: &Cancel,
         mut make: impl FnMut(&Path) -> Result<Result<(), String>>,
-    ) -> Result<Result<Entry, String>> {
+    ) -> Result<Result<CacheEntry, String>> {
         loop {
             if let Some(entry) = self.get(key) {
                 return Ok(Ok(entry));
@@ -146,7 +148,7 @@ impl Cache {
         let Some(_lock) = self.create_and_lock(&home, File::try_lock)? else {
             return Ok(None);
         };
-        if self.is_sealed(key) {
+        if self.is_intact(key) {
             return Ok(Some(Ok(())));
         }
         let outcome = (|| {
@@ -155,7 +157,7 @@ impl Cache {
                 .with_context(|| self.unwritable())?;
             let outcome = make(&folder)?;
             if outcome.is_ok() {
-                seal(&home, &folder).with_context(|| self.unwritable())?;
+                write_checksum(&home, &folder).with_context(|| self.unwritable())?;
             }
             Ok(outcome)
         })();
@@ -165,7 +167,7 @@ impl Cache {
         outcome.map(Some)
     }
 
-    /// A folder that a toolchain keeps its own cache in. It has no seal, and may be evicted.
+    /// A folder that a toolchain keeps its own cache in. It has no checksum, and may be evicted.
     pub(super) fn hold(&self, key: Key, cancel: &Cancel) -> Result<File> {
         loop {
             if let Some(lock) = self.create_and_lock(&self.home(key), File::try_lock_shared)? {
@@ -192,9 +194,9 @@ impl Cache {
         )
     }
 
-    pub(super) fn is_sealed(&self, key: Key) -> bool {
-        fs::read(self.home(key).join("seal")).is_ok_and(|seal| {
-            digest(&self.folder(key)).is_ok_and(|digest| digest.as_bytes() == seal)
+    pub(super) fn is_intact(&self, key: Key) -> bool {
+        fs::read(self.home(key).join(CHECKSUM)).is_ok_and(|checksum| {
+            digest(&self.folder(key)).is_ok_and(|digest| digest.as_bytes() == checksum)
         })
     }
 
@@ -309,9 +311,9 @@ pub(super) fn make_executable(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn seal(home: &Path, folder: &Path) -> io::Result<()> {
+fn write_checksum(home: &Path, folder: &Path) -> io::Result<()> {
     make_executable(folder)?;
-    fs::write(home.join("seal"), digest(folder)?)
+    fs::write(home.join(CHECKSUM), digest(folder)?)
 }
 
 fn digest(folder: &Path) -> io::Result<String> {

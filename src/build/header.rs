@@ -74,7 +74,7 @@ impl Job {
             .splice(1..1, ["-I".into(), entry.folder().into()]);
         launch.access.read.push(entry.folder().into());
         std::thread::scope(|scope| {
-            let check = scope.spawn(|| self.cache.is_sealed(self.key));
+            let check = scope.spawn(|| self.cache.is_intact(self.key));
             let outcome = run_compiler(sandbox, &launch)?;
             Ok(check
                 .join()

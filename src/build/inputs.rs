@@ -7,21 +7,21 @@ use anyhow::Result;
 use super::recipe::Recipe;
 use super::stage::Stage;
 use super::toolchain::Tools;
-use super::{Builder, Order};
+use super::{BuildRequest, Builder};
 use crate::units::Limits;
 
 impl Builder {
     /// The source, what it includes, and the files and folders that its language's commands name.
     /// Some do not exist: a header's absence matters as much as its text.
-    pub fn inputs(&self, order: Order<'_>) -> Result<Vec<PathBuf>> {
+    pub fn inputs(&self, request: BuildRequest<'_>) -> Result<Vec<PathBuf>> {
         let no_tools = Tools {
             compiler: None,
             runner: None,
         };
-        let recipe = Recipe::new(&order.source.language, no_tools, &order, &self.cache);
+        let recipe = Recipe::new(&request.source.language, no_tools, &request, &self.cache);
         let include_folders = recipe.include_folders();
-        let mut paths = vec![order.source.path.clone()];
-        if let Ok(stage) = Stage::collect(&order, &recipe)? {
+        let mut paths = vec![request.source.path.clone()];
+        if let Ok(stage) = Stage::collect(&request, &recipe)? {
             let launches = [
                 recipe.compile(&stage, Path::new("")),
                 recipe.run(&stage, Path::new(""), Limits::default()),

@@ -48,7 +48,7 @@ pub enum Profile {
 
 /// What to build.
 #[derive(Clone, Copy)]
-pub struct Order<'a> {
+pub struct BuildRequest<'a> {
     pub source: &'a Source,
     /// Wraps the source in a LeetCode-style driver.
     pub signature: Option<&'a Signature>,
@@ -59,7 +59,7 @@ pub struct Order<'a> {
 
 /// Why there is no program. These are outcomes, not failures of the judge.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Unbuilt {
+pub enum BuildFailure {
     /// The compiler's message.
     #[error("{0}")]
     Rejected(String),
@@ -67,7 +67,7 @@ pub enum Unbuilt {
     Unsupported(Missing),
 }
 
-impl Unbuilt {
+impl BuildFailure {
     /// Says which program this is about.
     pub fn naming(self, program: &str) -> Self {
         match self {
@@ -81,7 +81,7 @@ impl Unbuilt {
     }
 }
 
-pub type Built = Result<Program, Unbuilt>;
+pub type Built = Result<Program, BuildFailure>;
 
 pub struct Builder {
     cache: Cache,
@@ -109,16 +109,16 @@ impl Builder {
         self.cache.note(cache::Key::of(subject))
     }
 
-    pub fn build(&self, sandbox: &mut Sandbox, order: Order<'_>) -> Result<Built> {
-        let language = &order.source.language;
+    pub fn build(&self, sandbox: &mut Sandbox, request: BuildRequest<'_>) -> Result<Built> {
+        let language = &request.source.language;
         let tools = match self.toolchains.of(language) {
             Ok(tools) => tools,
-            Err(missing) => return Ok(Err(Unbuilt::Unsupported(missing))),
+            Err(missing) => return Ok(Err(BuildFailure::Unsupported(missing))),
         };
-        let recipe = Recipe::new(language, tools, &order, &self.cache);
-        let stage = match Stage::collect(&order, &recipe)? {
+        let recipe = Recipe::new(language, tools, &request, &self.cache);
+        let stage = match Stage::collect(&request, &recipe)? {
             Ok(stage) => stage,
-            Err(unbuilt) => return Ok(Err(unbuilt)),
+            Err(failure) => return Ok(Err(failure)),
         };
         let cancel = sandbox.cancel().clone();
         let entry = self
@@ -130,14 +130,14 @@ impl Builder {
             })?;
         Ok(match entry {
             Ok(entry) => Ok(Program::new(entry, recipe, stage)),
-            Err(message) => Err(Unbuilt::Rejected(message)),
+            Err(message) => Err(BuildFailure::Rejected(message)),
         })
     }
 
     /// Builds a program that the work cannot go on without.
-    pub fn require(&self, sandbox: &mut Sandbox, order: Order<'_>) -> Result<Program> {
-        let built = self.build(sandbox, order)?;
-        Ok(built.map_err(|unbuilt| unbuilt.naming(&text::shown(&order.source.path)))?)
+    pub fn require(&self, sandbox: &mut Sandbox, request: BuildRequest<'_>) -> Result<Program> {
+        let built = self.build(sandbox, request)?;
+        Ok(built.map_err(|failure| failure.naming(&text::shown(&request.source.path)))?)
     }
 
     fn compile(

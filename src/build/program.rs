@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::Profile;
-use super::cache::Entry;
+use super::cache::CacheEntry;
 use super::recipe::Recipe;
 use super::stage::Stage;
 use crate::exec::Launch;
@@ -12,7 +12,7 @@ use crate::language::Language;
 use crate::units::{Bytes, Limits, Time};
 
 pub struct Program {
-    entry: Entry,
+    entry: CacheEntry,
     recipe: Recipe,
     stage: Stage,
     /// Case after case wants the same one, and making it is a fair part of a tiny case's cost.
@@ -20,7 +20,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub(super) fn new(entry: Entry, recipe: Recipe, mut stage: Stage) -> Self {
+    pub(super) fn new(entry: CacheEntry, recipe: Recipe, mut stage: Stage) -> Self {
         stage.forget_contents();
         Self {
             entry,

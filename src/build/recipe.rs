@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::cache::{Cache, Key};
 use super::stage::Stage;
 use super::toolchain::{Stamp, Tool, Tools};
-use super::{Order, Profile};
+use super::{BuildRequest, Profile};
 use crate::cancel::Cancel;
 use crate::exec::{Access, Launch};
 use crate::language::{Language, Template, Values};
@@ -48,16 +48,21 @@ pub(super) fn place_values(language: &Language) -> Values {
 }
 
 impl Recipe {
-    pub fn new(language: &Arc<Language>, tools: Tools, order: &Order<'_>, cache: &Cache) -> Self {
+    pub fn new(
+        language: &Arc<Language>,
+        tools: Tools,
+        request: &BuildRequest<'_>,
+        cache: &Cache,
+    ) -> Self {
         Self {
             language: Arc::clone(language),
             profile: if language.debug_flags.is_empty() {
                 Profile::Normal
             } else {
-                order.profile
+                request.profile
             },
             tools,
-            hidden: order.hidden.iter().map(Into::into).collect(),
+            hidden: request.hidden.iter().map(Into::into).collect(),
             shared_cache: cache.folder(Self::shared_key(language)),
         }
     }
@@ -271,7 +276,7 @@ impl Recipe {
             },
             argv,
             limits,
-            patience: Time(limits.time.0 * 2 + Time::seconds(1).0),
+            wall_limit: Time(limits.time.0 * 2 + Time::seconds(1).0),
             stack: limits.memory,
         }
     }

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::names::Names;
 use super::recipe::Recipe;
-use super::{Missing, Order, Unbuilt};
+use super::{BuildFailure, BuildRequest, Missing};
 use crate::driver::{self, Signature};
 use crate::language::{Language, java};
 use crate::text;
@@ -40,25 +40,28 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub fn collect(order: &Order<'_>, recipe: &Recipe) -> Result<Result<Self, Unbuilt>> {
-        let (path, language) = (&order.source.path, &order.source.language);
+    pub fn collect(
+        request: &BuildRequest<'_>,
+        recipe: &Recipe,
+    ) -> Result<Result<Self, BuildFailure>> {
+        let (path, language) = (&request.source.path, &request.source.language);
         let mut stage = if path.is_dir() {
             Self::of_folder(path, language)?
         } else {
             Self::of_file(path, recipe)?
         };
         stage.add_extras(language);
-        if let Some(signature) = order.signature {
+        if let Some(signature) = request.signature {
             let Some(dialect) = language.driver else {
                 let why = format!(
                     "{} has no LeetCode driver: use Rust, C++, Python or Java",
                     language.name
                 );
-                return Ok(Err(Unbuilt::Unsupported(Missing(why))));
+                return Ok(Err(BuildFailure::Unsupported(Missing(why))));
             };
             stage.wrap(dialect, signature, language);
         } else if language.run.uses("class") && !stage.name_classes() {
-            return Ok(Err(Unbuilt::Rejected(
+            return Ok(Err(BuildFailure::Rejected(
                 "no class has `public static void main(String[] args)`".to_owned(),
             )));
         }

@@ -45,14 +45,14 @@ impl<'a> Inputs<'a> {
             Checker::Compare(_) => &[],
         };
         for source in checkers.iter().chain(&problem.check.interactor) {
-            paths.extend(self.session.builder.inputs(problem.helper_order(source))?);
+            paths.extend(self.session.builder.inputs(problem.jury_build(source))?);
         }
         Ok(with_link_targets(paths))
     }
 
     /// What its verdict depends on, besides its problem's inputs.
     pub fn of_solution(&self, problem: &Problem, solution: &Solution) -> Result<Vec<PathBuf>> {
-        let order = problem.solution_order(&solution.source, Profile::Normal);
+        let order = problem.solution_build(&solution.source, Profile::Normal);
         self.session.builder.inputs(order).map(with_link_targets)
     }
 }

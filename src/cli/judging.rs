@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::output::OutputFlags;
 use super::{Session, Status};
 use crate::build::Profile;
-use crate::judge::{self, Judge, Outcome, Report, Runner, SolutionResult, Standing, Terms};
+use crate::judge::{self, Judge, Outcome, Report, RunOptions, Runner, SolutionResult, Standing};
 use crate::report::{self, Terminal, failure, github};
 use crate::units::counted;
 use crate::verdict::Verdict;
@@ -43,19 +43,19 @@ pub struct Judging<'a> {
 impl Judging<'_> {
     /// Judges and reports. The problems are already narrowed to what is wanted.
     pub fn run(&self, problems: &[Problem]) -> Result<Report> {
-        self.run_with(problems, Terminal::new, Terms::default())
+        self.run_with(problems, Terminal::new, RunOptions::default())
     }
 
-    /// Like [`Self::run`], with a matrix for each problem. `terms` says how they were narrowed.
-    pub fn verify(&self, problems: &[Problem], terms: Terms) -> Result<Report> {
-        self.run_with(problems, Terminal::with_matrices, terms)
+    /// Like [`Self::run`], with a matrix for each problem. `options` says how they were narrowed.
+    pub fn verify(&self, problems: &[Problem], options: RunOptions) -> Result<Report> {
+        self.run_with(problems, Terminal::with_matrices, options)
     }
 
     fn run_with(
         &self,
         problems: &[Problem],
         terminal: fn(bool) -> Terminal,
-        terms: Terms,
+        options: RunOptions,
     ) -> Result<Report> {
         let output = &self.flags.output;
         output.check()?;
@@ -72,10 +72,10 @@ impl Judging<'_> {
         let mut terminal = terminal(output.is_human());
         let report = judge.run(problems, &mut |event| terminal.on(event))?;
         terminal.finish();
-        let mut report = report.under(Terms {
+        let mut report = report.under(RunOptions {
             needs_every_toolchain: self.needs_every_toolchain,
             sanitized: self.flags.sanitize,
-            ..terms
+            ..options
         });
         if !self.flags.sanitize {
             for problem in &mut report.problems {
@@ -86,7 +86,7 @@ impl Judging<'_> {
         self.account_for_failures(problems, &mut report)?;
         let solutions = problems.iter().flat_map(|problem| &problem.solutions);
         for (solution, result) in solutions.zip(report.solutions()) {
-            github::annotate(&solution.source.path, result, &report.terms);
+            github::annotate(&solution.source.path, result, &report.options);
         }
         output.deliver(&report, report::summary)?;
         Ok(report)
@@ -159,7 +159,7 @@ pub fn status(report: &Report) -> Status {
         }
         Outcome::Incomplete => {
             let skipped = report.count(Standing::Skipped);
-            if skipped > 0 && report.terms.needs_every_toolchain {
+            if skipped > 0 && report.options.needs_every_toolchain {
                 report::error(format!(
                     "{} could not be run: install what is missing, or verify with --skip-missing",
                     counted(skipped, "solution")

@@ -62,7 +62,7 @@ impl Piece {
         );
         make_printable(&mut json);
         let mut report: Report = serde_json::from_value(json).with_context(foreign)?;
-        let shard = report.terms.shard.take();
+        let shard = report.options.shard.take();
         let shard = shard
             .filter(|shard| (1..=shard.count).contains(&shard.index))
             .with_context(foreign)?;
@@ -87,7 +87,7 @@ impl Piece {
 
     /// How it shows that `other` is from another run, if it does.
     fn mismatch(&self, other: &Self) -> Option<String> {
-        let (ours, theirs) = (&self.report.terms, &other.report.terms);
+        let (ours, theirs) = (&self.report.options, &other.report.options);
         let differences = [
             (
                 self.shard.count != other.shard.count,
@@ -193,7 +193,7 @@ fn join(reports: Vec<Report>) -> Report {
         .map(|report| report.wall)
         .max()
         .unwrap_or_default();
-    let terms = reports[0].terms.clone();
+    let options = reports[0].options.clone();
 
     let mut dealt = Vec::new();
     for report in reports {
@@ -216,5 +216,5 @@ fn join(reports: Vec<Report>) -> Report {
             }),
         }
     }
-    Report::new(problems, containment, wall).under(terms)
+    Report::new(problems, containment, wall).under(options)
 }

@@ -8,8 +8,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::select::{self, Setup};
 use super::{Context, Session, Status, paste};
-use crate::build::{self, Profile, Program, Unbuilt};
-use crate::judge::{self, CaseResult, Jury, Runner, Trial};
+use crate::build::{self, BuildFailure, Profile, Program};
+use crate::judge::{self, CaseResult, Jury, Prepared, Runner};
 use crate::report::{self, failure, style};
 use crate::text;
 use crate::verdict::Verdict;
@@ -49,10 +49,10 @@ impl Args {
         };
         let program = match session
             .builder
-            .build(&mut runner.sandbox, problem.solution_order(source, profile))?
+            .build(&mut runner.sandbox, problem.solution_build(source, profile))?
         {
             Ok(program) => program,
-            Err(Unbuilt::Rejected(message)) => {
+            Err(BuildFailure::Rejected(message)) => {
                 report::remark(text::visible_lines(message));
                 return Ok(Status::Failure);
             }
@@ -68,7 +68,7 @@ impl Args {
         }
 
         let jury = Jury::build(&session.builder, &mut runner.sandbox, &problem)??;
-        let trial = Trial::new(&problem, &jury, &program);
+        let trial = Prepared::new(&problem, &jury, &program);
         let result = if problem.check.interactor.is_some() {
             runner.judge(trial, &case)?
         } else {
@@ -148,7 +148,7 @@ impl Write for Echo {
     }
 }
 
-fn run_aloud(runner: &mut Runner, trial: Trial<'_>, case: &Case) -> Result<CaseResult> {
+fn run_aloud(runner: &mut Runner, trial: Prepared<'_>, case: &Case) -> Result<CaseResult> {
     if let Some(fault) = &case.fault {
         bail!("{fault}");
     }

@@ -92,14 +92,14 @@ impl Args {
 
         let mut runner = Runner::new(&context.cancel);
         let mut build = |order| session.builder.require(&mut runner.sandbox, order);
-        let program = build(problem.solution_order(&solution.source, Profile::Normal))?;
+        let program = build(problem.solution_build(&solution.source, Profile::Normal))?;
         let trusted = reference
             .as_ref()
-            .map(|it| build(problem.solution_order(&it.source, Profile::Normal)))
+            .map(|it| build(problem.solution_build(&it.source, Profile::Normal)))
             .transpose()?;
         let generating = generator
             .as_ref()
-            .map(|(source, _)| build(problem.helper_order(source)))
+            .map(|(source, _)| build(problem.jury_build(source)))
             .transpose()?;
         let stress = Stress {
             problem: &problem,

@@ -10,7 +10,7 @@ use super::judging::{self, Judging, JudgingFlags};
 use super::select::{self, LimitFlags};
 use super::shard::Part;
 use super::{Context, Status};
-use crate::judge::Terms;
+use crate::judge::RunOptions;
 use crate::report;
 use crate::workspace::{Problem, is_package};
 
@@ -82,14 +82,14 @@ impl Args {
         select::narrow_cases(&mut problems, &self.flags.cases)?;
 
         let inputs = Inputs::new(&session);
-        let mut terms = Terms::default();
+        let mut options = RunOptions::default();
         if let Some(revision) = &self.changed {
             let change = Change::since(revision, workspace.root()?)?;
-            terms.changed_since = Some(change.base.clone());
+            options.changed_since = Some(change.base.clone());
             change.keep_touched(&mut problems, &inputs)?;
         }
         if let Some(part) = self.shard {
-            terms.shard = Some(part.keep_own(&mut problems, &inputs)?);
+            options.shard = Some(part.keep_own(&mut problems, &inputs)?);
         }
         problems.iter_mut().for_each(validate_inputs);
 
@@ -100,7 +100,7 @@ impl Args {
             shows_expected: false,
             needs_every_toolchain: !self.skip_missing,
         };
-        Ok(judging::status(&judging.verify(&problems, terms)?))
+        Ok(judging::status(&judging.verify(&problems, options)?))
     }
 }
 

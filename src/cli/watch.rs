@@ -155,7 +155,7 @@ impl Watched {
                 paths.push(source.path.clone());
                 let inputs = session
                     .builder
-                    .inputs(problem.solution_order(source, Profile::Normal));
+                    .inputs(problem.solution_build(source, Profile::Normal));
                 paths.extend(inputs.into_iter().flatten().filter(|path| !path.is_dir()));
             }
         }

@@ -83,7 +83,7 @@ pub struct Launch {
     /// The program is stopped once it is past these.
     pub limits: Limits,
     /// After this long by the clock, a program that is not computing is stopped.
-    pub patience: Time,
+    pub wall_limit: Time,
     pub stack: Bytes,
 }
 
@@ -145,7 +145,7 @@ impl fmt::Display for Exit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
-    /// Out of patience, and not computing.
+    /// Past the wall limit, and not computing.
     Idle,
     Memory,
     /// Out of memory, most of which is stack.

@@ -17,7 +17,7 @@ const DAMAGED: &str = "the zip is damaged or cut short: download it again";
 const MOST_DEPTH: usize = 32;
 const LONGEST_LINK: u64 = 4096;
 
-struct Entry {
+struct Member {
     index: usize,
     name: PathBuf,
     size: u64,
@@ -42,7 +42,7 @@ pub fn unpack(zip: &Path, target: &Path, cancel: &Cancel) -> Result<()> {
         let name = inner_path(entry.name())?;
         allowance.take(entry.name(), entry.size())?;
         if !entry.is_dir() {
-            entries.push(Entry {
+            entries.push(Member {
                 index,
                 name,
                 size: entry.size(),

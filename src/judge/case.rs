@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::evidence::{self, PREVIEW_BYTES, Recorder};
-use super::jury::{Hearing, Jury};
+use super::jury::{CheckerInput, Jury};
 use super::ruling::{self, Ruling};
 use super::{CaseResult, Evidence};
 use crate::build::{Profile, Program};
@@ -22,7 +22,7 @@ use crate::workspace::{Case, Checker, Data, Problem, Protocol, kattis_comparison
 
 /// A built solution, and what it is judged by.
 #[derive(Clone, Copy)]
-pub struct Trial<'a> {
+pub struct Prepared<'a> {
     pub problem: &'a Problem,
     pub jury: &'a Jury,
     pub program: &'a Program,
@@ -30,7 +30,7 @@ pub struct Trial<'a> {
     pub allowance: f64,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Prepared<'a> {
     pub fn new(problem: &'a Problem, jury: &'a Jury, program: &'a Program) -> Self {
         Self {
             problem,
@@ -63,7 +63,7 @@ impl<'a> Trial<'a> {
     }
 
     fn conduct(&self, run: &Finished) -> Option<Ruling> {
-        ruling::on_conduct(run, &self.limits(), self.program.language())
+        ruling::on_run(run, &self.limits(), self.program.language())
     }
 }
 
@@ -90,7 +90,7 @@ impl Runner {
         }
     }
 
-    pub fn judge(&mut self, trial: Trial<'_>, case: &Case) -> Result<CaseResult> {
+    pub fn judge(&mut self, trial: Prepared<'_>, case: &Case) -> Result<CaseResult> {
         self.judge_with_stderr(trial, case)
             .map(|(result, _)| result)
     }
@@ -98,7 +98,7 @@ impl Runner {
     /// Also returns the solution's stderr, with the user's own paths in it.
     pub fn judge_with_stderr(
         &mut self,
-        trial: Trial<'_>,
+        trial: Prepared<'_>,
         case: &Case,
     ) -> Result<(CaseResult, String)> {
         let input = match usable_input(trial.problem, case) {
@@ -110,14 +110,14 @@ impl Runner {
                 ));
             }
         };
-        let hearing = Hearing {
+        let files = CheckerInput {
             problem: trial.problem,
             case,
             input: &input,
         };
         let (run, finding) = match &trial.jury.interactor {
-            Some(interactor) => self.interact(trial, hearing, interactor)?,
-            None => self.run_batch(trial, hearing)?,
+            Some(interactor) => self.interact(trial, files, interactor)?,
+            None => self.run_batch(trial, files)?,
         };
         conclude(trial, case, &run, finding)
     }
@@ -126,7 +126,7 @@ impl Runner {
     /// AC means only that the run went well.
     pub fn produce(
         &mut self,
-        trial: Trial<'_>,
+        trial: Prepared<'_>,
         case: &Case,
         out: &mut dyn Write,
         echo: Option<Echo<'_>>,
@@ -142,37 +142,41 @@ impl Runner {
     }
 
     /// Judges an output that is already at hand. The result has no times.
-    pub fn check(&mut self, trial: Trial<'_>, case: &Case, output: &[u8]) -> Result<CaseResult> {
+    pub fn check(&mut self, trial: Prepared<'_>, case: &Case, output: &[u8]) -> Result<CaseResult> {
         let input = trial.problem.as_fed(&case.input)?;
         let mut file = memory_file()?;
         file.write_all(output)?;
-        let hearing = Hearing {
+        let files = CheckerInput {
             problem: trial.problem,
             case,
             input: &input,
         };
-        let Finding(ruling, evidence) = self.check_file(trial, hearing, file)?;
+        let Finding(ruling, evidence) = self.check_file(trial, files, file)?;
         Ok(CaseResult {
             evidence: (!ruling.is_accepted()).then(|| Box::new(evidence)),
             ..CaseResult::new(&case.name, ruling.verdict, ruling.message, None)
         })
     }
 
-    fn run_batch(&mut self, trial: Trial<'_>, hearing: Hearing<'_>) -> Result<(Finished, Finding)> {
+    fn run_batch(
+        &mut self,
+        trial: Prepared<'_>,
+        files: CheckerInput<'_>,
+    ) -> Result<(Finished, Finding)> {
         let sandbox = &mut self.sandbox;
         let (run, finding) = if let Checker::Compare(rules) = &trial.problem.check.checker {
-            execute(sandbox, trial, hearing.input, None, |output| {
-                compare(rules, hearing, output)
+            execute(sandbox, trial, files.input, None, |output| {
+                compare(rules, files, output)
             })?
         } else {
-            let (run, stored) = execute(sandbox, trial, hearing.input, None, |output| {
+            let (run, stored) = execute(sandbox, trial, files.input, None, |output| {
                 let mut file = memory_file()?;
                 io::copy(output, &mut file).context("cannot keep the output for the checker")?;
                 Ok(file)
             })?;
             let stored = stored.filter(|_| trial.conduct(&run).is_none());
             let finding = stored
-                .map(|file| self.check_file(trial, hearing, file))
+                .map(|file| self.check_file(trial, files, file))
                 .transpose()?;
             (run, finding)
         };
@@ -186,16 +190,16 @@ impl Runner {
 
     fn check_file(
         &mut self,
-        trial: Trial<'_>,
-        hearing: Hearing<'_>,
+        trial: Prepared<'_>,
+        files: CheckerInput<'_>,
         mut output: File,
     ) -> Result<Finding> {
         output.rewind()?;
         if let Checker::Compare(rules) = &trial.problem.check.checker {
-            return compare(rules, hearing, &mut output);
+            return compare(rules, files, &mut output);
         }
         for checker in &trial.jury.checkers {
-            let ruling = hearing.check(&mut self.jury, checker, &mut output)?;
+            let ruling = files.check(&mut self.jury, checker, &mut output)?;
             if !ruling.is_accepted() {
                 let mut head = Vec::new();
                 output.rewind()?;
@@ -216,14 +220,14 @@ impl Runner {
 
     fn interact(
         &mut self,
-        trial: Trial<'_>,
-        hearing: Hearing<'_>,
+        trial: Prepared<'_>,
+        files: CheckerInput<'_>,
         interactor: &Program,
     ) -> Result<(Finished, Finding)> {
         let launch = trial.launch();
-        let mut jury_launch = hearing.prepare(&mut self.jury, interactor)?;
+        let mut jury_launch = files.prepare(&mut self.jury, interactor)?;
         // The interactor may rightly wait for as long as the solution runs, however busy the machine.
-        jury_launch.patience = Time(jury_launch.patience.0 + launch.patience.0 * 2);
+        jury_launch.wall_limit = Time(jury_launch.wall_limit.0 + launch.wall_limit.0 * 2);
         let protocol = trial.problem.check.protocol;
         let satisfied = |end: &Execution| end.exit == ruling::accepting_exit(protocol);
         let dialogue = exec::converse(
@@ -232,7 +236,7 @@ impl Runner {
             satisfied,
         )?;
 
-        let verdict = hearing.rule("interactor", &self.jury, interactor, &dialogue.interactor);
+        let verdict = files.rule("interactor", &self.jury, interactor, &dialogue.interactor);
         let ruling = ruling::on_dialogue(
             trial.conduct(&dialogue.solution),
             verdict,
@@ -240,8 +244,8 @@ impl Runner {
         );
         let mut finding = Finding::from(ruling);
         if finding.0.is_accepted() && protocol == Protocol::Testlib {
-            let record = Hearing::interactors_record(&self.jury)?;
-            finding = self.check_file(trial, hearing, record)?;
+            let record = CheckerInput::interactors_record(&self.jury)?;
+            finding = self.check_file(trial, files, record)?;
         }
         if finding.0.verdict == Verdict::Tle
             && dialogue.solution.execution.stopped == Some(Stop::Idle)
@@ -286,7 +290,7 @@ fn usable_input(problem: &Problem, case: &Case) -> Result<Data, String> {
 /// stdout. Gives `None` if the output should have been a file, and there is none.
 fn execute<T>(
     sandbox: &mut Sandbox,
-    trial: Trial<'_>,
+    trial: Prepared<'_>,
     input: &Data,
     echo: Option<Echo<'_>>,
     consume: impl FnOnce(&mut dyn Read) -> Result<T>,
@@ -323,8 +327,8 @@ fn unwritten(problem: &Problem) -> Ruling {
     )
 }
 
-fn compare(rules: &Comparison, hearing: Hearing<'_>, output: &mut dyn Read) -> Result<Finding> {
-    let Hearing { problem, case, .. } = hearing;
+fn compare(rules: &Comparison, files: CheckerInput<'_>, output: &mut dyn Read) -> Result<Finding> {
+    let CheckerInput { problem, case, .. } = files;
     let answer = case
         .answer
         .as_ref()
@@ -362,7 +366,7 @@ fn compare(rules: &Comparison, hearing: Hearing<'_>, output: &mut dyn Read) -> R
 }
 
 fn conclude(
-    trial: Trial<'_>,
+    trial: Prepared<'_>,
     case: &Case,
     run: &Finished,
     finding: Finding,

@@ -4,7 +4,7 @@ use std::sync::{RwLock, RwLockReadGuard};
 
 use anyhow::Result;
 
-use super::{CaseResult, Runner, Trial};
+use super::{CaseResult, Prepared, Runner};
 use crate::verdict::Verdict;
 use crate::workspace::Case;
 
@@ -34,11 +34,16 @@ impl Crowd {
     }
 
     /// Gives the verdict that the case would have had with the machine to itself.
-    pub fn judge(&self, runner: &mut Runner, trial: Trial<'_>, case: &Case) -> Result<CaseResult> {
+    pub fn judge(
+        &self,
+        runner: &mut Runner,
+        trial: Prepared<'_>,
+        case: &Case,
+    ) -> Result<CaseResult> {
         if self.workers > 1 {
             let _shared = self.share();
             let result = runner.judge(
-                Trial {
+                Prepared {
                     allowance: ALLOWANCE,
                     ..trial
                 },
@@ -52,7 +57,7 @@ impl Crowd {
         runner.judge(trial, case)
     }
 
-    fn is_in_doubt(&self, result: &CaseResult, trial: Trial<'_>) -> bool {
+    fn is_in_doubt(&self, result: &CaseResult, trial: Prepared<'_>) -> bool {
         let limit = trial.limits().time;
         let is_near = (limit.times(NEAR_THE_LIMIT)..=limit.times(ALLOWANCE)).contains(&result.cpu);
         // With more workers than cores, a starved run cannot be told from an idle one.

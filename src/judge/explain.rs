@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use regex_lite::Regex;
 
-use super::{Explanation, Jury, Runner, Trial};
-use crate::build::{Builder, Profile, Program, Unbuilt};
+use super::{Explanation, Jury, Prepared, Runner};
+use crate::build::{BuildFailure, Builder, Profile, Program};
 use crate::exec::Stop;
 use crate::language::Source;
 use crate::text;
@@ -132,10 +132,10 @@ pub fn explain(
         // Only a runaway stack has a line to blame, and a hoard should not get a debug build's room.
         let normal = builder.require(
             &mut runner.sandbox,
-            problem.solution_order(source, Profile::Normal),
+            problem.solution_build(source, Profile::Normal),
         )?;
         if runner
-            .judge(Trial::new(problem, &jury, &normal), case)?
+            .judge(Prepared::new(problem, &jury, &normal), case)?
             .stopped
             != Some(Stop::Stack)
         {
@@ -150,10 +150,10 @@ pub fn explain(
     };
     let program = match builder.build(
         &mut runner.sandbox,
-        problem.solution_order(source, Profile::Debug),
+        problem.solution_build(source, Profile::Debug),
     )? {
         Ok(program) => program,
-        Err(Unbuilt::Rejected(message)) if verdict == Verdict::Re => {
+        Err(BuildFailure::Rejected(message)) if verdict == Verdict::Re => {
             let why = text::visible(message.lines().next().unwrap_or_default());
             return Ok(Some(unplaced(format!(
                 "there is no debug build to explain this: {why}"
@@ -161,7 +161,8 @@ pub fn explain(
         }
         Err(_) => return Ok(None),
     };
-    let (rerun, stderr) = runner.judge_with_stderr(Trial::new(problem, &jury, &program), case)?;
+    let (rerun, stderr) =
+        runner.judge_with_stderr(Prepared::new(problem, &jury, &program), case)?;
     let has_crashed = matches!(rerun.verdict, Verdict::Re | Verdict::Mle)
         || source.language.reports_crash(stderr.as_bytes());
     let Some(cause) = cause(&stderr).filter(|_| has_crashed) else {

@@ -7,8 +7,8 @@ use std::os::fd::AsFd;
 
 use anyhow::{Context, Result};
 
-use super::ruling::{self, Ruling, Testimony};
-use crate::build::{Builder, Program, Unbuilt};
+use super::ruling::{self, CheckerRun, Ruling};
+use crate::build::{BuildFailure, Builder, Program};
 use crate::exec::{Finished, Launch, Sandbox, memory_file};
 use crate::text;
 use crate::units::{Bytes, Limits};
@@ -34,16 +34,16 @@ impl Jury {
         builder: &Builder,
         sandbox: &mut Sandbox,
         problem: &Problem,
-    ) -> Result<Result<Self, Unbuilt>> {
+    ) -> Result<Result<Self, BuildFailure>> {
         let checkers = match &problem.check.checker {
             Checker::Programs(sources) => &sources[..],
             Checker::Compare(_) => &[],
         };
         let mut programs = Vec::new();
         for source in checkers.iter().chain(&problem.check.interactor) {
-            match builder.build(sandbox, problem.helper_order(source))? {
+            match builder.build(sandbox, problem.jury_build(source))? {
                 Ok(program) => programs.push(program),
-                Err(unbuilt) => return Ok(Err(unbuilt.naming(&text::shown(&source.path)))),
+                Err(failure) => return Ok(Err(failure.naming(&text::shown(&source.path)))),
             }
         }
         Ok(Ok(Self {
@@ -59,13 +59,13 @@ impl Jury {
 
 /// One case, put to a jury program.
 #[derive(Clone, Copy)]
-pub(super) struct Hearing<'a> {
+pub(super) struct CheckerInput<'a> {
     pub problem: &'a Problem,
     pub case: &'a Case,
     pub input: &'a Data,
 }
 
-impl Hearing<'_> {
+impl CheckerInput<'_> {
     /// Asks a checker about `output`.
     pub fn check(
         &self,
@@ -131,7 +131,7 @@ impl Hearing<'_> {
             _ = file.take(4096).read_to_end(&mut feedback);
             feedback.push(b'\n');
         }
-        ruling::on_testimony(&Testimony {
+        ruling::on_checker(&CheckerRun {
             role,
             protocol: self.problem.check.protocol,
             run: &Finished {

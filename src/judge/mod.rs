@@ -14,13 +14,13 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-pub use case::{Runner, Trial};
+pub use case::{Prepared, Runner};
 pub use crowd::Crowd;
 pub use explain::explain;
 pub use jury::Jury;
 pub use results::{
-    CaseResult, Evidence, Explanation, Outcome, ProblemResult, Report, Shard, SolutionResult,
-    Standing, Terms,
+    CaseResult, Evidence, Explanation, Outcome, ProblemResult, Report, RunOptions, Shard,
+    SolutionResult, Standing,
 };
 
 use crate::build::{Builder, Profile};

@@ -9,9 +9,10 @@ use std::thread;
 use anyhow::{Result, anyhow};
 
 use super::{
-    CaseResult, Crowd, Event, Judge, Jury, Listener, ProblemResult, Runner, SolutionResult, Trial,
+    CaseResult, Crowd, Event, Judge, Jury, Listener, Prepared, ProblemResult, Runner,
+    SolutionResult,
 };
-use crate::build::{Program, Unbuilt};
+use crate::build::{BuildFailure, Program};
 use crate::exec::Containment;
 use crate::text;
 use crate::verdict::Verdict;
@@ -21,7 +22,7 @@ use crate::workspace::{Problem, Solution};
 const EVIDENCE_KEPT: usize = 5;
 
 /// Built by the first of a problem's jobs to need it, and dropped with the last.
-type SharedJury = Arc<OnceLock<Result<Result<Arc<Jury>, Unbuilt>, String>>>;
+type SharedJury = Arc<OnceLock<Result<Result<Arc<Jury>, BuildFailure>, String>>>;
 
 struct Job<'a> {
     problem: &'a Problem,
@@ -145,7 +146,7 @@ impl Pool<'_> {
                     stage.map(|stage| state.jobs[index].stage = stage)
                 }
                 Task::Case(built, case) => {
-                    let trial = Trial::new(problem, &built.jury, &built.program);
+                    let trial = Prepared::new(problem, &built.jury, &built.program);
                     let result = self.crowd.judge(runner, trial, &problem.cases[case]);
                     state = self.state.lock().unwrap();
                     result.map(|result| state.record(index, case, result, self.judge))
@@ -192,18 +193,18 @@ impl Pool<'_> {
         let (builder, sandbox) = (self.judge.builder, &mut runner.sandbox);
         let program = builder.build(
             sandbox,
-            problem.solution_order(&solution.source, self.judge.profile),
+            problem.solution_build(&solution.source, self.judge.profile),
         )?;
         let jury = jury.get_or_init(|| match Jury::build(builder, sandbox, problem) {
             Ok(built) => Ok(built.map(Arc::new)),
             Err(error) => Err(format!("{error:#}")),
         });
         match (jury.clone().map_err(|error| anyhow!(error))?, program) {
-            (Err(Unbuilt::Rejected(message)), _) => unrun(Verdict::Je, &message),
-            (Err(Unbuilt::Unsupported(why)), _) | (_, Err(Unbuilt::Unsupported(why))) => {
+            (Err(BuildFailure::Rejected(message)), _) => unrun(Verdict::Je, &message),
+            (Err(BuildFailure::Unsupported(why)), _) | (_, Err(BuildFailure::Unsupported(why))) => {
                 unrun(Verdict::Skip, &why.0)
             }
-            (_, Err(Unbuilt::Rejected(message))) => unrun(Verdict::Ce, &message),
+            (_, Err(BuildFailure::Rejected(message))) => unrun(Verdict::Ce, &message),
             (Ok(jury), Ok(program)) => Ok(Stage::Running(Running {
                 built: Arc::new(Built { program, jury }),
                 results: Vec::new(),

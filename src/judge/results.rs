@@ -21,13 +21,13 @@ pub struct Report {
     pub wall: Time,
     pub containment: Containment,
     #[serde(flatten)]
-    pub terms: Terms,
+    pub options: RunOptions,
     pub problems: Vec<ProblemResult>,
 }
 
 /// What a run was asked to do, as far as that changes what its results mean.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Terms {
+pub struct RunOptions {
     /// A skipped solution makes the run not ok.
     pub needs_every_toolchain: bool,
     /// Debug builds were judged, under wider limits than the problems state.
@@ -170,30 +170,30 @@ impl Report {
             ok: false,
             wall,
             containment,
-            terms: Terms::default(),
+            options: RunOptions::default(),
             problems,
         };
         report.ok = report.outcome() == Outcome::Passed;
         report
     }
 
-    /// The same results, under these terms.
-    pub fn under(mut self, terms: Terms) -> Self {
-        self.terms = terms;
+    /// The same results, under these options.
+    pub fn under(mut self, options: RunOptions) -> Self {
+        self.options = options;
         self.ok = self.outcome() == Outcome::Passed;
         self
     }
 
     pub fn outcome(&self) -> Outcome {
         let has = |standing| self.count(standing) > 0;
-        if has(Standing::Unjudged) || has(Standing::Skipped) && self.terms.needs_every_toolchain {
+        if has(Standing::Unjudged) || has(Standing::Skipped) && self.options.needs_every_toolchain {
             Outcome::Incomplete
         } else if has(Standing::Failed) {
             Outcome::Failed
         } else if self.judged().next().is_some() {
             Outcome::Passed
-        } else if self.terms.shard.is_some()
-            || self.terms.changed_since.is_some() && !has(Standing::Skipped)
+        } else if self.options.shard.is_some()
+            || self.options.changed_since.is_some() && !has(Standing::Skipped)
         {
             Outcome::Idle
         } else {

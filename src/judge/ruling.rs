@@ -32,7 +32,7 @@ impl Ruling {
 
 /// What is wrong with how a solution ran, whatever it printed. Limits come before signals, since
 /// passing a limit is what brings the signal.
-pub fn on_conduct(run: &Finished, limits: &Limits, language: &Language) -> Option<Ruling> {
+pub fn on_run(run: &Finished, limits: &Limits, language: &Language) -> Option<Ruling> {
     let Execution {
         exit, stopped, cpu, ..
     } = run.execution;
@@ -54,7 +54,7 @@ pub fn on_conduct(run: &Finished, limits: &Limits, language: &Language) -> Optio
 }
 
 /// How a checker or an interactor ended, and what it had to say.
-pub struct Testimony<'a> {
+pub struct CheckerRun<'a> {
     pub role: &'a str,
     pub protocol: Protocol,
     pub run: &'a Finished,
@@ -71,15 +71,15 @@ pub fn accepting_exit(protocol: Protocol) -> Exit {
     })
 }
 
-pub fn on_testimony(testimony: &Testimony<'_>) -> Ruling {
-    let Testimony {
+pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
+    let CheckerRun {
         role,
         protocol,
         run,
         ..
-    } = *testimony;
+    } = *checker;
     let stderr = run.stderr.trim_ascii();
-    let words = match testimony.feedback.trim_ascii() {
+    let words = match checker.feedback.trim_ascii() {
         b"" => stderr,
         feedback => feedback,
     };
@@ -99,7 +99,7 @@ pub fn on_testimony(testimony: &Testimony<'_>) -> Ruling {
     if let Some(stop) = run.execution.stopped {
         return at_fault(format!(
             "did not finish ({})",
-            stop.describe(testimony.limits)
+            stop.describe(checker.limits)
         ));
     }
     let exit = run.execution.exit;
@@ -119,7 +119,7 @@ pub fn on_testimony(testimony: &Testimony<'_>) -> Ruling {
         (_, Exit::Code(0)) => Ruling::accepted(),
         // An uncaught exception exits with 1 or 2 as well.
         (_, Exit::Code(1 | 2 | 4 | 8))
-            if opens_with("wrong ") || !testimony.language.reports_crash(&run.stderr) =>
+            if opens_with("wrong ") || !checker.language.reports_crash(&run.stderr) =>
         {
             rejected()
         }

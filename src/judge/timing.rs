@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::{Event, Judge, Listener};
 use crate::units::Time;
 use crate::verdict::Verdict;
-use crate::workspace::{Data, Problem, Timing, write_atomically};
+use crate::workspace::{Data, Problem, TimeLimitRule, write_atomically};
 
 /// A solution that needs longer for one case is taken to be stuck.
 const LONGEST_RUN: Time = Time::seconds(30);
@@ -21,7 +21,7 @@ impl Judge<'_> {
     pub fn slowest_run(
         &self,
         problem: &Problem,
-        timing: &Timing,
+        timing: &TimeLimitRule,
         listener: Listener<'_>,
     ) -> Result<Option<(Time, String)>> {
         let note = self.note_for(problem, timing);
@@ -53,7 +53,7 @@ impl Judge<'_> {
     }
 
     /// Its name changes with any of the solutions or inputs, or with how they are run.
-    fn note_for(&self, problem: &Problem, timing: &Timing) -> PathBuf {
+    fn note_for(&self, problem: &Problem, timing: &TimeLimitRule) -> PathBuf {
         let inputs = problem.cases.iter().filter_map(|case| match &case.input {
             Data::File(path) => Some(path.as_path()),
             Data::Bytes(_) => None,

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::MOST_PROBLEMS;
 use super::clock::{Moment, Span};
-use super::record::{Entry, Outcome, Record, Start};
+use super::record::{Judgement, Record, Start, Submitted};
 use crate::verdict::Verdict;
 
 const MINUTES_PER_REJECTION: u64 = 20;
@@ -31,14 +31,14 @@ pub struct Contest {
 
 #[derive(Clone)]
 pub struct Submission {
-    pub entry: Entry,
+    pub entry: Submitted,
     /// `None` until it has been judged.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<Judgement>,
 }
 
 /// One problem's cell of the scoreboard. Nothing after the first accepted submission counts.
 #[derive(Serialize)]
-pub struct Standing<'a> {
+pub struct ProblemScore<'a> {
     pub letter: char,
     #[serde(rename = "id")]
     pub problem: &'a str,
@@ -181,7 +181,7 @@ impl Contest {
         submissions.filter(move |submission| submission.entry.problem == problem)
     }
 
-    pub fn standings(&self) -> impl Iterator<Item = Standing<'_>> {
+    pub fn standings(&self) -> impl Iterator<Item = ProblemScore<'_>> {
         self.problems().map(|(letter, problem)| {
             let submissions = || self.submissions_to(problem);
             let before = || submissions().take_while(|it| !it.is_accepted());
@@ -189,7 +189,7 @@ impl Contest {
             let solved = accepted.map(|it| it.entry.elapsed_ms);
             let rejected = before().filter(|it| it.is_rejected()).count();
             let fine = rejected as u64 * MINUTES_PER_REJECTION;
-            Standing {
+            ProblemScore {
                 letter,
                 problem,
                 solved,
@@ -225,7 +225,7 @@ impl Submission {
     }
 }
 
-impl Standing<'_> {
+impl ProblemScore<'_> {
     pub fn attempts(&self) -> usize {
         self.rejected + usize::from(self.solved.is_some())
     }

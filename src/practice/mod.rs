@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use clock::{Span, unix_ms};
-pub use contest::{Contest, History, Standing, Submission};
-pub use record::Outcome;
+pub use contest::{Contest, History, ProblemScore, Submission};
+pub use record::Judgement;
 pub use seal::{files_for, guard_tests, problem_of, seal};
 pub use start::{Handout, MOST_PROBLEMS};
 pub use stats::{ProblemStats, Stats};

@@ -19,8 +19,8 @@ pub const OPENING: &[u8] = br#"{"version":"#;
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Record {
     Start(Start),
-    Submit(Entry),
-    Verdict(Box<Ruling>),
+    Submit(Submitted),
+    Verdict(Box<VerdictRecord>),
     End(End),
 }
 
@@ -35,7 +35,7 @@ pub struct Start {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct Submitted {
     pub contest: u32,
     pub submission: u32,
     pub elapsed_ms: Span,
@@ -45,15 +45,15 @@ pub struct Entry {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Ruling {
+pub struct VerdictRecord {
     pub contest: u32,
     pub submission: u32,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: Judgement,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct Judgement {
     pub verdict: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<FailedCase>,

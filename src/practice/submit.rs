@@ -9,7 +9,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::record::{Entry, FailedCase, Outcome, Record, Ruling};
+use super::record::{FailedCase, Judgement, Record, Submitted, VerdictRecord};
 use super::{Practice, Submission, sync_folders};
 use crate::judge::{Judge, Listener, SolutionResult};
 use crate::language::Source;
@@ -66,7 +66,7 @@ impl Practice<'_> {
             .map(|before| before + 1)
             .find(|&number| !sources.join(name(number)).exists())
             .context("the submissions' numbers have run out")?;
-        let entry = Entry {
+        let entry = Submitted {
             contest: contest.number(),
             submission: number,
             elapsed_ms: contest.elapsed,
@@ -133,7 +133,7 @@ impl Practice<'_> {
                 let result = report.solutions().next().context("nothing was judged")?;
                 outcome(&problem, result)
             }
-            Err(error) => Outcome {
+            Err(error) => Judgement {
                 verdict: Verdict::Je,
                 case: None,
                 message: format!("{error:#}"),
@@ -142,7 +142,7 @@ impl Practice<'_> {
         };
         self.journal
             .lock()?
-            .append(Record::Verdict(Box::new(Ruling {
+            .append(Record::Verdict(Box::new(VerdictRecord {
                 contest: entry.contest,
                 submission: entry.submission,
                 outcome: outcome.clone(),
@@ -167,9 +167,9 @@ impl Practice<'_> {
     }
 }
 
-fn outcome(problem: &Problem, result: &SolutionResult) -> Outcome {
+fn outcome(problem: &Problem, result: &SolutionResult) -> Judgement {
     let failed = result.deciding_case();
-    Outcome {
+    Judgement {
         verdict: result.verdict,
         case: result.deciding_case.map(|index| FailedCase {
             number: index + 1,

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::overview;
-use crate::judge::{SolutionResult, Standing, Terms};
+use crate::judge::{RunOptions, SolutionResult, Standing};
 use crate::text::{self, clipped, visible};
 use crate::verdict::Verdict;
 
@@ -57,13 +57,13 @@ pub fn inert(text: &str) -> String {
 
 /// Marks the solution's file with its failure and its warnings. This goes to stderr, so that
 /// stdout can hold a document.
-pub fn annotate(source: &Path, result: &SolutionResult, terms: &Terms) {
+pub fn annotate(source: &Path, result: &SolutionResult, options: &RunOptions) {
     if !is_running() {
         return;
     }
     let level = match result.standing() {
         Standing::Failed | Standing::Unjudged => Some("error"),
-        Standing::Skipped if terms.needs_every_toolchain => Some("error"),
+        Standing::Skipped if options.needs_every_toolchain => Some("error"),
         _ => None,
     };
     let failure = level.map(|level| {

@@ -20,7 +20,7 @@ impl Mark {
         match result.standing() {
             Standing::Passed | Standing::FailedAsExpected => None,
             Standing::Failed => Some(Self::Failure),
-            Standing::Skipped if !report.terms.needs_every_toolchain => Some(Self::Skipped),
+            Standing::Skipped if !report.options.needs_every_toolchain => Some(Self::Skipped),
             Standing::Unjudged | Standing::Skipped => Some(Self::Error),
         }
     }

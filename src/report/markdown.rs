@@ -20,7 +20,7 @@ pub fn markdown(report: &Report) -> String {
     let tallies: Vec<_> = overview::tallies(report).map(|(_, words)| words).collect();
     let facts = [
         (!tallies.is_empty()).then(|| format!("{} in {}", tallies.join(", "), report.wall)),
-        overview::terms(report).map(|terms| plain(&terms)),
+        overview::options(report).map(|options| plain(&options)),
     ];
     let facts: Vec<_> = facts.into_iter().flatten().collect();
     _ = writeln!(page, "{}\n", facts.join(" · "));

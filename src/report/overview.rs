@@ -9,7 +9,7 @@ use crate::verdict::Verdict;
 /// The whole run, in a few words.
 pub fn outcome(report: &Report) -> &'static str {
     let has_other_work = report
-        .terms
+        .options
         .shard
         .as_ref()
         .is_some_and(|shard| shard.solutions > 0);
@@ -39,18 +39,18 @@ pub fn tallies(report: &Report) -> impl Iterator<Item = (Standing, String)> {
 }
 
 /// What keeps the run from standing for the whole workspace: "shard 2/4, changes since 1a2b3c4d5e".
-pub fn terms(report: &Report) -> Option<String> {
-    let terms = &report.terms;
+pub fn options(report: &Report) -> Option<String> {
+    let options = &report.options;
     let phrases = [
-        terms
+        options
             .shard
             .as_ref()
             .map(|shard| format!("shard {}/{}", shard.index, shard.count)),
-        terms
+        options
             .changed_since
             .as_ref()
             .map(|commit| format!("changes since {commit:.10}")),
-        terms
+        options
             .sanitized
             .then(|| "debug builds, wider limits".to_owned()),
     ];

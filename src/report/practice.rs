@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::failure;
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, padded, tick, widest};
-use crate::practice::{Contest, History, Outcome, Practice, Span, Standing, Submission};
+use crate::practice::{Contest, History, Judgement, Practice, ProblemScore, Span, Submission};
 use crate::text::{self, visible, visible_lines};
 use crate::units::counted;
 use crate::verdict::Verdict;
@@ -64,7 +64,7 @@ pub fn receipt(contest: &Contest, submission: &Submission) -> String {
     let mut text = submission_row(contest, submission);
     match &submission.outcome {
         // Without a case, a message is about the build, and gives nothing away.
-        Some(outcome @ Outcome { case: None, .. }) => text += &build_message(outcome),
+        Some(outcome @ Judgement { case: None, .. }) => text += &build_message(outcome),
         Some(outcome) if outcome.verdict == Verdict::Je => {
             text += "  The problem is at fault, so there is no penalty. The end of the contest shows why.\n";
         }
@@ -73,7 +73,7 @@ pub fn receipt(contest: &Contest, submission: &Submission) -> String {
     format!("{text}\n{} · {}\n", score(contest), clock(contest))
 }
 
-fn build_message(outcome: &Outcome) -> String {
+fn build_message(outcome: &Judgement) -> String {
     failure::message(&visible_lines(&outcome.message))
 }
 
@@ -141,7 +141,7 @@ pub fn scoreboard(contest: &Contest) -> String {
 }
 
 /// As on an ICPC scoreboard, `+2` is solved after two rejections, and `-2` is not yet solved.
-fn standing_row(standing: &Standing<'_>, width: usize) -> String {
+fn standing_row(standing: &ProblemScore<'_>, width: usize) -> String {
     let (colour, mut tries) = match (standing.solved, standing.rejected) {
         (Some(_), 0) => (GOOD, "+".to_owned()),
         (Some(_), rejected) => (GOOD, format!("+{rejected}")),
@@ -163,7 +163,7 @@ fn standing_row(standing: &Standing<'_>, width: usize) -> String {
 }
 
 /// A failure in full, for when the contest is over.
-pub fn account(source: &str, outcome: &Outcome) -> String {
+pub fn account(source: &str, outcome: &Judgement) -> String {
     let verdict = outcome.verdict.in_words();
     let mut text = format!("\n{STRONG}{}:{STRONG:#} {verdict}", visible(source));
     _ = match &outcome.case {

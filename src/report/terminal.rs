@@ -275,6 +275,6 @@ pub fn summary(report: &Report) -> String {
     } else {
         _ = write!(text, "{} in {}", tallies.join(", "), report.wall);
     }
-    text.extend(overview::terms(report).map(|terms| format!(" {FAINT}({terms}){FAINT:#}")));
+    text.extend(overview::options(report).map(|options| format!(" {FAINT}({options}){FAINT:#}")));
     text + "\n"
 }

@@ -20,7 +20,7 @@ pub use probe::{Failure, Oracle};
 use self::probe::{Outcome, Probe};
 use crate::build::Program;
 use crate::cancel::Cancel;
-use crate::judge::{Crowd, Jury, Runner, Trial};
+use crate::judge::{Crowd, Jury, Prepared, Runner};
 use crate::units::Time;
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Data, Problem};
@@ -66,7 +66,7 @@ impl Stress<'_> {
             (self.oracle, &self.problem.check.interactor, known)
         {
             let blank = Case::new(&case.name, case.input.clone(), Some(Data::from(&b""[..])));
-            let trial = Trial::new(self.problem, self.jury, self.solution);
+            let trial = Prepared::new(self.problem, self.jury, self.solution);
             let result = Runner::new(self.cancel).check(
                 trial,
                 &blank,
@@ -166,7 +166,7 @@ impl Stress<'_> {
 
     fn probe<'b>(&'b self, crowd: &'b Crowd) -> Probe<'b> {
         Probe {
-            trial: Trial::new(self.problem, self.jury, self.solution),
+            trial: Prepared::new(self.problem, self.jury, self.solution),
             oracle: self.oracle,
             crowd,
         }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::build::Program;
-use crate::judge::{CaseResult, Crowd, Runner, Trial};
+use crate::judge::{CaseResult, Crowd, Prepared, Runner};
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Data};
 
@@ -42,7 +42,7 @@ pub(super) enum Outcome {
 }
 
 pub(super) struct Probe<'a> {
-    pub trial: Trial<'a>,
+    pub trial: Prepared<'a>,
     pub oracle: Oracle<'a>,
     pub crowd: &'a Crowd,
 }
@@ -57,7 +57,7 @@ impl Probe<'_> {
         let (result, of_reference) = match self.oracle {
             Oracle::Reference(program) => match self.answer(
                 runner,
-                Trial {
+                Prepared {
                     program,
                     ..self.trial
                 },
@@ -83,7 +83,7 @@ impl Probe<'_> {
     fn answer(
         &self,
         runner: &mut Runner,
-        trial: Trial<'_>,
+        trial: Prepared<'_>,
         case: &mut Case,
     ) -> Result<Option<CaseResult>> {
         let _shared = self.crowd.share();

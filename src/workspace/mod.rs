@@ -20,7 +20,7 @@ use anyhow::{Result, bail, ensure};
 pub use cases::{Case, Cases, is_clutter};
 pub use check::{Check, CheckFlags, Checker, Protocol, kattis_comparison};
 pub use data::{Cleaning, Data};
-pub use kattis::{Timing, is_package, package_of};
+pub use kattis::{TimeLimitRule, is_package, package_of};
 pub use problem::{Problem, Solution};
 pub use settings::Settings;
 pub use store::{NewCase, write_atomically};

@@ -9,10 +9,10 @@ use walkdir::WalkDir;
 
 use super::toml_file::TomlFile;
 use super::{
-    Case, Cases, Check, CheckFlags, Checker, Cleaning, Data, Timing, Workspace, is_clutter,
+    Case, Cases, Check, CheckFlags, Checker, Cleaning, Data, TimeLimitRule, Workspace, is_clutter,
     is_package,
 };
-use crate::build::{Order, Profile};
+use crate::build::{BuildRequest, Profile};
 use crate::compare::Mode;
 use crate::driver::Signature;
 use crate::input::{Description, Layout};
@@ -48,7 +48,7 @@ pub struct Problem {
     pub statement: Option<PathBuf>,
     pub limits: Limits,
     /// How to find the time limit, for as long as `limits` has only a stand-in for it.
-    pub timing: Option<Timing>,
+    pub timing: Option<TimeLimitRule>,
     /// Its folder, if it is a Kattis package judged in place. Nothing is ever written there.
     pub package: Option<PathBuf>,
     pub check: Check,
@@ -283,17 +283,17 @@ impl Problem {
     }
 
     /// The order that builds one of this problem's solutions.
-    pub fn solution_order<'a>(&'a self, source: &'a Source, profile: Profile) -> Order<'a> {
-        Order {
+    pub fn solution_build<'a>(&'a self, source: &'a Source, profile: Profile) -> BuildRequest<'a> {
+        BuildRequest {
             signature: self.signature.as_ref(),
             profile,
-            ..self.helper_order(source)
+            ..self.jury_build(source)
         }
     }
 
     /// The order that builds a checker, an interactor or a generator.
-    pub fn helper_order<'a>(&'a self, source: &'a Source) -> Order<'a> {
-        Order {
+    pub fn jury_build<'a>(&'a self, source: &'a Source) -> BuildRequest<'a> {
+        BuildRequest {
             source,
             signature: None,
             profile: Profile::Normal,

@@ -12,16 +12,16 @@ use crate::text;
 
 /// Replaces an existing file only if `overwrite` is set.
 pub fn write_atomically(path: &Path, bytes: &[u8], overwrite: bool) -> Result<()> {
-    Draft::new(path, bytes)?.publish(overwrite)
+    Unpublished::new(path, bytes)?.publish(overwrite)
 }
 
 /// A file that is fully on disk, under a hidden name beside its own.
-struct Draft<'a> {
+struct Unpublished<'a> {
     file: tempfile::NamedTempFile,
     path: &'a Path,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Unpublished<'a> {
     fn new(path: &'a Path, bytes: &[u8]) -> Result<Self> {
         let write = || {
             let folder = path
@@ -126,8 +126,8 @@ impl NewCase {
     /// makes a case.
     pub fn write(&self, input: &[u8], answer: &[u8]) -> Result<()> {
         let drafts = [
-            Draft::new(&self.answer, answer)?,
-            Draft::new(&self.input, input)?,
+            Unpublished::new(&self.answer, answer)?,
+            Unpublished::new(&self.input, input)?,
         ];
         drafts
             .into_iter()

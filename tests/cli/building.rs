@@ -263,7 +263,7 @@ fn a_damaged_entry_is_rebuilt() {
         |program| fs::write(program, "echo 0").unwrap(),
         |program| fs::remove_file(program).unwrap(),
         // What a killed build leaves.
-        |program| fs::remove_file(program.parent().unwrap().with_file_name("seal")).unwrap(),
+        |program| fs::remove_file(program.parent().unwrap().with_file_name("checksum")).unwrap(),
     ];
     for damage in damages {
         let mark = build_mark(&folder);
@@ -313,7 +313,7 @@ fn the_cache_is_bounded_and_clean_empties_it() {
         folder
             .files("cache")
             .iter()
-            .filter(|file| file.ends_with("seal"))
+            .filter(|file| file.ends_with("checksum"))
             .count(),
         2
     );

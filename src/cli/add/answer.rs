@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::Pending;
 use crate::build::Profile;
 use crate::cli::Session;
-use crate::judge::{Judge, Jury, Runner, Trial};
+use crate::judge::{Judge, Jury, Prepared, Runner};
 use crate::report::{self, failure};
 use crate::text::{clipped, visible};
 use crate::units::counted;
@@ -25,12 +25,12 @@ pub fn answer(session: &Session<'_>, problem: &Problem, pending: &mut [Pending])
     let mut runner = Runner::new(&session.context.cancel);
     let program = session.builder.require(
         &mut runner.sandbox,
-        problem.solution_order(&reference.source, Profile::Normal),
+        problem.solution_build(&reference.source, Profile::Normal),
     )?;
     for Pending { case, .. } in pending {
         let mut output = Vec::new();
         let result = runner.produce(
-            Trial::new(problem, &Jury::default(), &program),
+            Prepared::new(problem, &Jury::default(), &program),
             case,
             &mut output,
             None,

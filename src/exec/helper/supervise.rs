@@ -17,7 +17,7 @@ use crate::units::{Bytes, Time};
 const PROCFS_TICK: Duration = Duration::from_millis(10);
 const PS_TICK: Duration = Duration::from_millis(50);
 
-/// Past its patience, a run goes on only while each window brings this much CPU time. A busy
+/// Past its wall limit, a run goes on only while each window brings this much CPU time. A busy
 /// machine then slows a solution down without failing it, and one that waits is soon stopped.
 const PROGRESS_WINDOW: Duration = Duration::from_secs(1);
 const PROGRESS: Duration = Duration::from_millis(40);
@@ -154,7 +154,7 @@ impl Run<'_> {
             Some(Stop::Tasks)
         } else if scratch_used(self.containment) > Some(self.scratch_limit) {
             Some(Stop::Scratch)
-        } else if now - self.started > self.launch.patience.0
+        } else if now - self.started > self.launch.wall_limit.0
             && now - self.last_progress.0 > PROGRESS_WINDOW
         {
             Some(Stop::Idle)

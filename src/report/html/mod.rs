@@ -27,7 +27,7 @@ pub fn html(report: &Report) -> String {
     let tallies: String = overview::tallies(report)
         .map(|(standing, words)| format!("<li class=\"{}\">{words}</li>", tone_of(standing)))
         .collect();
-    let terms = overview::terms(report).map(|terms| format!(" · {}", escaped(&terms)));
+    let options = overview::options(report).map(|options| format!(" · {}", escaped(&options)));
     let sections: String = (1..)
         .zip(&report.problems)
         .map(|(number, it)| problem(number, it))
@@ -45,7 +45,7 @@ pub fn html(report: &Report) -> String {
 </head>
 <body>
 <header class="{tone}">
-<p class="faint">arbiter · {wall}{terms}</p>
+<p class="faint">arbiter · {wall}{options}</p>
 <h1>{outcome}</h1>
 <ul class="tallies">{tallies}</ul>
 {contents}</header>
@@ -55,7 +55,7 @@ pub fn html(report: &Report) -> String {
 </html>
 "#,
         wall = report.wall,
-        terms = terms.unwrap_or_default(),
+        options = options.unwrap_or_default(),
         contents = contents(report),
     )
 }

@@ -43,14 +43,14 @@ pub struct Config {
 
 /// How a time limit that a package does not state follows from the jury's solutions.
 #[derive(Clone, Debug)]
-pub struct Timing {
+pub struct TimeLimitRule {
     /// Those that must be well within it.
     pub solutions: Vec<Solution>,
     pub multiplier: f64,
     resolution: Time,
 }
 
-impl Timing {
+impl TimeLimitRule {
     /// The limit, given the slowest run of those solutions.
     pub fn limit(&self, slowest: Time) -> Time {
         let step = self.resolution.0.as_micros() as u64;
@@ -125,8 +125,8 @@ impl Config {
     }
 
     /// `None` if the time limit is stated.
-    pub fn timing(&self, solutions: Vec<Solution>) -> Option<Timing> {
-        self.time_limit.is_none().then_some(Timing {
+    pub fn timing(&self, solutions: Vec<Solution>) -> Option<TimeLimitRule> {
+        self.time_limit.is_none().then_some(TimeLimitRule {
             solutions,
             multiplier: self.multiplier,
             resolution: self.resolution,
@@ -191,7 +191,7 @@ mod tests {
             (201, 5.0, 1000, 2000),
             (310, 2.0, 250, 750),
         ] {
-            let timing = Timing {
+            let timing = TimeLimitRule {
                 solutions: Vec::new(),
                 multiplier,
                 resolution: millis(resolution),

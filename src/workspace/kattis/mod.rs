@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use config::Timing;
+pub use config::TimeLimitRule;
 
 use self::config::{Config, Version};
 use super::{Check, Checker, Problem, Protocol, Tree, Workspace, kattis_comparison};
