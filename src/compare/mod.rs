@@ -4,12 +4,12 @@
 mod cursor;
 mod diagnose;
 mod diff;
+mod node;
 mod number;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod unordered;
 
 use std::io::{self, Read};
 use std::ops::Range;

@@ -1,7 +1,7 @@
 //! Compares two streams in order, in constant memory.
 //!
-//! Equal bytes are skipped in bulk. Only where the streams part does anything look at tokens, to
-//! decide whether spacing, case or tolerance excuses the mismatch.
+//! Equal bytes are skipped in bulk. Only where the streams differ does anything look at tokens, to
+//! decide whether spacing, case or tolerance allows the mismatch.
 
 use std::io::{self, Read};
 
@@ -38,9 +38,9 @@ pub fn compare(
             ends_token(x) || ends_token(y)
         };
         let difference = if is_spacing {
-            excuse_spacing(rules.mode, &mut expected, &mut actual)?
+            match_spacing(rules.mode, &mut expected, &mut actual)?
         } else {
-            excuse_token(rules, &mut expected, &mut actual)?
+            match_token(rules, &mut expected, &mut actual)?
         };
         if difference.is_some() {
             return Ok(difference);
@@ -97,8 +97,8 @@ fn skip_respaced(a: &[u8], b: &[u8], start: usize) -> (usize, usize) {
     (i, j)
 }
 
-/// The streams part between tokens. Moves past that, or says why it counts.
-fn excuse_spacing(
+/// The streams differ between tokens. Skips the difference if allowed, or reports it.
+fn match_spacing(
     mode: Mode,
     expected: &mut Cursor,
     actual: &mut Cursor,
@@ -126,7 +126,7 @@ fn excuse_spacing(
             actual.skip_while(is_blank)?;
             let (x, y) = (expected.peek()?, actual.peek()?);
             if x.is_none() || y.is_none() {
-                return excuse_spacing(Mode::Tokens, expected, actual);
+                return match_spacing(Mode::Tokens, expected, actual);
             }
             if ends_line(x) && ends_line(y) {
                 return Ok(None);
@@ -140,8 +140,8 @@ fn excuse_spacing(
     Ok(Some(differ(excerpt(expected)?, excerpt(actual)?)))
 }
 
-/// The streams part inside a token. Moves past that, or says why it counts.
-fn excuse_token(
+/// The streams differ inside a token. Skips the difference if allowed, or reports it.
+fn match_token(
     rules: &Comparison,
     expected: &mut Cursor,
     actual: &mut Cursor,

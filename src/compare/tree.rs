@@ -6,21 +6,12 @@ use std::ops::Range;
 
 use serde_json::value::RawValue;
 
-use super::unordered::{normalise, unmatched};
+use super::node::{Node, equal, normalise, unmatched};
 use super::{Comparison, Detail, Difference, Error, Excerpt, Items, Mode, Tolerance};
 use super::{is_space, quote, tokens};
 
 const MAX_DEPTH: usize = 100;
 const ITEMS_SHOWN: usize = 3;
-
-#[derive(Clone, Debug)]
-pub enum Node<'a> {
-    /// A token of text, or a JSON number, boolean or null.
-    Word(&'a [u8]),
-    String(Cow<'a, str>),
-    List(Vec<Node<'a>>),
-    Object(Vec<(String, Node<'a>)>),
-}
 
 pub fn compare(
     rules: &Comparison,
@@ -54,29 +45,6 @@ pub fn compare(
     }
     let same = equal(&rules, &expected, &actual, 0);
     Ok((!same).then(|| locate(&rules, &expected, &actual)))
-}
-
-/// `free` is how many levels of these nodes may come in any order.
-pub fn equal(rules: &Comparison, expected: &Node, actual: &Node, free: u8) -> bool {
-    let same_text = |x: &[u8], y: &[u8]| x == y || rules.ignore_case && x.eq_ignore_ascii_case(y);
-    match (expected, actual) {
-        (Node::Word(x), Node::Word(y)) => {
-            same_text(x, y)
-                || rules
-                    .tolerance
-                    .is_some_and(|tolerance| tolerance.accepts(x, y))
-        }
-        (Node::String(x), Node::String(y)) => same_text(x.as_bytes(), y.as_bytes()),
-        (Node::List(xs), Node::List(ys)) if xs.len() == ys.len() => match free {
-            0 => xs.iter().zip(ys).all(|(x, y)| equal(rules, x, y, 0)),
-            _ => unmatched(rules, xs, ys, free - 1).0.is_empty(),
-        },
-        (Node::Object(xs), Node::Object(ys)) if xs.len() == ys.len() => xs
-            .iter()
-            .zip(ys)
-            .all(|(x, y)| x.0 == y.0 && equal(rules, &x.1, &y.1, 0)),
-        _ => false,
-    }
 }
 
 /// A list of lines, each a list of tokens. In `lines` mode the spacing is kept, as tokens too.

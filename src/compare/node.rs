@@ -1,19 +1,51 @@
-//! Pairs up two lists whose order is free. They are multisets: a duplicate is left over.
+//! A parsed answer, and when two are equal. A list in any order is a multiset: duplicates count.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use super::tree::{Node, equal};
 use super::{Comparison, number};
 
 /// The most comparisons of words that a full matching may cost.
 const MATCHING_BUDGET: usize = 1_000_000;
 
-/// Sorts the `free` outer levels, so that equal nodes look alike and lists can be merged.
-pub fn normalise(rules: &Comparison, node: &mut Node, free: u8) {
-    if let (Node::List(items), 1..) = (node, free) {
+#[derive(Clone, Debug)]
+pub enum Node<'a> {
+    /// A token of text, or a JSON number, boolean or null.
+    Word(&'a [u8]),
+    String(Cow<'a, str>),
+    List(Vec<Node<'a>>),
+    Object(Vec<(String, Node<'a>)>),
+}
+
+/// `any_order` is how many levels of these nodes may come in any order.
+pub fn equal(rules: &Comparison, expected: &Node, actual: &Node, any_order: u8) -> bool {
+    let same_text = |x: &[u8], y: &[u8]| x == y || rules.ignore_case && x.eq_ignore_ascii_case(y);
+    match (expected, actual) {
+        (Node::Word(x), Node::Word(y)) => {
+            same_text(x, y)
+                || rules
+                    .tolerance
+                    .is_some_and(|tolerance| tolerance.accepts(x, y))
+        }
+        (Node::String(x), Node::String(y)) => same_text(x.as_bytes(), y.as_bytes()),
+        (Node::List(xs), Node::List(ys)) if xs.len() == ys.len() => match any_order {
+            0 => xs.iter().zip(ys).all(|(x, y)| equal(rules, x, y, 0)),
+            _ => unmatched(rules, xs, ys, any_order - 1).0.is_empty(),
+        },
+        (Node::Object(xs), Node::Object(ys)) if xs.len() == ys.len() => xs
+            .iter()
+            .zip(ys)
+            .all(|(x, y)| x.0 == y.0 && equal(rules, &x.1, &y.1, 0)),
+        _ => false,
+    }
+}
+
+/// Sorts the `any_order` outer levels, so that equal nodes look alike and lists can be merged.
+pub fn normalise(rules: &Comparison, node: &mut Node, any_order: u8) {
+    if let (Node::List(items), 1..) = (node, any_order) {
         items
             .iter_mut()
-            .for_each(|item| normalise(rules, item, free - 1));
+            .for_each(|item| normalise(rules, item, any_order - 1));
         items.sort_by(|a, b| order(rules, a, b));
     }
 }
@@ -71,9 +103,9 @@ pub fn unmatched<'a>(
     rules: &Comparison,
     expected: &'a [Node],
     actual: &'a [Node],
-    free: u8,
+    any_order: u8,
 ) -> Leftovers<'a> {
-    let alike = |x: &Node, y: &Node| equal(rules, x, y, free);
+    let alike = |x: &Node, y: &Node| equal(rules, x, y, any_order);
     let (mut missing, mut unexpected) = (Vec::new(), Vec::new());
     let (mut xs, mut ys) = (expected.iter().peekable(), actual.iter().peekable());
     while let (Some(x), Some(y)) = (xs.peek(), ys.peek()) {
@@ -92,10 +124,10 @@ pub fn unmatched<'a>(
     let is_exact = rules
         .tolerance
         .is_none_or(|it| it.absolute == 0.0 && it.relative == 0.0);
-    // Items whose own order is free are compared by a matching too, word against word.
+    // Items whose own order is any_order are compared by a matching too, word against word.
     let cost = |items: &mut dyn Iterator<Item = &Node>| -> usize {
         items
-            .map(|item| if free > 0 { words(item) } else { 1 })
+            .map(|item| if any_order > 0 { words(item) } else { 1 })
             .sum()
     };
     if is_exact || missing.is_empty() || unexpected.is_empty() {
@@ -134,7 +166,7 @@ fn match_up<'a>(
         let found = vacant.or_else(|| {
             edges[x].iter().find(|&&y| {
                 !std::mem::replace(&mut seen[y], true)
-                    && partner[y].is_some_and(|rival| augment(rival, edges, partner, seen))
+                    && partner[y].is_some_and(|other| augment(other, edges, partner, seen))
             })
         });
         found.inspect(|&&y| partner[y] = Some(x)).is_some()
