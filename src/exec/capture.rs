@@ -1,23 +1,21 @@
-//! Reads a running program's output, while keeping the ends of its stderr.
+//! Reads a running program's output, and keeps the start and end of its stderr.
 
-use std::io::{self, ErrorKind, PipeReader, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::{self, ErrorKind, Read};
+use std::os::fd::{AsFd, BorrowedFd};
 
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
+use super::pipe::{CHUNK, Echo, Log, OutputPipe};
 use super::sandbox::Running;
 use super::{Execution, Launch, Sandbox, Stop, platform};
-
-/// The size of a pipe's buffer, and so of the most that one read returns.
-pub(super) const CHUNK: usize = 64 << 10;
 
 /// A running program. Reading it yields its stdout, which ends when the program does, even if
 /// something it started still holds the pipe.
 pub struct Capture<'a> {
     running: Running<'a>,
-    stdout: Inlet,
-    stderr: Inlet,
+    stdout: OutputPipe,
+    stderr: OutputPipe,
     log: Log,
     echo: Option<Echo<'a>>,
     written: u64,
@@ -26,9 +24,6 @@ pub struct Capture<'a> {
     /// The failure behind an error that [`Read`] could only report as an `io::Error`.
     failure: Option<anyhow::Error>,
 }
-
-/// Is shown a program's stderr as it comes.
-pub type Echo<'a> = &'a dyn Fn(&[u8]);
 
 pub struct Finished {
     pub execution: Execution,
@@ -43,7 +38,7 @@ impl Sandbox {
         stdin: BorrowedFd<'_>,
         echo: Option<Echo<'a>>,
     ) -> Result<Capture<'a>> {
-        let (stdout, stderr) = (self.stock.inlet()?, self.stock.inlet()?);
+        let (stdout, stderr) = (self.fds.pipe()?, self.fds.pipe()?);
         let stdio = [stdin, stdout.write_end(), stderr.write_end()];
         Ok(Capture {
             running: self.spawn(launch, stdio)?,
@@ -58,7 +53,7 @@ impl Sandbox {
         })
     }
 
-    /// Runs a program to its end, and returns the ends of its stdout too.
+    /// Runs a program to its end, and also returns the start and end of its stdout.
     pub fn run(&mut self, launch: &Launch, stdin: BorrowedFd<'_>) -> Result<(Finished, Vec<u8>)> {
         let mut capture = self.start(launch, stdin, None)?;
         let mut stdout = Log::default();
@@ -81,8 +76,8 @@ impl Capture<'_> {
         if self.written > self.output_limit {
             execution.stopped = Some(Stop::Output);
         }
-        let spent = [self.stdout, self.stderr].map(Inlet::into_ends);
-        self.running.stock.retire(spent.into_iter().flatten());
+        let used = [self.stdout, self.stderr].map(OutputPipe::into_ends);
+        self.running.fds.close_later(used.into_iter().flatten());
         Ok(Finished {
             execution,
             stderr: self.log.into_bytes(),
@@ -105,7 +100,7 @@ impl Capture<'_> {
         }
     }
 
-    /// Sleeps until something happens, attends to all but stdout, and says if that has data.
+    /// Sleeps until something happens, handles stderr and exit, and says if stdout has data.
     fn wait(&mut self) -> Result<bool> {
         let fds = [
             self.running.as_fd(),
@@ -151,84 +146,5 @@ impl Read for Capture<'_> {
             self.failure = Some(failure);
             ErrorKind::Other.into()
         })
-    }
-}
-
-/// A pipe from a program to the judge. The judge holds the write end open too, so the pipe wakes
-/// it for data alone, and the helper's report is the only sign of the end.
-pub(super) struct Inlet {
-    reader: PipeReader,
-    writer: io::PipeWriter,
-}
-
-impl Inlet {
-    pub fn new() -> io::Result<Self> {
-        let (reader, writer) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&reader, true)?;
-        Ok(Self { reader, writer })
-    }
-
-    pub fn write_end(&self) -> BorrowedFd<'_> {
-        self.writer.as_fd()
-    }
-
-    fn into_ends(self) -> [OwnedFd; 2] {
-        [self.reader.into(), self.writer.into()]
-    }
-
-    /// Takes what is there now, which may be nothing.
-    pub fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
-        match (&self.reader).read(buffer) {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(0),
-            result => result,
-        }
-    }
-
-    /// Moves some of what is there now to `log`, and says if there was any.
-    pub fn copy_to(&self, log: &mut Log, echo: Option<Echo<'_>>) -> io::Result<bool> {
-        let mut buffer = [0; 16 << 10];
-        let count = self.read(&mut buffer)?;
-        log.write_all(&buffer[..count])?;
-        echo.inspect(|echo| echo(&buffer[..count]));
-        Ok(count > 0)
-    }
-}
-
-impl AsFd for Inlet {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.reader.as_fd()
-    }
-}
-
-/// Keeps the start and the end of any amount of text: a report's cause may be at either.
-#[derive(Default)]
-pub struct Log {
-    bytes: Vec<u8>,
-    cut: bool,
-}
-
-impl Log {
-    const KEPT: usize = 32 << 10;
-
-    pub fn into_bytes(mut self) -> Vec<u8> {
-        if self.cut {
-            self.bytes.splice(Self::KEPT..Self::KEPT, "\n…\n".bytes());
-        }
-        self.bytes
-    }
-}
-
-impl Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bytes.extend_from_slice(bytes);
-        if self.bytes.len() > 4 * Self::KEPT {
-            self.bytes.drain(Self::KEPT..self.bytes.len() - Self::KEPT);
-            self.cut = true;
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

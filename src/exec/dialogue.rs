@@ -10,9 +10,9 @@ use std::os::fd::AsFd;
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
-use super::capture::{CHUNK, Inlet};
+use super::pipe::{CHUNK, Log, OutputPipe};
 use super::sandbox::Running;
-use super::{Execution, Finished, Launch, Log, Sandbox, Stop};
+use super::{Execution, Finished, Launch, Sandbox, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
@@ -62,8 +62,8 @@ struct Party<'a> {
     stdin: Option<PipeWriter>,
     /// Held so that writing to a party that has closed its input is no error.
     _stdin_reader: PipeReader,
-    stdout: Inlet,
-    stderr: Inlet,
+    stdout: OutputPipe,
+    stderr: OutputPipe,
     log: Log,
     /// Said by this party, and not yet passed on.
     pending: Vec<u8>,
@@ -76,7 +76,7 @@ impl<'a> Party<'a> {
     fn start(speaker: Speaker, (sandbox, launch): (&'a mut Sandbox, &Launch)) -> Result<Self> {
         let (reader, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
-        let (stdout, stderr) = (sandbox.stock.inlet()?, sandbox.stock.inlet()?);
+        let (stdout, stderr) = (sandbox.fds.pipe()?, sandbox.fds.pipe()?);
         let stdio = [reader.as_fd(), stdout.write_end(), stderr.write_end()];
         Ok(Self {
             speaker,

@@ -19,10 +19,11 @@
 
 mod capture;
 mod dialogue;
+mod fd_pool;
 mod helper;
+mod pipe;
 mod sandbox;
 mod scratch;
-mod stock;
 mod wire;
 
 #[cfg(target_os = "linux")]
@@ -38,9 +39,10 @@ use std::fmt;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
-pub use capture::{Echo, Finished, Log};
+pub use capture::Finished;
 pub use dialogue::{Speaker, Transcript, converse};
 pub use helper::{HELPER_ARGUMENT, run_helper};
+pub use pipe::{Echo, Log};
 pub use platform::memory_file;
 pub use sandbox::Sandbox;
 pub use scratch::Scratch;

@@ -12,7 +12,7 @@ use std::process::{Child, Command, Stdio};
 use anyhow::{Context, Result, anyhow, bail};
 use rustix::event::PollFd;
 
-use super::stock::Stock;
+use super::fd_pool::FdPool;
 use super::wire::{Channel, Hello, Reply, Request};
 use super::{Containment, Execution, HELPER_ARGUMENT, Launch, Scratch, platform};
 use crate::cancel::Cancel;
@@ -23,7 +23,7 @@ pub struct Sandbox {
     helper: Option<Helper>,
     /// Started ahead of need, and not yet heard from.
     starting: Option<Keeper>,
-    pub(super) stock: Stock,
+    pub(super) fds: FdPool,
     cancel: Cancel,
 }
 
@@ -54,7 +54,7 @@ impl Sandbox {
         Self {
             helper: None,
             starting: None,
-            stock: Stock::default(),
+            fds: FdPool::default(),
             cancel: cancel.clone(),
         }
     }
@@ -75,12 +75,12 @@ impl Sandbox {
 
     /// An empty file with no name, for the next run's stdin.
     pub fn next_stdin(&mut self) -> io::Result<File> {
-        self.stock.file()
+        self.fds.file()
     }
 
     /// Closes a run's stdin when there is time to spare.
     pub fn retire(&mut self, stdin: File) {
-        self.stock.retire([stdin.into()]);
+        self.fds.close_later([stdin.into()]);
     }
 
     /// The scratch folder of the next run, to put files in.
@@ -105,10 +105,10 @@ impl Sandbox {
         helper.state = State::Busy;
         let request = Request::Run(changed);
         helper.keeper.channel.send(&request, &stdio).context(LOST)?;
-        self.stock.renew();
+        self.fds.refill();
         Ok(Running {
             helper,
-            stock: &mut self.stock,
+            fds: &mut self.fds,
             cancel: &self.cancel,
             reaped: false,
         })
@@ -182,7 +182,7 @@ impl Helper {
 /// A program that has been started. Its descriptor becomes readable when it has ended.
 pub(super) struct Running<'a> {
     helper: &'a mut Helper,
-    pub stock: &'a mut Stock,
+    pub fds: &'a mut FdPool,
     cancel: &'a Cancel,
     reaped: bool,
 }
