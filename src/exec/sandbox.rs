@@ -134,12 +134,11 @@ const LOST: &str = "lost the helper process that runs programs";
 impl Keeper {
     fn start() -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        let temp = std::path::absolute(std::env::temp_dir())?;
         let process = Command::new(platform::own_executable()?)
             .arg0("arbiter")
             .arg(HELPER_ARGUMENT)
             .arg(serde_json::to_string(&Containment::wanted()?)?)
-            .arg(&temp)
+            .arg(std::env::temp_dir())
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())

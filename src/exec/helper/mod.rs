@@ -11,7 +11,7 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -46,7 +46,7 @@ pub fn run_helper(arguments: impl Iterator<Item = OsString>) -> ExitCode {
 fn keep(channel: &Channel, mut arguments: impl Iterator<Item = OsString>) -> Result<()> {
     let mut next = || arguments.next().context("too few arguments");
     let wanted: Containment = serde_json::from_slice(next()?.as_encoded_bytes())?;
-    let temp = PathBuf::from(next()?);
+    let temp = std::path::absolute(next()?)?;
 
     // Leave the terminal and the judge's process group: a signal for them must not stop the clean-up.
     rustix::process::setsid()?;
