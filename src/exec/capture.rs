@@ -131,7 +131,7 @@ impl Capture<'_> {
             platform::enlarge_pipe(self.stdout.as_fd());
         }
         if crosses(self.output_limit) {
-            self.running.dismiss()?;
+            self.running.kill()?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Two programs talking through the judge, which relays and records what they say.
 //!
 //! A program sees the end of its input only after the other has been reaped, and its writes never
-//! fail. So neither can die of the other's death unnoticed, and "who ended first" is reliable.
+//! fail. So one's exit is recorded before it can cause the other's, and their order is reliable.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
@@ -56,23 +56,23 @@ impl Transcript {
     }
 }
 
-struct Party<'a> {
+struct Peer<'a> {
     speaker: Speaker,
     running: Running<'a>,
     stdin: Option<PipeWriter>,
-    /// Held so that writing to a party that has closed its input is no error.
+    /// Held so that writing to a peer that has closed its input is no error.
     _stdin_reader: PipeReader,
     stdout: OutputPipe,
     stderr: OutputPipe,
     log: Log,
-    /// Said by this party, and not yet passed on.
+    /// Written by this peer, and not yet passed on.
     pending: Vec<u8>,
     written: u64,
     output_limit: u64,
     ended: Option<Execution>,
 }
 
-impl<'a> Party<'a> {
+impl<'a> Peer<'a> {
     fn start(speaker: Speaker, (sandbox, launch): (&'a mut Sandbox, &Launch)) -> Result<Self> {
         let (reader, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
@@ -93,14 +93,14 @@ impl<'a> Party<'a> {
         })
     }
 
-    /// What to wait for: this party's end, its stderr, and either its words or room for them.
-    fn interests<'b>(&'b self, listener: &'b Self) -> [PollFd<'b>; 3] {
+    /// What to wait for: this peer's end, its stderr, and its stdout or room to pass that on.
+    fn interests<'b>(&'b self, other: &'b Self) -> [PollFd<'b>; 3] {
         let alive = if self.ended.is_none() {
             PollFlags::IN
         } else {
             PollFlags::empty()
         };
-        let relay = match &listener.stdin {
+        let relay = match &other.stdin {
             Some(stdin) if !self.pending.is_empty() => PollFd::new(stdin, PollFlags::OUT),
             _ => PollFd::new(&self.stdout, PollFlags::IN),
         };
@@ -111,18 +111,13 @@ impl<'a> Party<'a> {
         ]
     }
 
-    /// Passes on as much as `listener` will take now, and its end of file when that is due.
-    fn relay(
-        &mut self,
-        listener: &mut Self,
-        buffer: &mut [u8],
-        log: &mut Transcript,
-    ) -> Result<()> {
+    /// Passes on as much as `other` will take now, and its end of file when that is due.
+    fn relay(&mut self, other: &mut Self, buffer: &mut [u8], log: &mut Transcript) -> Result<()> {
         loop {
             if self.pending.is_empty() {
                 let count = self.stdout.read(buffer)?;
                 if count == 0 && self.ended.is_some() {
-                    listener.stdin = None;
+                    other.stdin = None;
                 }
                 if count == 0 {
                     return Ok(());
@@ -131,10 +126,10 @@ impl<'a> Party<'a> {
                 self.pending.extend(&buffer[..count]);
                 self.written += count as u64;
                 if self.written > self.output_limit {
-                    self.running.dismiss()?;
+                    self.running.kill()?;
                 }
             }
-            let written = match listener.stdin.as_mut().filter(|_| listener.ended.is_none()) {
+            let written = match other.stdin.as_mut().filter(|_| other.ended.is_none()) {
                 Some(stdin) => stdin.write(&self.pending),
                 None => Ok(self.pending.len()),
             };
@@ -162,15 +157,15 @@ impl<'a> Party<'a> {
     }
 }
 
-/// Runs both programs to their ends. The solution is dismissed if the interactor ends first in a
-/// way that `satisfied` turns down.
+/// Runs both programs to their ends. The solution is killed if the interactor ends first and
+/// `accepted` is false of it.
 pub fn converse(
     solution: (&mut Sandbox, &Launch),
     interactor: (&mut Sandbox, &Launch),
-    satisfied: impl Fn(&Execution) -> bool,
+    accepted: impl Fn(&Execution) -> bool,
 ) -> Result<Dialogue> {
-    let mut interactor = Party::start(Speaker::Interactor, interactor)?;
-    let mut solution = Party::start(Speaker::Solution, solution)?;
+    let mut interactor = Peer::start(Speaker::Interactor, interactor)?;
+    let mut solution = Peer::start(Speaker::Solution, solution)?;
     let mut transcript = Transcript::default();
     let mut ended_first = None;
     let mut buffer = vec![0; CHUNK];
@@ -181,19 +176,19 @@ pub fn converse(
         ];
         solution.running.wait_for(fds.as_flattened_mut())?;
         let events = fds.map(|fds| fds.map(|fd| !fd.revents().is_empty()));
-        for (party, [ended, has_errors, _]) in
+        for (peer, [ended, has_errors, _]) in
             [&mut interactor, &mut solution].into_iter().zip(events)
         {
             if has_errors {
-                party.stderr.copy_to(&mut party.log, None)?;
+                peer.stderr.copy_to(&mut peer.log, None)?;
             }
             if ended {
-                party.ended = Some(party.running.reap()?);
-                ended_first.get_or_insert(party.speaker);
+                peer.ended = Some(peer.running.reap()?);
+                ended_first.get_or_insert(peer.speaker);
             }
         }
-        if solution.ended.is_none() && interactor.ended.is_some_and(|end| !satisfied(&end)) {
-            solution.running.dismiss()?;
+        if solution.ended.is_none() && interactor.ended.is_some_and(|end| !accepted(&end)) {
+            solution.running.kill()?;
         }
         interactor.relay(&mut solution, &mut buffer, &mut transcript)?;
         solution.relay(&mut interactor, &mut buffer, &mut transcript)?;

@@ -8,8 +8,8 @@
 //! ```
 //!
 //! A [`Sandbox`] re-executes this binary once and then runs any number of programs through it, one
-//! at a time. The *helper* confines itself, starts each program, samples what it uses, and sweeps
-//! up what it leaves. Being freshly executed, it is tiny: a child's reported peak memory includes
+//! at a time. The *helper* confines itself, starts each program, samples what it uses, and kills
+//! what it leaves. Being freshly executed, it is tiny: a child's reported peak memory includes
 //! its parent's, so the judge must never be that parent. The *keeper* stays outside the
 //! confinement to remove the scratch folder. However the judge ends, the socket closes, and the
 //! helper kills the program and exits.
@@ -60,16 +60,16 @@ pub fn largest_stack() -> Bytes {
 /// Raises the limit on open files for so many workers, and returns how many it then has room for.
 pub fn make_room_for(workers: usize) -> usize {
     /// Two sandboxes, each with the streams of its last, present and next run.
-    const EACH: u64 = 48;
-    const BESIDES: u64 = 64;
-    let needed = BESIDES + EACH * workers as u64;
+    const PER_WORKER: u64 = 48;
+    const RESERVED: u64 = 64;
+    let needed = RESERVED + PER_WORKER * workers as u64;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     if current.is_some_and(|current| current < needed) {
         let current = Some(maximum.map_or(needed, |hard| hard.min(needed)));
         _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
     }
     let allowed = getrlimit(Resource::Nofile).current.unwrap_or(needed);
-    (allowed.min(needed).saturating_sub(BESIDES) / EACH).max(1) as usize
+    (allowed.min(needed).saturating_sub(RESERVED) / PER_WORKER).max(1) as usize
 }
 
 /// A program to run, what it may touch, and what it may use.
@@ -143,7 +143,7 @@ impl fmt::Display for Exit {
     }
 }
 
-/// The bound that a run went past.
+/// Why a run was stopped: usually, the limit that it passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
@@ -155,7 +155,7 @@ pub enum Stop {
     Output,
     Scratch,
     Tasks,
-    /// No bound: the judge had no more use for it.
+    /// Killed by the judge within its limits, as when the interactor has already rejected it.
     Dismissed,
 }
 

@@ -25,20 +25,20 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-pub fn fence_code() {}
+pub fn split_code_mappings() {}
 
-pub fn shed_memory() {}
+pub fn drop_code_pages() {}
 
 pub fn enlarge_pipe(_: BorrowedFd<'_>) {}
 
-pub fn seal_inherited_descriptors() {
+pub fn close_inherited_on_exec() {
     for fd in 3..256 {
         // SAFETY: this only sets a flag, and fails harmlessly where nothing is open.
         unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) };
     }
 }
 
-/// No mechanism is in force here, so their stand-ins below are never asked anything.
+/// No mechanism is in force here, so the stubs below are never called.
 pub fn confine(_: Containment, _: Option<Pid>) -> Containment {
     Containment::default()
 }

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use rustix::event::PollFd;
 
 use super::fd_pool::FdPool;
-use super::wire::{Channel, Hello, Reply, Request};
+use super::wire::{Channel, Handshake, Reply, Request};
 use super::{Containment, Execution, HELPER_ARGUMENT, Launch, Scratch, platform};
 use crate::cancel::Cancel;
 
@@ -21,7 +21,7 @@ use crate::cancel::Cancel;
 /// The helper process starts on first use.
 pub struct Sandbox {
     helper: Option<Helper>,
-    /// Started ahead of need, and not yet heard from.
+    /// Started by `warm_up`; its handshake has not been read yet.
     starting: Option<Keeper>,
     pub(super) fds: FdPool,
     cancel: Cancel,
@@ -38,11 +38,11 @@ struct Helper {
     containment: Containment,
     scratch: Scratch,
     last: Option<Launch>,
-    state: State,
+    state: HelperState,
 }
 
 #[derive(PartialEq)]
-enum State {
+enum HelperState {
     Clean,
     LeftFiles,
     /// Its last run is still going, or could not start.
@@ -78,7 +78,7 @@ impl Sandbox {
         self.fds.file()
     }
 
-    /// Closes a run's stdin when there is time to spare.
+    /// Closes a run's stdin later, while the next program runs.
     pub fn retire(&mut self, stdin: File) {
         self.fds.close_later([stdin.into()]);
     }
@@ -102,7 +102,7 @@ impl Sandbox {
             helper.last = Some(launch.clone());
             Box::new(launch.clone())
         });
-        helper.state = State::Busy;
+        helper.state = HelperState::Busy;
         let request = Request::Run(changed);
         helper.keeper.channel.send(&request, &stdio).context(LOST)?;
         self.fds.refill();
@@ -116,15 +116,15 @@ impl Sandbox {
 
     fn ready(&mut self) -> Result<&mut Helper> {
         let reusable = self.helper.take().and_then(|mut helper| {
-            // What cannot be wiped goes down with the helper.
-            if helper.state == State::LeftFiles && helper.scratch.wipe().is_ok() {
-                helper.state = State::Clean;
+            // If the scratch folder cannot be emptied, a new helper brings a new one.
+            if helper.state == HelperState::LeftFiles && helper.scratch.wipe().is_ok() {
+                helper.state = HelperState::Clean;
             }
-            (helper.state == State::Clean).then_some(helper)
+            (helper.state == HelperState::Clean).then_some(helper)
         });
         Ok(self.helper.insert(match reusable {
             Some(helper) => helper,
-            None => Helper::greet(self.starting.take().map_or_else(Keeper::start, Ok)?)?,
+            None => Helper::connect(self.starting.take().map_or_else(Keeper::start, Ok)?)?,
         }))
     }
 }
@@ -159,21 +159,21 @@ impl Drop for Keeper {
 }
 
 impl Helper {
-    fn greet(keeper: Keeper) -> Result<Self> {
-        let (hello, mut fds) = keeper
+    fn connect(keeper: Keeper) -> Result<Self> {
+        let (handshake, mut fds) = keeper
             .channel
-            .receive::<Result<Hello, String>>()
+            .receive::<Result<Handshake, String>>()
             .context(LOST)?;
-        let Hello {
+        let Handshake {
             containment,
             scratch,
-        } = hello.map_err(|why| anyhow!(why))?;
+        } = handshake.map_err(|why| anyhow!(why))?;
         Ok(Self {
             keeper,
             containment,
             scratch: Scratch::new(fds.pop().context(LOST)?, scratch, containment.namespaces),
             last: None,
-            state: State::Clean,
+            state: HelperState::Clean,
         })
     }
 }
@@ -187,11 +187,11 @@ pub(super) struct Running<'a> {
 }
 
 impl Running<'_> {
-    pub fn dismiss(&self) -> Result<()> {
+    pub fn kill(&self) -> Result<()> {
         self.helper
             .keeper
             .channel
-            .send(&Request::Dismiss, &[])
+            .send(&Request::Kill, &[])
             .context(LOST)
     }
 
@@ -209,9 +209,9 @@ impl Running<'_> {
                 left_files,
             } => {
                 self.helper.state = if left_files {
-                    State::LeftFiles
+                    HelperState::LeftFiles
                 } else {
-                    State::Clean
+                    HelperState::Clean
                 };
                 Ok(execution)
             }
@@ -242,7 +242,7 @@ impl AsFd for Running<'_> {
 impl Drop for Running<'_> {
     fn drop(&mut self) {
         if !self.reaped {
-            _ = self.dismiss();
+            _ = self.kill();
             _ = self.reap();
         }
     }

@@ -18,7 +18,7 @@ use super::{Containment, Execution, Launch, platform};
 
 /// The helper's first message. An open scratch folder is attached.
 #[derive(Serialize, Deserialize)]
-pub struct Hello {
+pub struct Handshake {
     pub containment: Containment,
     pub scratch: PathBuf,
 }
@@ -28,7 +28,7 @@ pub enum Request {
     /// Start this program, or the last one again. Its three standard streams are attached.
     Run(Option<Box<Launch>>),
     /// Stop the program, if it is still running.
-    Dismiss,
+    Kill,
 }
 
 /// The answer to [`Request::Run`], sent once nothing of the run is left.

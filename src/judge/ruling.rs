@@ -31,23 +31,23 @@ impl Ruling {
 }
 
 /// What is wrong with how a solution ran, whatever it printed. Limits come before signals, since
-/// passing a limit is what brings the signal.
+/// a program that passes a limit is killed by a signal.
 pub fn on_run(run: &Finished, limits: &Limits, language: &Language) -> Option<Ruling> {
     let Execution {
         exit, stopped, cpu, ..
     } = run.execution;
-    let bound = |verdict, stop: Stop| Ruling::new(verdict, stop.describe(limits));
+    let exceeded = |verdict, stop: Stop| Ruling::new(verdict, stop.describe(limits));
     let failed = exit != Exit::Code(0);
     Some(match stopped {
-        Some(stop @ (Stop::Memory | Stop::Stack)) => bound(Verdict::Mle, stop),
+        Some(stop @ (Stop::Memory | Stop::Stack)) => exceeded(Verdict::Mle, stop),
         _ if failed && language.reports_out_of_memory(&run.stderr) => Ruling::new(
             Verdict::Mle,
             format!("the heap is exhausted, with {} allowed", limits.memory),
         ),
-        Some(stop @ (Stop::Output | Stop::Scratch)) => bound(Verdict::Ole, stop),
-        _ if cpu > limits.time => bound(Verdict::Tle, Stop::Cpu),
-        Some(stop @ (Stop::Cpu | Stop::Idle)) => bound(Verdict::Tle, stop),
-        Some(stop @ (Stop::Tasks | Stop::Dismissed)) => bound(Verdict::Re, stop),
+        Some(stop @ (Stop::Output | Stop::Scratch)) => exceeded(Verdict::Ole, stop),
+        _ if cpu > limits.time => exceeded(Verdict::Tle, Stop::Cpu),
+        Some(stop @ (Stop::Cpu | Stop::Idle)) => exceeded(Verdict::Tle, stop),
+        Some(stop @ (Stop::Tasks | Stop::Dismissed)) => exceeded(Verdict::Re, stop),
         None if failed => Ruling::new(Verdict::Re, exit.to_string()),
         None => return None,
     })
@@ -79,12 +79,12 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
         ..
     } = *checker;
     let stderr = run.stderr.trim_ascii();
-    let words = match checker.feedback.trim_ascii() {
+    let text = match checker.feedback.trim_ascii() {
         b"" => stderr,
         feedback => feedback,
     };
-    let said = one_line(words);
-    let at_fault = |what: String| {
+    let said = one_line(text);
+    let judge_error = |what: String| {
         let colon = if said.is_empty() { "" } else { ": " };
         Ruling::new(Verdict::Je, format!("the {role} {what}{colon}{said}"))
     };
@@ -97,13 +97,13 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
         why => Ruling::new(Verdict::Wa, why),
     };
     if let Some(stop) = run.execution.stopped {
-        return at_fault(format!(
+        return judge_error(format!(
             "did not finish ({})",
             stop.describe(checker.limits)
         ));
     }
     let exit = run.execution.exit;
-    let opens_with = |start: &str| {
+    let has_line = |start: &str| {
         stderr
             .split(|&byte| byte == b'\n')
             .any(|line| line.starts_with(start.as_bytes()))
@@ -111,29 +111,34 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
     match (protocol, exit) {
         (Protocol::Kattis, Exit::Code(42)) => Ruling::accepted(),
         (Protocol::Kattis, Exit::Code(43)) => rejected(),
-        (Protocol::Kattis, _) => at_fault(format!("ended with {exit}, not 42 or 43")),
+        (Protocol::Kattis, _) => judge_error(format!("ended with {exit}, not 42 or 43")),
         // Partial credit can exit with any code, 0 included.
-        _ if opens_with("partially correct") || exit == Exit::Code(7) => {
-            at_fault("gave a partial score, and scoring is not supported".to_owned())
+        _ if has_line("partially correct") || exit == Exit::Code(7) => {
+            judge_error("gave a partial score, and scoring is not supported".to_owned())
         }
         (_, Exit::Code(0)) => Ruling::accepted(),
         // An uncaught exception exits with 1 or 2 as well.
         (_, Exit::Code(1 | 2 | 4 | 8))
-            if opens_with("wrong ") || !checker.language.reports_crash(&run.stderr) =>
+            if has_line("wrong ") || !checker.language.reports_crash(&run.stderr) =>
         {
             rejected()
         }
-        (_, Exit::Code(3)) => at_fault("found fault with the test".to_owned()),
-        _ => at_fault(format!("crashed with {exit}")),
+        (_, Exit::Code(3)) => judge_error("found fault with the test".to_owned()),
+        _ => judge_error(format!("crashed with {exit}")),
     }
 }
 
-/// Shares out the blame in an interactive run.
-pub fn on_dialogue(conduct: Option<Ruling>, interactor: Ruling, ended_first: Speaker) -> Ruling {
-    match (interactor.verdict, conduct) {
+/// Rules on an interactive run, given [`on_run`] of the solution and [`on_checker`] of the
+/// interactor. A rejection that came first wins, since it may have caused the solution's failure.
+pub fn on_dialogue(
+    run_failure: Option<Ruling>,
+    interactor: Ruling,
+    ended_first: Speaker,
+) -> Ruling {
+    match (interactor.verdict, run_failure) {
         (Verdict::Je, _) | (_, None) => interactor,
         (Verdict::Wa, _) if ended_first == Speaker::Interactor => interactor,
-        (_, Some(conduct)) => conduct,
+        (_, Some(run_failure)) => run_failure,
     }
 }
 

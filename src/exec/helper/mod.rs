@@ -1,6 +1,6 @@
 //! The helper process: sets up containment, then runs what the judge asks for.
 
-mod census;
+mod processes;
 mod signals;
 mod spawn;
 mod supervise;
@@ -17,10 +17,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, setrlimit, waitpid};
 
-pub(super) use census::Process;
+pub(super) use processes::Process;
 
-use self::spawn::Plan;
-use super::wire::{Channel, Hello, Reply, Request};
+use self::spawn::PreparedLaunch;
+use super::wire::{Channel, Handshake, Reply, Request};
 use super::{Containment, platform};
 
 /// The first argument that makes this binary a helper.
@@ -33,25 +33,25 @@ pub fn run_helper(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         return ExitCode::FAILURE;
     };
     let channel = Channel(UnixStream::from(socket));
-    match keep(&channel, arguments) {
+    match run_keeper(&channel, arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            _ = channel.send(&Err::<Hello, _>(format!("{error:#}")), &[]);
+            _ = channel.send(&Err::<Handshake, _>(format!("{error:#}")), &[]);
             ExitCode::FAILURE
         }
     }
 }
 
-/// Owns the scratch folder for as long as the helper serves.
-fn keep(channel: &Channel, mut arguments: impl Iterator<Item = OsString>) -> Result<()> {
+/// Makes the scratch folder, runs the helper as a child, and removes the folder when that ends.
+fn run_keeper(channel: &Channel, mut arguments: impl Iterator<Item = OsString>) -> Result<()> {
     let mut next = || arguments.next().context("too few arguments");
     let wanted: Containment = serde_json::from_slice(next()?.as_encoded_bytes())?;
     let temp = std::path::absolute(next()?)?;
 
     // Leave the terminal and the judge's process group: a signal for them must not stop the clean-up.
     rustix::process::setsid()?;
-    signals::take_over();
-    platform::seal_inherited_descriptors();
+    signals::block_all();
+    platform::close_inherited_on_exec();
     let none = Rlimit {
         current: Some(0),
         maximum: Some(0),
@@ -81,12 +81,12 @@ fn keep(channel: &Channel, mut arguments: impl Iterator<Item = OsString>) -> Res
     };
     if !(wanted.namespaces && platform::in_namespaces(scratch.path(), || serve(true).is_ok())) {
         in_child(|| serve(false).is_ok())?;
-        unlock(scratch.path());
+        make_removable(scratch.path());
     }
     Ok(())
 }
 
-/// Runs `serve` in a child process, so that the keeper is not bound by what binds the helper.
+/// Runs `serve` in a child process, so that the keeper stays unconfined and can clean up.
 fn in_child(serve: impl FnOnce() -> bool) -> io::Result<()> {
     // SAFETY: the keeper has one thread.
     let pid = unsafe { libc::fork() };
@@ -100,11 +100,11 @@ fn in_child(serve: impl FnOnce() -> bool) -> io::Result<()> {
 }
 
 /// Lets the owner into every folder, so that the tree can be removed.
-fn unlock(folder: &Path) {
+fn make_removable(folder: &Path) {
     _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            unlock(&entry.path());
+            make_removable(&entry.path());
         }
     }
 }
@@ -113,24 +113,24 @@ fn unlock(folder: &Path) {
 fn serve(channel: &Channel, scratch: &Path, judge: Option<Pid>, wanted: Containment) -> Result<()> {
     std::env::set_current_dir(scratch)?;
     let containment = platform::confine(wanted, judge);
-    let hello = Hello {
+    let handshake = Handshake {
         containment,
         scratch: scratch.to_owned(),
     };
-    channel.send(&Ok::<_, String>(hello), &[File::open(".")?.as_fd()])?;
+    channel.send(&Ok::<_, String>(handshake), &[File::open(".")?.as_fd()])?;
 
-    platform::fence_code();
-    let mut plan = Err(anyhow::anyhow!("no program was named"));
+    platform::split_code_mappings();
+    let mut prepared = Err(anyhow::anyhow!("no program was named"));
     while let Ok((request, stdio)) = channel.await_message() {
         let Request::Run(launch) = request else {
             continue;
         };
         if let Some(launch) = launch {
-            plan = Plan::new(*launch, scratch, containment);
-            platform::shed_memory();
+            prepared = PreparedLaunch::new(*launch, scratch, containment);
+            platform::drop_code_pages();
         }
-        let reply = match (&mut plan, <[OwnedFd; 3]>::try_from(stdio)) {
-            (Ok(plan), Ok(stdio)) => supervise::run(plan, stdio, channel, containment),
+        let reply = match (&mut prepared, <[OwnedFd; 3]>::try_from(stdio)) {
+            (Ok(prepared), Ok(stdio)) => supervise::run(prepared, stdio, channel, containment),
             (Err(error), _) => Reply::Failed(format!("{error:#}")),
             (_, Err(_)) => Reply::Failed("too many open files".to_owned()),
         };

@@ -1,4 +1,4 @@
-//! The helper's signals: all blocked, except that a child's end interrupts a nap.
+//! The helper's signals: all blocked, except that a child's end interrupts [`sleep`].
 
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd};
@@ -6,7 +6,7 @@ use std::ptr;
 use std::time::Duration;
 
 /// Blocks every signal, and undoes any that the judge ignored, which programs would inherit.
-pub fn take_over() {
+pub fn block_all() {
     extern "C" fn wake(_: libc::c_int) {}
     const LAST_STANDARD_SIGNAL: libc::c_int = 31;
     // SAFETY: the set is initialised, and the one handler does nothing.
@@ -27,7 +27,7 @@ pub fn take_over() {
 }
 
 /// Unblocks every signal. Safe to call between `fork` and `exec`.
-pub fn release() {
+pub fn unblock_all() {
     // SAFETY: the set is initialised.
     unsafe {
         libc::sigprocmask(
@@ -39,7 +39,7 @@ pub fn release() {
 }
 
 /// Sleeps until a child ends, `socket` is readable, or time is up. Says if it was the socket.
-pub fn nap(socket: BorrowedFd<'_>, time: Duration) -> bool {
+pub fn sleep(socket: BorrowedFd<'_>, time: Duration) -> bool {
     let fd = socket.as_raw_fd();
     assert!(
         (fd as usize) < libc::FD_SETSIZE,

@@ -17,7 +17,7 @@ use super::signals;
 use crate::exec::platform::{self, FileRules, Spawner};
 use crate::exec::{Containment, Launch};
 
-pub struct Plan {
+pub struct PreparedLaunch {
     pub launch: Launch,
     argv: Strings,
     env: Strings,
@@ -27,7 +27,7 @@ pub struct Plan {
     spawner: Spawner,
 }
 
-impl Plan {
+impl PreparedLaunch {
     pub fn new(launch: Launch, scratch: &Path, containment: Containment) -> Result<Self> {
         let mut env = BTreeMap::from([
             ("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into()),
@@ -45,7 +45,7 @@ impl Plan {
             });
         let rlimits = [
             (Resource::Stack, launch.stack.0),
-            // Backstops, for when sampling is blind or late.
+            // Hard limits, in case sampling misses a process or comes late.
             (Resource::Cpu, launch.limits.time.0.as_secs() + 2),
             (Resource::Fsize, launch.limits.output.0 + 1),
         ];
@@ -76,7 +76,7 @@ impl Plan {
             }
             self.folder.as_deref().map_or(Ok(()), chdir)?;
             self.rules.as_ref().map_or(Ok(()), FileRules::enforce)?;
-            signals::release();
+            signals::unblock_all();
             Ok(())
         };
         let (argv, env) = (&self.argv.pointers, &self.env.pointers);

@@ -1,4 +1,4 @@
-//! Watches one run: samples its usage, stops it at a bound, and sweeps up after it.
+//! Watches one run: samples its usage, stops it at a limit, and kills what it leaves.
 
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::census::{self, Process};
-use super::signals::nap;
-use super::spawn::Plan;
+use super::processes::{self, Process};
+use super::signals::sleep;
+use super::spawn::PreparedLaunch;
 use crate::exec::wire::{Channel, Reply, Request};
 use crate::exec::{Containment, Execution, Exit, Launch, MAX_TASKS, Stop, platform, scratch};
 use crate::units::{Bytes, Time};
@@ -23,26 +23,26 @@ const PROGRESS_WINDOW: Duration = Duration::from_secs(1);
 const PROGRESS: Duration = Duration::from_millis(40);
 
 pub fn run(
-    plan: &mut Plan,
+    prepared: &mut PreparedLaunch,
     stdio: [OwnedFd; 3],
     judge: &Channel,
     containment: Containment,
 ) -> Reply {
     let staged = scratch_used(containment).unwrap_or(0);
     let started = Instant::now();
-    let leader = match plan.spawn(stdio) {
+    let leader = match prepared.spawn(stdio) {
         Ok(pid) => pid,
         Err(error) => {
             let errno = error.raw_os_error().unwrap_or(libc::ENOEXEC);
             return Reply::CannotExecute { errno };
         }
     };
-    let mut run = Run {
-        launch: &plan.launch,
+    let mut run = Supervisor {
+        launch: &prepared.launch,
         containment,
         leader,
         started,
-        scratch_limit: staged + plan.launch.limits.output.0,
+        scratch_limit: staged + prepared.launch.limits.output.0,
         exit: None,
         reaped_cpu: Duration::ZERO,
         sampled_cpu: Duration::ZERO,
@@ -53,9 +53,9 @@ pub fn run(
     };
     let mut stopped = run.watch(judge);
     let wall = Time(started.elapsed());
-    run.sweep();
+    run.kill_all();
 
-    let exit = run.exit.expect("the sweep reaps the leader");
+    let exit = run.exit.expect("`kill_all` reaps the leader");
     let left = scratch_used(containment);
     if exit == Exit::Signal(libc::SIGXFSZ) || left > Some(run.scratch_limit) {
         stopped = stopped.or(Some(Stop::Scratch));
@@ -64,8 +64,8 @@ pub fn run(
         stopped = Some(run.out_of_memory());
     }
     if wall.0 > PROCFS_TICK {
-        // Sampling ran code that the next run may not need.
-        platform::shed_memory();
+        // Sampling paged in code, which would count towards the next run's memory.
+        platform::drop_code_pages();
     }
     let execution = Execution {
         exit,
@@ -89,7 +89,7 @@ fn scratch_used(containment: Containment) -> Option<u64> {
     }
 }
 
-struct Run<'a> {
+struct Supervisor<'a> {
     launch: &'a Launch,
     containment: Containment,
     leader: Pid,
@@ -104,7 +104,7 @@ struct Run<'a> {
     stack: u64,
 }
 
-impl Run<'_> {
+impl Supervisor<'_> {
     /// Returns when the leader has ended or must be stopped.
     fn watch(&mut self, judge: &Channel) -> Option<Stop> {
         let tick = if self.containment.procfs {
@@ -114,7 +114,7 @@ impl Run<'_> {
         };
         let mut next_sample = self.started + tick;
         loop {
-            if nap(
+            if sleep(
                 judge.as_fd(),
                 next_sample.saturating_duration_since(Instant::now()),
             ) {
@@ -122,7 +122,7 @@ impl Run<'_> {
                 _ = judge.receive::<Request>();
                 return Some(Stop::Dismissed);
             }
-            while self.exit.is_none() && self.reap() == Children::Reaped {}
+            while self.exit.is_none() && self.reap() == WaitResult::Reaped {}
             if self.exit.is_some() {
                 return None;
             }
@@ -137,7 +137,7 @@ impl Run<'_> {
 
     fn sample(&mut self) -> Option<Stop> {
         let limits = &self.launch.limits;
-        let processes = census::take(self.leader, self.containment.procfs);
+        let processes = processes::list(self.leader, self.containment.procfs);
         let live_cpu: Duration = processes.iter().map(|process| process.cpu).sum();
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + live_cpu);
         self.note_memory(&processes);
@@ -170,7 +170,7 @@ impl Run<'_> {
         }
         if self.containment.procfs {
             if processes.len() > 1 {
-                // This walks page tables, so it gets a fiftieth of the time unless it may decide.
+                // This walks page tables, so under the limit it may take only 2% of the time.
                 let began = Instant::now();
                 if began < self.next_page_walk && resident <= self.launch.limits.memory.0 {
                     return;
@@ -195,14 +195,14 @@ impl Run<'_> {
     }
 
     /// Kills and reaps all that is left. Orphans become the helper's children where the system
-    /// allows it, and then having no children proves that nothing is.
-    fn sweep(&mut self) {
-        if self.containment.procfs && self.reap() == Children::None {
+    /// allows it, so once it has no children, no process is left.
+    fn kill_all(&mut self) {
+        if self.containment.procfs && self.reap() == WaitResult::None {
             return;
         }
         let mut searching = self.containment.procfs || self.exit.is_none();
         loop {
-            let found = searching.then(|| census::take(self.leader, self.containment.procfs));
+            let found = searching.then(|| processes::list(self.leader, self.containment.procfs));
             _ = kill_process_group(self.leader, Signal::KILL);
             let unreaped_leader = self.exit.is_none().then_some(self.leader);
             let found = found.into_iter().flatten().map(|process| process.pid);
@@ -211,9 +211,9 @@ impl Run<'_> {
             }
             loop {
                 match self.reap() {
-                    Children::Reaped => {}
-                    Children::Running => break,
-                    Children::None => return,
+                    WaitResult::Reaped => {}
+                    WaitResult::Running => break,
+                    WaitResult::None => return,
                 }
             }
             searching = self.containment.procfs;
@@ -221,7 +221,7 @@ impl Run<'_> {
         }
     }
 
-    fn reap(&mut self) -> Children {
+    fn reap(&mut self) -> WaitResult {
         let mut status = 0;
         // SAFETY: `rusage` is plain integers, and `wait4` writes only to the two locals.
         let (pid, usage) = unsafe {
@@ -232,8 +232,8 @@ impl Run<'_> {
             )
         };
         match pid {
-            ..0 => return Children::None,
-            0 => return Children::Running,
+            ..0 => return WaitResult::None,
+            0 => return WaitResult::Running,
             _ => {}
         }
         for time in [usage.ru_utime, usage.ru_stime] {
@@ -249,12 +249,12 @@ impl Run<'_> {
                 Exit::Signal(libc::WTERMSIG(status))
             });
         }
-        Children::Reaped
+        WaitResult::Reaped
     }
 }
 
 #[derive(PartialEq)]
-enum Children {
+enum WaitResult {
     Reaped,
     Running,
     None,

@@ -61,7 +61,7 @@ impl FileRules {
             .chain(access.read.iter().map(Path::new));
         let mut readable = Vec::new();
         for root in roots.flat_map(fs::canonicalize) {
-            carve(root, &hidden, &mut readable);
+            list_visible(root, &hidden, &mut readable);
         }
         let writable = SINKS
             .iter()
@@ -81,7 +81,7 @@ impl FileRules {
             .context("Landlock gave no rule set")
     }
 
-    /// Binds the calling process for good. Safe to call between `fork` and `exec`.
+    /// Restricts the calling process for good. Safe to call between `fork` and `exec`.
     pub fn enforce(&self) -> Result<(), Errno> {
         // SAFETY: the call takes a descriptor that we own, and no pointer.
         match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0) } {
@@ -93,13 +93,13 @@ impl FileRules {
 
 /// Lists `root` without the `hidden` paths below it. Landlock can only allow, so a folder on the
 /// way to a hidden one (tests under `/usr/src/app`, say) is replaced by its other entries.
-fn carve(root: PathBuf, hidden: &[PathBuf], readable: &mut Vec<PathBuf>) {
+fn list_visible(root: PathBuf, hidden: &[PathBuf], readable: &mut Vec<PathBuf>) {
     if !hidden.iter().any(|path| path.starts_with(&root)) {
         readable.push(root);
     } else if !hidden.contains(&root) {
         for entry in fs::read_dir(&root).into_iter().flatten().flatten() {
             if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-                carve(entry.path(), hidden, readable);
+                list_visible(entry.path(), hidden, readable);
             }
         }
     }

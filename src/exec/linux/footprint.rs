@@ -4,22 +4,22 @@
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
 
-/// The most code that one page fault brings in, once [`fence_code`] has run.
-const PEN: usize = 32 << 10;
+/// The most code that one page fault brings in, once [`split_code_mappings`] has run.
+const MAPPING_SIZE: usize = 32 << 10;
 
 /// On a fault the kernel maps the neighbouring pages too, up to 2 MiB of them, but never past the
 /// end of a mapping. Giving alternate stretches different advice makes each a mapping of its own.
-pub fn fence_code() {
-    let pen = PEN.max(rustix::param::page_size());
+pub fn split_code_mappings() {
+    let size = MAPPING_SIZE.max(rustix::param::page_size());
     for segment in read_only_segments() {
-        for start in segment.clone().step_by(2 * pen) {
-            advise(start..segment.end.min(start + pen), libc::MADV_RANDOM);
+        for start in segment.clone().step_by(2 * size) {
+            advise(start..segment.end.min(start + size), libc::MADV_RANDOM);
         }
     }
 }
 
 /// Drops the code that has run so far, and forgets the peak.
-pub fn shed_memory() {
+pub fn drop_code_pages() {
     for segment in read_only_segments() {
         advise(segment, libc::MADV_DONTNEED);
     }

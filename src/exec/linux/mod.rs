@@ -23,7 +23,7 @@ use rustix::process::{
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
 pub use files::FileRules;
-pub use footprint::{fence_code, shed_memory};
+pub use footprint::{drop_code_pages, split_code_mappings};
 pub use namespaces::{in_namespaces, mounted_scratch_used};
 pub use procfs::{descendants, resident_together, stack_size};
 
@@ -56,7 +56,7 @@ pub fn enlarge_pipe(pipe: BorrowedFd<'_>) {
 }
 
 /// Keeps descriptors that the judge itself inherited from reaching programs.
-pub fn seal_inherited_descriptors() {
+pub fn close_inherited_on_exec() {
     // SAFETY: this only sets a flag on descriptors.
     unsafe {
         libc::syscall(
@@ -71,7 +71,7 @@ pub fn seal_inherited_descriptors() {
 /// Applies to the helper what its children inherit, and returns what is in force.
 pub fn confine(wanted: Containment, judge: Option<Pid>) -> Containment {
     let judge = judge.filter(|_| !wanted.namespaces);
-    let shielded: Vec<_> = [Some(getpid()), getppid(), judge]
+    let protected: Vec<_> = [Some(getpid()), getppid(), judge]
         .into_iter()
         .flatten()
         .collect();
@@ -87,8 +87,8 @@ pub fn confine(wanted: Containment, judge: Option<Pid>) -> Containment {
     Containment {
         namespaces: wanted.namespaces,
         landlock: wanted.landlock && unprivileged && files::is_supported(),
-        seccomp: wanted.seccomp && unprivileged && syscalls::install_filter(&shielded).is_ok(),
-        // The first process of a PID namespace inherits orphans in any case, and must sweep them.
+        seccomp: wanted.seccomp && unprivileged && syscalls::install_filter(&protected).is_ok(),
+        // The first process of a PID namespace inherits orphans in any case, and must kill them.
         procfs: (wanted.procfs || wanted.namespaces)
             && procfs::is_supported()
             && set_child_subreaper(Some(getpid())).is_ok(),
@@ -115,27 +115,27 @@ impl Spawner {
     ///
     /// The process has one thread, and `exec` neither allocates nor unwinds.
     pub unsafe fn spawn(&mut self, exec: &mut dyn FnMut() -> Errno) -> io::Result<Pid> {
-        struct Errand<'a> {
+        struct ChildArgs<'a> {
             exec: &'a mut dyn FnMut() -> Errno,
             failure: Option<Errno>,
         }
-        extern "C" fn child(errand: *mut c_void) -> libc::c_int {
-            // SAFETY: this is the errand below, whose owner is suspended until we exec or exit.
-            let errand = unsafe { &mut *errand.cast::<Errand>() };
+        extern "C" fn child(args: *mut c_void) -> libc::c_int {
+            // SAFETY: these are the `args` below, whose owner sleeps until we exec or exit.
+            let args = unsafe { &mut *args.cast::<ChildArgs>() };
             _ = set_parent_process_death_signal(Some(Signal::KILL));
-            errand.failure = Some((errand.exec)());
+            args.failure = Some((args.exec)());
             127
         }
-        let mut errand = Errand {
+        let mut args = ChildArgs {
             exec,
             failure: None,
         };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let stack_top = self.stack.as_mut_ptr_range().end.cast();
         // SAFETY: the child has an aligned stack of its own, and shares memory only while we sleep.
-        let pid = unsafe { libc::clone(child, stack_top, flags, (&raw mut errand).cast()) };
+        let pid = unsafe { libc::clone(child, stack_top, flags, (&raw mut args).cast()) };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-        match errand.failure {
+        match args.failure {
             None => Ok(pid),
             Some(errno) => waitpid(Some(pid), WaitOptions::empty())
                 .and(Err(errno))

@@ -31,7 +31,7 @@ pub fn in_namespaces(scratch: &Path, serve: impl FnOnce() -> bool) -> bool {
         )
     };
     if pid == 0 {
-        let code = match furnish(scratch, user, group) {
+        let code = match set_up(scratch, user, group) {
             Ok(()) => i32::from(!serve()),
             Err(_) => NOT_ALLOWED,
         };
@@ -44,7 +44,7 @@ pub fn in_namespaces(scratch: &Path, serve: impl FnOnce() -> bool) -> bool {
     })
 }
 
-fn furnish(scratch: &Path, user: Uid, group: Gid) -> io::Result<()> {
+fn set_up(scratch: &Path, user: Uid, group: Gid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{0} {0} 1", user.as_raw()))?;
@@ -67,12 +67,12 @@ fn furnish(scratch: &Path, user: Uid, group: Gid) -> io::Result<()> {
     if !procfs::is_supported() {
         return Err(io::ErrorKind::Unsupported.into());
     }
-    bound_tasks();
+    limit_tasks();
     Ok(())
 }
 
 /// Has the kernel refuse tasks somewhat past [`MAX_TASKS`], at which sampling stops a run.
-fn bound_tasks() {
+fn limit_tasks() {
     let bound = MAX_TASKS + 64;
     // Before 5.14 this limit would count the user's processes outside the namespace too.
     if kernel_version() >= (5, 14) {

@@ -1,4 +1,4 @@
-//! Seccomp: turns down the system calls that reach past Landlock and the namespaces.
+//! Seccomp: refuses the system calls that reach past Landlock and the namespaces.
 
 use anyhow::Result;
 use libc::c_long;
@@ -83,11 +83,11 @@ const AIMED: [c_long; 6] = [
     libc::SYS_prlimit64,
 ];
 
-/// Binds the helper, and so every program that it starts. None may aim at the `shielded`
+/// Filters the helper, and so every program that it starts. None may act on the `protected`
 /// processes, which matters where there is neither a PID namespace nor a recent Landlock.
-pub fn install_filter(shielded: &[Pid]) -> Result<()> {
+pub fn install_filter(protected: &[Pid]) -> Result<()> {
     const EVERYONE: i32 = -1;
-    let targets = shielded
+    let targets = protected
         .iter()
         .map(|pid| pid.as_raw_pid())
         .chain([EVERYONE]);

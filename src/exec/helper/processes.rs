@@ -16,7 +16,7 @@ pub struct Process {
 }
 
 /// Every live process of the run that `leader` began.
-pub fn take(leader: Pid, procfs: bool) -> Vec<Process> {
+pub fn list(leader: Pid, procfs: bool) -> Vec<Process> {
     if procfs {
         return platform::descendants();
     }
@@ -25,33 +25,33 @@ pub fn take(leader: Pid, procfs: bool) -> Vec<Process> {
         .stdin(Stdio::null())
         .output();
     let listing = listing.map(|output| output.stdout).unwrap_or_default();
-    family(&String::from_utf8_lossy(&listing), leader)
+    members(&String::from_utf8_lossy(&listing), leader)
 }
 
 /// Picks out of `ps` output the leader's process group and everything descended from it.
-fn family(listing: &str, leader: Pid) -> Vec<Process> {
-    let mut strangers: Vec<Row> = listing.lines().filter_map(Row::parse).collect();
-    let mut family: Vec<Process> = Vec::new();
+fn members(listing: &str, leader: Pid) -> Vec<Process> {
+    let mut others: Vec<PsRow> = listing.lines().filter_map(PsRow::parse).collect();
+    let mut members: Vec<Process> = Vec::new();
     loop {
-        let is_kin = |row: &mut Row| {
+        let is_member = |row: &mut PsRow| {
             [row.group, row.process.pid.as_raw_pid()].contains(&leader.as_raw_pid())
-                || family.iter().any(|kin| kin.pid.as_raw_pid() == row.parent)
+                || members.iter().any(|it| it.pid.as_raw_pid() == row.parent)
         };
-        let found: Vec<_> = strangers.extract_if(.., is_kin).collect();
+        let found: Vec<_> = others.extract_if(.., is_member).collect();
         if found.is_empty() {
-            return family;
+            return members;
         }
-        family.extend(found.into_iter().map(|row| row.process));
+        members.extend(found.into_iter().map(|row| row.process));
     }
 }
 
-struct Row {
+struct PsRow {
     parent: i32,
     group: i32,
     process: Process,
 }
 
-impl Row {
+impl PsRow {
     fn parse(line: &str) -> Option<Self> {
         let [pid, parent, group, kib, time] = line.split_whitespace().collect::<Vec<_>>()[..]
         else {
@@ -81,9 +81,9 @@ mod tests {
     fn ps_output_of_both_systems_is_read() {
         let listing =
             "1 0 1 900 00:00:09\n52 51 52 8 00:00:01\n51 1 50 4 1:02.50\n50 49 50 2 0:00.01";
-        let family = family(listing, Pid::from_raw(50).unwrap());
+        let members = members(listing, Pid::from_raw(50).unwrap());
         let summary = |p: &Process| (p.pid.as_raw_pid(), p.cpu.as_millis(), p.resident);
-        let found: Vec<_> = family.iter().map(summary).collect();
+        let found: Vec<_> = members.iter().map(summary).collect();
         assert_eq!(
             found,
             [(51, 62_500, 4096), (50, 10, 2048), (52, 1000, 8192)]
