@@ -1,12 +1,12 @@
 //! The C++ driver and stub.
 //!
-//! The entry is the runtime, an `#include` of the user's file, and `main`. With the runtime first,
+//! The main file is the runtime, an `#include` of the user's file, and `main`. With the runtime first,
 //! the user's macros cannot reach it.
 
-use super::signature::{Class, Method, Outcome, Parameter, Shape, Signature, Type};
+use super::signature::{CallResult, Class, Method, Parameter, Shape, Signature, Type};
 use super::{Wrapped, indent, join, node_comment, unreserved};
 
-const ENTRY: &str = "arbiter_driver.cpp";
+const MAIN_FILE: &str = "arbiter_driver.cpp";
 const USER_FILE: &str = "arbiter_main.cpp";
 const RUNTIME: &str = include_str!("runtime/runtime.hpp");
 
@@ -34,8 +34,8 @@ signed main() {{
 }}
 "
     );
-    let files = vec![(ENTRY, driver), (USER_FILE, source.to_owned())];
-    Wrapped::new(ENTRY, USER_FILE, files)
+    let files = vec![(MAIN_FILE, driver), (USER_FILE, source.to_owned())];
+    Wrapped::new(MAIN_FILE, USER_FILE, files)
 }
 
 fn class_body(class: &Class) -> String {
@@ -64,7 +64,7 @@ fn class_body(class: &Class) -> String {
     )
 }
 
-/// Statements that read the arguments, make the call and print its outcome.
+/// Statements that read the arguments, make the call and print its result.
 fn call(method: &Method) -> Vec<String> {
     let call = format!(
         "object->{}({})",
@@ -73,13 +73,13 @@ fn call(method: &Method) -> Vec<String> {
     );
     let write = |ty, value: &str| format!("output.write<{}>({value});", type_name(ty));
     let mut lines = read_arguments(&method.parameters);
-    match &method.outcome {
-        Outcome::Returned(ty) => lines.push(write(ty, &call)),
-        Outcome::InPlace(index) => {
+    match &method.result {
+        CallResult::Returned(ty) => lines.push(write(ty, &call)),
+        CallResult::InPlace(index) => {
             let changed = write(&method.parameters[*index].ty, &format!("argument{index}"));
             lines.extend([call + ";", changed]);
         }
-        Outcome::Nothing => lines.extend([call + ";", r#"output.push("null");"#.to_owned()]),
+        CallResult::Nothing => lines.extend([call + ";", r#"output.push("null");"#.to_owned()]),
     }
     lines
 }

@@ -57,24 +57,24 @@ impl InputError {
 impl Signature {
     /// One compact JSON value a line, from either that or `nums = [2,7], target = 9`.
     pub fn canonical_input(&self, text: &str) -> Result<String> {
-        let entries = split(text)?;
+        let values = split(text)?;
         let lines = match &self.shape {
-            Shape::Function(method) => arguments(&method.parameters, &entries)?,
-            Shape::Class(class) => calls(class, &entries)?,
+            Shape::Function(method) => arguments(&method.parameters, &values)?,
+            Shape::Class(class) => calls(class, &values)?,
         };
         Ok(lines.into_iter().map(|line| line + "\n").collect())
     }
 }
 
 /// A value at the top level, with the `name =` before it.
-struct Entry<'a> {
+struct NamedValue<'a> {
     name: Option<&'a str>,
     value: &'a RawValue,
 }
 
-fn split(text: &str) -> Result<Vec<Entry<'_>>> {
+fn split(text: &str) -> Result<Vec<NamedValue<'_>>> {
     let mut rest = without_heading(text.trim_start_matches('\u{feff}').trim_start());
-    let mut entries = Vec::new();
+    let mut values = Vec::new();
     while !rest.is_empty() {
         let name = label(&mut rest);
         // Unlike a stream of values, this does not mind what follows the value.
@@ -85,11 +85,11 @@ fn split(text: &str) -> Result<Vec<Entry<'_>>> {
         if after.starts_with(|c: char| !c.is_whitespace() && c != ',') {
             return Err(syntax_error(text, rest, &"stray text follows it"));
         }
-        entries.push(Entry { name, value });
+        values.push(NamedValue { name, value });
         rest = after.trim_start();
         rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
     }
-    Ok(entries)
+    Ok(values)
 }
 
 /// Drops the `Input:` of a statement's example, which for a design class has no colon.
@@ -124,21 +124,21 @@ fn syntax_error(text: &str, rest: &str, cause: &dyn ToString) -> InputError {
     }
 }
 
-fn arguments(parameters: &[Parameter], entries: &[Entry]) -> Result<Vec<String>> {
-    if entries.len() != parameters.len() {
+fn arguments(parameters: &[Parameter], values: &[NamedValue]) -> Result<Vec<String>> {
+    if values.len() != parameters.len() {
         return Err(InputError::Count {
             wanted: parameter_list(parameters),
-            found: entries.len(),
+            found: values.len(),
         });
     }
     let mut lines = vec![None; parameters.len()];
-    for (position, entry) in entries.iter().enumerate() {
-        let index = match entry.name {
+    for (position, given) in values.iter().enumerate() {
+        let index = match given.name {
             None => position,
             Some(name) => index_of(name, parameters)?,
         };
         let parameter = &parameters[index];
-        let line = argument(parameter, entry.value)?;
+        let line = argument(parameter, given.value)?;
         if lines[index].replace(line).is_some() {
             return Err(InputError::Repeated(parameter.name.clone()));
         }
@@ -159,11 +159,15 @@ fn argument(parameter: &Parameter, value: &RawValue) -> Result<String> {
 }
 
 /// A design class takes two lines: the names of the calls, and the arguments of each.
-fn calls(class: &Class, entries: &[Entry]) -> Result<Vec<String>> {
-    let [Entry { value: names, .. }, Entry { value: lists, .. }] = entries else {
+fn calls(class: &Class, values: &[NamedValue]) -> Result<Vec<String>> {
+    let [
+        NamedValue { value: names, .. },
+        NamedValue { value: lists, .. },
+    ] = values
+    else {
         return Err(InputError::Count {
             wanted: "the names of the calls, their arguments".to_owned(),
-            found: entries.len(),
+            found: values.len(),
         });
     };
     let name_items = items(names)
@@ -261,7 +265,7 @@ fn compact(ty: &Type, value: &RawValue) -> Result<String> {
     checked.ok_or_else(|| InputError::mismatch(wanted, value))
 }
 
-/// Level order: each node opens two slots, and each entry fills one.
+/// Level order: each node opens two slots, and each item fills one.
 fn tree(value: &RawValue) -> Result<String> {
     let mut values = nodes(value)?;
     while values.pop_if(|item| is_null(item)).is_some() {}
@@ -279,7 +283,7 @@ fn tree(value: &RawValue) -> Result<String> {
     })
 }
 
-/// The entries of a list or a tree.
+/// The items of a list or a tree.
 fn nodes(value: &RawValue) -> Result<Vec<&RawValue>> {
     let mismatch = |wanted: &str| InputError::mismatch(wanted, value);
     let values = items(value).ok_or_else(|| mismatch("an array of the nodes' values"))?;

@@ -1,14 +1,14 @@
 //! The Java driver and stub.
 //!
-//! The entry describes the signature to the runtime, which finds the method by reflection: the site
+//! The main file describes the signature to the runtime, which finds the method by reflection: the site
 //! declares `int[]` in one problem and `List<Integer>` in the next.
 
 use std::ops::Range;
 
-use super::signature::{Method, Outcome, Parameter, Shape, Signature, Type};
+use super::signature::{CallResult, Method, Parameter, Shape, Signature, Type};
 use super::{Wrapped, join, node_comment, unreserved};
 
-const ENTRY: &str = "ArbiterDriver.java";
+const MAIN_FILE: &str = "ArbiterDriver.java";
 const USER_FILE: &str = "arbiter_main.java";
 const RUNTIME: &str = include_str!("runtime/ArbiterRuntime.java");
 
@@ -56,7 +56,7 @@ pub fn wrap(signature: &Signature, source: &str) -> Wrapped {
     );
     let tokens = top_level_tokens(source);
     let mut files = vec![
-        (ENTRY, driver),
+        (MAIN_FILE, driver),
         ("ArbiterRuntime.java", RUNTIME.to_owned()),
         (USER_FILE, format!("{IMPORTS}{}", adapt(source, &tokens))),
     ];
@@ -65,14 +65,14 @@ pub fn wrap(signature: &Signature, source: &str) -> Wrapped {
             files.push((file, text.to_owned()));
         }
     }
-    Wrapped::new(ENTRY, USER_FILE, files)
+    Wrapped::new(MAIN_FILE, USER_FILE, files)
 }
 
 fn describe(method: &Method) -> String {
-    let (returns, changes) = match &method.outcome {
-        Outcome::Returned(ty) => (format!("\"{}\"", ty.descriptor()), -1),
-        Outcome::InPlace(index) => ("null".to_owned(), index.cast_signed()),
-        Outcome::Nothing => ("null".to_owned(), -1),
+    let (returns, changes) = match &method.result {
+        CallResult::Returned(ty) => (format!("\"{}\"", ty.descriptor()), -1),
+        CallResult::InPlace(index) => ("null".to_owned(), index.cast_signed()),
+        CallResult::Nothing => ("null".to_owned(), -1),
     };
     call(&method.name, &returns, changes, &method.parameters)
 }

@@ -11,7 +11,7 @@
 
 use std::str::FromStr;
 
-use super::signature::{Class, Method, Outcome, Parameter, Shape, Signature, Type};
+use super::signature::{CallResult, Class, Method, Parameter, Shape, Signature, Type};
 
 /// Bounds the recursion of everything that walks a type.
 const MAX_NESTING: usize = 16;
@@ -115,17 +115,17 @@ impl Parser<'_> {
         let name = self.name("a method's name")?;
         let parameters = self.parameters()?;
         self.expect("->")?;
-        let outcome = if !self.eat_word("void") {
-            Outcome::Returned(self.ty()?)
+        let result = if !self.eat_word("void") {
+            CallResult::Returned(self.ty()?)
         } else if self.in_class {
-            Outcome::Nothing
+            CallResult::Nothing
         } else {
-            Outcome::InPlace(self.changed_parameter(&parameters)?)
+            CallResult::InPlace(self.changed_parameter(&parameters)?)
         };
         Ok(Method {
             name,
             parameters,
-            outcome,
+            result,
         })
     }
 

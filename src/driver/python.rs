@@ -1,12 +1,12 @@
 //! The Python driver and stub.
 //!
-//! The entry is the runtime and one line that describes the signature to it. The user's file is
+//! The main file is the runtime and one line that describes the signature to it. The user's file is
 //! untouched: the runtime runs it in a module that already holds the site's imports.
 
-use super::signature::{Method, Outcome, Parameter, Shape, Signature, Type};
+use super::signature::{CallResult, Method, Parameter, Shape, Signature, Type};
 use super::{Wrapped, join, node_comment, unreserved};
 
-const ENTRY: &str = "arbiter_driver.py";
+const MAIN_FILE: &str = "arbiter_driver.py";
 const USER_FILE: &str = "arbiter_main.py";
 const RUNTIME: &str = include_str!("runtime/runtime.py");
 
@@ -25,20 +25,20 @@ pub fn wrap(signature: &Signature, source: &str) -> Wrapped {
         ),
     };
     let files = vec![
-        (ENTRY, format!("{RUNTIME}\n\n{run}\n")),
+        (MAIN_FILE, format!("{RUNTIME}\n\n{run}\n")),
         (USER_FILE, source.to_owned()),
     ];
-    Wrapped::new(ENTRY, USER_FILE, files)
+    Wrapped::new(MAIN_FILE, USER_FILE, files)
 }
 
 fn describe(method: &Method) -> String {
-    let outcome = match &method.outcome {
-        Outcome::Returned(ty) => format!(", returns=\"{}\"", ty.descriptor()),
-        Outcome::InPlace(index) => format!(", changes={index}"),
-        Outcome::Nothing => String::new(),
+    let result = match &method.result {
+        CallResult::Returned(ty) => format!(", returns=\"{}\"", ty.descriptor()),
+        CallResult::InPlace(index) => format!(", changes={index}"),
+        CallResult::Nothing => String::new(),
     };
     let parameters = descriptors(&method.parameters);
-    format!("Method(\"{}\", {parameters}{outcome})", method.name)
+    format!("Method(\"{}\", {parameters}{result})", method.name)
 }
 
 fn descriptors(parameters: &[Parameter]) -> String {

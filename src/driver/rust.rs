@@ -3,7 +3,7 @@
 //! The user's file is the crate root, with one line added at its end. So inner attributes work, and
 //! so does the doc comment that the site leaves dangling after a design class.
 
-use super::signature::{Class, Method, Outcome, Parameter, Shape, Signature, Type};
+use super::signature::{CallResult, Class, Method, Parameter, Shape, Signature, Type};
 use super::{Wrapped, indent, join, node_comment, unreserved};
 
 const USER_FILE: &str = "arbiter_main.rs";
@@ -70,10 +70,10 @@ fn class_body(class: &Class) -> String {
     )
 }
 
-/// Statements that read the arguments, make the call and print its outcome.
+/// Statements that read the arguments, make the call and print its result.
 fn call(method: &Method, owner: &str, receiver: Option<&str>) -> Vec<String> {
     let arguments = (0..method.parameters.len()).map(|index| {
-        if method.outcome == Outcome::InPlace(index) {
+        if method.result == CallResult::InPlace(index) {
             format!("&mut argument{index}")
         } else {
             pass(index)
@@ -89,10 +89,10 @@ fn call(method: &Method, owner: &str, receiver: Option<&str>) -> Vec<String> {
     lines.push(format!(
         "let result: {returns} = crate::{owner}::{name}({arguments});"
     ));
-    lines.push(match method.outcome {
-        Outcome::Returned(_) => "output.write(result);".to_owned(),
-        Outcome::InPlace(index) => format!("output.write(argument{index});"),
-        Outcome::Nothing => r#"output.push("null");"#.to_owned(),
+    lines.push(match method.result {
+        CallResult::Returned(_) => "output.write(result);".to_owned(),
+        CallResult::InPlace(index) => format!("output.write(argument{index});"),
+        CallResult::Nothing => r#"output.push("null");"#.to_owned(),
     });
     lines
 }
@@ -119,7 +119,7 @@ pub fn stub(signature: &Signature) -> String {
     }
     let function = |head: String| format!("    {head} {{\n        todo!()\n    }}\n");
     let head = |method: &Method, receiver: Option<&str>| {
-        let declared = declare(&method.parameters, &method.outcome);
+        let declared = declare(&method.parameters, &method.result);
         let parameters = join(receiver.map(String::from).into_iter().chain(declared), ", ");
         let returns = method.returns().map(|ty| format!(" -> {}", type_name(ty)));
         let returns = returns.unwrap_or_default();
@@ -132,7 +132,7 @@ pub fn stub(signature: &Signature) -> String {
         }
         Shape::Class(class) => {
             let name = &class.name;
-            let parameters = declare(&class.constructor, &Outcome::Nothing).join(", ");
+            let parameters = declare(&class.constructor, &CallResult::Nothing).join(", ");
             let new = function(format!("fn new({parameters}) -> Self"));
             let method = |method| function(head(method, Some("&mut self")));
             let methods = join(class.methods.iter().map(method), "\n");
@@ -141,10 +141,10 @@ pub fn stub(signature: &Signature) -> String {
     }
 }
 
-fn declare(parameters: &[Parameter], outcome: &Outcome) -> Vec<String> {
+fn declare(parameters: &[Parameter], result: &CallResult) -> Vec<String> {
     let declare = |(index, parameter): (usize, &Parameter)| {
         let name = unreserved(&snake_case(&parameter.name), KEYWORDS);
-        let changed = *outcome == Outcome::InPlace(index);
+        let changed = *result == CallResult::InPlace(index);
         let borrow = if changed { "&mut " } else { "" };
         format!("{name}: {borrow}{}", type_name(&parameter.ty))
     };

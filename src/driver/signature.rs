@@ -31,12 +31,12 @@ pub(super) struct Class {
 pub(super) struct Method {
     pub name: String,
     pub parameters: Vec<Parameter>,
-    pub outcome: Outcome,
+    pub result: CallResult,
 }
 
 /// What is printed after a call.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum CallResult {
     Returned(Type),
     /// The parameter at this index, as the call left it.
     InPlace(usize),
@@ -68,7 +68,7 @@ pub(super) enum Type {
 impl Signature {
     /// The tolerance that the result calls for: some when it holds doubles.
     pub fn tolerance(&self) -> Option<f64> {
-        let mut results = self.methods().iter().filter_map(Method::result);
+        let mut results = self.methods().iter().filter_map(Method::result_type);
         results
             .any(|ty| *ty.innermost() == Type::Double)
             .then_some(TOLERANCE)
@@ -90,7 +90,7 @@ impl Signature {
             Shape::Class(class) => &class.constructor,
         };
         let parameters = self.methods().iter().flat_map(|method| &method.parameters);
-        let results = self.methods().iter().filter_map(Method::result);
+        let results = self.methods().iter().filter_map(Method::result_type);
         let mut types = parameters.chain(constructor).map(|p| &p.ty).chain(results);
         types.any(|ty| ty.innermost() == wanted)
     }
@@ -105,18 +105,18 @@ impl Signature {
 
 impl Method {
     /// The type of what is printed after a call.
-    pub fn result(&self) -> Option<&Type> {
-        match self.outcome {
-            Outcome::InPlace(index) => Some(&self.parameters[index].ty),
+    pub fn result_type(&self) -> Option<&Type> {
+        match self.result {
+            CallResult::InPlace(index) => Some(&self.parameters[index].ty),
             _ => self.returns(),
         }
     }
 
     /// The declared return type, unless it is void.
     pub fn returns(&self) -> Option<&Type> {
-        match &self.outcome {
-            Outcome::Returned(ty) => Some(ty),
-            Outcome::InPlace(_) | Outcome::Nothing => None,
+        match &self.result {
+            CallResult::Returned(ty) => Some(ty),
+            CallResult::InPlace(_) | CallResult::Nothing => None,
         }
     }
 }
@@ -158,10 +158,10 @@ impl Display for Signature {
 impl Display for Method {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}({}) -> ", self.name, parameter_list(&self.parameters))?;
-        match &self.outcome {
-            Outcome::Returned(ty) => ty.fmt(f),
-            Outcome::InPlace(0) | Outcome::Nothing => f.write_str("void"),
-            Outcome::InPlace(index) => write!(f, "void({})", self.parameters[*index].name),
+        match &self.result {
+            CallResult::Returned(ty) => ty.fmt(f),
+            CallResult::InPlace(0) | CallResult::Nothing => f.write_str("void"),
+            CallResult::InPlace(index) => write!(f, "void({})", self.parameters[*index].name),
         }
     }
 }

@@ -100,17 +100,17 @@ impl Bounds {
 #[derive(Clone, Debug)]
 pub struct Condition {
     pub left: Expr,
-    pub comparison: Comparison,
+    pub relation: Relation,
     pub right: Expr,
     /// Which running total `left` adds to, if this is a `sum`.
     pub sum: Option<usize>,
     /// `None` if it only follows from another rule, as `m >= n-1` does from `connected`. Those
-    /// guide the generator; the validator has better things to say.
+    /// guide the generator; the validator reports the rule that they follow from.
     pub rule: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
+pub enum Relation {
     Less,
     AtMost,
     Equal,
@@ -119,7 +119,7 @@ pub enum Comparison {
     Greater,
 }
 
-impl Comparison {
+impl Relation {
     pub fn holds(self, left: i128, right: i128) -> bool {
         match self {
             Self::Less => left < right,
@@ -139,7 +139,7 @@ pub struct Array {
     pub bounds: Bounds,
     pub form: Form,
     pub distinct: bool,
-    pub order: Option<Order>,
+    pub order: Option<SortOrder>,
 }
 
 #[derive(Clone, Debug)]
@@ -153,12 +153,12 @@ pub enum Form {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum SortOrder {
     Ascending,
     Descending,
 }
 
-impl Order {
+impl SortOrder {
     pub fn sort(self, items: &mut [i64]) {
         items.sort_unstable();
         if self == Self::Descending {

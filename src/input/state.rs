@@ -5,7 +5,7 @@ use super::expr::{Expr, Var};
 use super::rules::{Bounds, Condition, Kind, Node, Rules, Value};
 
 #[derive(Clone)]
-pub struct State<'a> {
+pub struct WalkState<'a> {
     pub rules: &'a Rules,
     pub values: Vec<i64>,
     totals: Vec<i128>,
@@ -18,7 +18,7 @@ struct Loop {
     count: i64,
 }
 
-impl<'a> State<'a> {
+impl<'a> WalkState<'a> {
     pub fn new(rules: &'a Rules) -> Self {
         Self {
             rules,

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::taste::{Taste, width};
+use super::sampler::{Sampler, width};
 use crate::input::graph::{Edge, identity};
 use crate::input::rules::GraphTraits;
 
@@ -19,7 +19,7 @@ pub struct Direction {
 
 /// `count` edges over the vertices in `range`, or `None` if there is no such graph.
 pub fn build(
-    taste: &mut Taste,
+    sampler: &mut Sampler,
     traits: GraphTraits,
     direction: Direction,
     range: (i64, i64),
@@ -40,21 +40,21 @@ pub fn build(
     };
 
     let mut edges = Vec::with_capacity(count);
-    if traits.connected || traits.is_forest() || taste.wants_degenerate() {
-        edges = tree(taste, vertices.min(count as i64 + 1));
+    if traits.connected || traits.is_forest() || sampler.wants_degenerate() {
+        edges = tree(sampler, vertices.min(count as i64 + 1));
     }
     if traits.is_forest() && edges.len() < count {
         return None;
     }
     if traits.simple {
-        add_distinct(taste, &mut edges, pairs, vertices, count)?;
+        add_distinct(sampler, &mut edges, pairs, vertices, count)?;
     } else {
         let loops = direction.loops && !traits.acyclic;
         if !loops && vertices == 1 {
             return None;
         }
         while edges.len() < count {
-            let edge = (taste.rng.i64(0..vertices), taste.rng.i64(0..vertices));
+            let edge = (sampler.rng.i64(0..vertices), sampler.rng.i64(0..vertices));
             if loops || edge.0 != edge.1 {
                 edges.push(identity(edge, pairs));
             }
@@ -62,20 +62,20 @@ pub fn build(
     }
 
     // Shuffling the labels of 10^9 vertices would cost more than the input.
-    let scramble = !taste.is_smallest() && taste.rng.u8(..4) > 0;
+    let scramble = !sampler.is_smallest() && sampler.rng.u8(..4) > 0;
     let mut labels: Vec<i64> = Vec::new();
     if scramble {
-        taste.rng.shuffle(&mut edges);
+        sampler.rng.shuffle(&mut edges);
         if vertices <= 4 * count as i64 + 1000 {
             labels.extend(0..vertices);
-            taste.rng.shuffle(&mut labels);
+            sampler.rng.shuffle(&mut labels);
         }
     }
     let label = |vertex: i64| range.0 + labels.get(vertex as usize).copied().unwrap_or(vertex);
     for edge in &mut edges {
         let (from, to) = (label(edge.0), label(edge.1));
         let flip = if is_free {
-            scramble && !traits.directed && taste.rng.bool()
+            scramble && !traits.directed && sampler.rng.bool()
         } else {
             (from < to) != direction.up
         };
@@ -84,8 +84,8 @@ pub fn build(
     Some(edges)
 }
 
-fn tree(taste: &mut Taste, vertices: i64) -> Vec<Edge> {
-    let shape = taste.wants_degenerate().then(|| taste.rng.u8(..5));
+fn tree(sampler: &mut Sampler, vertices: i64) -> Vec<Edge> {
+    let shape = sampler.wants_degenerate().then(|| sampler.rng.u8(..5));
     let spine = (vertices + 1) / 2;
     let parent = |child: i64| match shape {
         Some(0 | 1) => child - 1,              // a path
@@ -93,14 +93,14 @@ fn tree(taste: &mut Taste, vertices: i64) -> Vec<Edge> {
         Some(3) => (child - 1) / 2,            // a complete binary tree
         Some(_) if child < spine => child - 1, // a caterpillar
         Some(_) => child - spine,
-        None => taste.rng.i64(0..child),
+        None => sampler.rng.i64(0..child),
     };
     (1..vertices).map(parent).zip(1..).collect()
 }
 
 /// Adds edges up to `count`, with no loop and no edge twice.
 fn add_distinct(
-    taste: &mut Taste,
+    sampler: &mut Sampler,
     edges: &mut Vec<Edge>,
     pairs: GraphTraits,
     vertices: i64,
@@ -120,13 +120,13 @@ fn add_distinct(
                 edge.0 != edge.1 && identity(edge, pairs) == edge && !seen.contains(&edge)
             })
             .collect();
-        taste.rng.shuffle(&mut unused);
+        sampler.rng.shuffle(&mut unused);
         unused.truncate(count - edges.len());
         edges.append(&mut unused);
     }
     while edges.len() < count {
         let edge = identity(
-            (taste.rng.i64(0..vertices), taste.rng.i64(0..vertices)),
+            (sampler.rng.i64(0..vertices), sampler.rng.i64(0..vertices)),
             pairs,
         );
         if edge.0 != edge.1 && seen.insert(edge) {

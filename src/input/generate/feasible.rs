@@ -4,26 +4,26 @@
 //! by bisection. Those that plainly are not (`!=`, `%`) are met by trying the neighbours.
 
 use crate::input::expr::{Expr, Operator, Var};
-use crate::input::rules::{Comparison, Condition, Kind, Node};
-use crate::input::state::State;
+use crate::input::rules::{Condition, Kind, Node, Relation};
+use crate::input::state::WalkState;
 
 const NEIGHBOURS: i64 = 1024;
 /// How many values one look ahead may try, as it backtracks.
 const FUEL: u32 = 500;
 
-pub fn meets_conditions(state: &State<'_>, var: Var) -> bool {
+pub fn meets_conditions(state: &WalkState<'_>, var: Var) -> bool {
     state.rules.variables[var]
         .conditions
         .iter()
         .all(|condition| {
             let (left, right) = state.projected_sides(condition);
-            condition.comparison.holds(left, right)
+            condition.relation.holds(left, right)
         })
 }
 
 fn is_monotone(condition: &Condition) -> bool {
     let is_remainder = |part: &Expr| matches!(part, Expr::Binary(Operator::Remainder, ..));
-    condition.comparison != Comparison::Unequal
+    condition.relation != Relation::Unequal
         && !condition.left.any(&is_remainder)
         && !condition.right.any(&is_remainder)
 }
@@ -42,7 +42,7 @@ fn bisect(mut good: i64, mut bad: i64, mut passes: impl FnMut(i64) -> bool) -> i
 }
 
 /// The variable's bounds, narrowed by its monotone conditions; `None` if nothing is left.
-pub fn range(state: &mut State<'_>, var: Var) -> Option<(i64, i64)> {
+pub fn range(state: &mut WalkState<'_>, var: Var) -> Option<(i64, i64)> {
     let variable = &state.rules.variables[var];
     let (mut low, mut high) =
         Some(state.range(&variable.bounds)).filter(|(low, high)| low <= high)?;
@@ -51,15 +51,15 @@ pub fn range(state: &mut State<'_>, var: Var) -> Option<(i64, i64)> {
         .iter()
         .filter(|condition| is_monotone(condition))
     {
-        let comparisons = match &condition.comparison {
-            Comparison::Equal => &[Comparison::AtMost, Comparison::AtLeast],
+        let relations = match &condition.relation {
+            Relation::Equal => &[Relation::AtMost, Relation::AtLeast],
             other => std::slice::from_ref(other),
         };
-        for comparison in comparisons {
+        for relation in relations {
             let mut holds = |value| {
                 state.values[var] = value;
                 let (left, right) = state.projected_sides(condition);
-                comparison.holds(left, right)
+                relation.holds(left, right)
             };
             match (holds(low), holds(high)) {
                 (true, true) => {}
@@ -72,15 +72,20 @@ pub fn range(state: &mut State<'_>, var: Var) -> Option<(i64, i64)> {
     Some((low, high))
 }
 
-/// The value closest to `wish` that meets the variable's own conditions.
+/// The value closest to `target` that meets the variable's own conditions.
 fn allowed_near(
-    state: &mut State<'_>,
+    state: &mut WalkState<'_>,
     var: Var,
     (low, high): (i64, i64),
-    wish: i64,
+    target: i64,
 ) -> Option<i64> {
     (0..=NEIGHBOURS.min(high.saturating_sub(low)))
-        .flat_map(|distance| [wish.saturating_sub(distance), wish.saturating_add(distance)])
+        .flat_map(|distance| {
+            [
+                target.saturating_sub(distance),
+                target.saturating_add(distance),
+            ]
+        })
         .filter(|value| (low..=high).contains(value))
         .find(|&value| {
             state.values[var] = value;
@@ -89,39 +94,39 @@ fn allowed_near(
 }
 
 /// A few values likely to work if any does: the least ones, the greatest, and some between.
-fn landmarks((low, high): (i64, i64)) -> impl Iterator<Item = i64> {
+fn likely_values((low, high): (i64, i64)) -> impl Iterator<Item = i64> {
     let steps = [0, 1, 2, 16, 256]
         .into_iter()
         .map(move |step| low.saturating_add(step));
     steps.take_while(move |&value| value < high).chain([high])
 }
 
-/// A value near `wish` that meets the variable's conditions and, if possible, leaves `rest` a way.
+/// A value near `target` that meets the variable's conditions and, if possible, keeps `rest` feasible.
 pub fn nearest(
-    state: &mut State<'_>,
+    state: &mut WalkState<'_>,
     var: Var,
     range: (i64, i64),
-    wish: i64,
+    target: i64,
     rest: &[Node],
 ) -> Option<i64> {
     let mut works =
         |value| allowed_near(state, var, range, value).is_some() && can_complete(state, rest);
-    let mut value = wish;
-    if !works(wish)
-        && let Some(anchor) = landmarks(range).find(|&value| works(value))
+    let mut value = target;
+    if !works(target)
+        && let Some(anchor) = likely_values(range).find(|&value| works(value))
     {
-        value = bisect(anchor, wish, works);
+        value = bisect(anchor, target, works);
     }
     allowed_near(state, var, range, value)
 }
 
 /// Whether values were found for `nodes`, trying only the first of each repetition.
-pub fn can_complete(state: &mut State<'_>, nodes: &[Node]) -> bool {
+pub fn can_complete(state: &mut WalkState<'_>, nodes: &[Node]) -> bool {
     let mut fuel = FUEL;
     search(state, nodes, &mut fuel)
 }
 
-fn search(state: &mut State<'_>, nodes: &[Node], fuel: &mut u32) -> bool {
+fn search(state: &mut WalkState<'_>, nodes: &[Node], fuel: &mut u32) -> bool {
     let Some((node, rest)) = nodes.split_first() else {
         return true;
     };
@@ -130,7 +135,7 @@ fn search(state: &mut State<'_>, nodes: &[Node], fuel: &mut u32) -> bool {
             let Some(range) = range(state, *var) else {
                 return false;
             };
-            return landmarks(range).any(|value| {
+            return likely_values(range).any(|value| {
                 *fuel = fuel.saturating_sub(1);
                 *fuel > 0
                     && allowed_near(state, *var, range, value).is_some()
@@ -150,9 +155,9 @@ fn search(state: &mut State<'_>, nodes: &[Node], fuel: &mut u32) -> bool {
 }
 
 fn first_entry(
-    state: &mut State<'_>,
+    state: &mut WalkState<'_>,
     length: &Expr,
-    is_possible: impl FnOnce(&mut State<'_>) -> bool,
+    is_possible: impl FnOnce(&mut WalkState<'_>) -> bool,
 ) -> bool {
     let Ok(length) = usize::try_from(state.evaluate(length)) else {
         return false;

@@ -1,11 +1,11 @@
 //! Invents valid inputs.
 //!
-//! The walk is here. `taste` decides what the values look like, `feasible` keeps each number where
+//! This walks the rules. `sampler` decides what the values look like, `feasible` keeps each number where
 //! the rest of the input can still be completed, and `edges` builds graphs.
 
 mod edges;
 mod feasible;
-mod taste;
+mod sampler;
 
 use std::collections::HashSet;
 
@@ -13,10 +13,10 @@ use fastrand::Rng;
 
 use super::expr::{Expr, Var};
 use super::rules::{Array, Form, Graph, Kind, MAX_VALUES, Node, Repeat, Rules, Value};
-use super::state::State;
+use super::state::WalkState;
 use super::{GenerateError, Size, read, write};
 use edges::Direction;
-use taste::Taste;
+use sampler::Sampler;
 
 /// Looking ahead is not exact, so an attempt can reach a dead end.
 const ATTEMPTS: u32 = 40;
@@ -26,7 +26,7 @@ type Result<T> = std::result::Result<T, GenerateError>;
 
 pub fn generate(rules: &Rules, seed: u64, size: Size) -> Result<String> {
     let mut rng = Rng::with_seed(seed);
-    let mut result = attempt(rules, Taste::new(rng.fork(), size));
+    let mut result = attempt(rules, Sampler::new(rng.fork(), size));
     for retry in 1..ATTEMPTS {
         if result.is_ok() {
             break;
@@ -37,15 +37,15 @@ pub fn generate(rules: &Rules, seed: u64, size: Size) -> Result<String> {
             Size::Largest => Size::UpTo(1 << 16_u32.saturating_sub(retry / 2)),
             Size::UpTo(_) | Size::Edge => Size::UpTo((ATTEMPTS - retry).into()),
         };
-        result = attempt(rules, Taste::new(rng.fork(), size));
+        result = attempt(rules, Sampler::new(rng.fork(), size));
     }
     result
 }
 
-fn attempt(rules: &Rules, taste: Taste) -> Result<String> {
+fn attempt(rules: &Rules, sampler: Sampler) -> Result<String> {
     let mut generator = Generator {
-        state: State::new(rules),
-        taste,
+        state: WalkState::new(rules),
+        sampler,
         room: 2 * MAX_VALUES as usize,
     };
     let text = write::write(rules, &generator.block(&rules.nodes)?);
@@ -66,8 +66,8 @@ fn dead_end(node: &Node, problem: impl Into<String>) -> GenerateError {
 }
 
 struct Generator<'a> {
-    state: State<'a>,
-    taste: Taste,
+    state: WalkState<'a>,
+    sampler: Sampler,
     /// How many more rows and items may be made, in case the parser's estimate was too low.
     room: usize,
 }
@@ -81,7 +81,7 @@ impl Generator<'_> {
                 Kind::Array(array) => self.array(node, array)?,
                 Kind::Repeat(repeat) => self.repeat(node, repeat)?,
                 Kind::Choice(options) => {
-                    let start = self.taste.rng.usize(..options.len());
+                    let start = self.sampler.rng.usize(..options.len());
                     let chosen = (start..options.len())
                         .chain(0..start)
                         .find(|&option| feasible::can_complete(&mut self.state, &options[option].1))
@@ -105,16 +105,17 @@ impl Generator<'_> {
             dead_end(node, format!("no value of {name} fits the rules"))
         };
         let range = feasible::range(&mut self.state, var).ok_or_else(no_value)?;
-        let wish = if variable.is_size {
-            let competes =
+        let target = if variable.is_size {
+            let shares_limit =
                 variable.shares_a_limit || (variable.counts_cases && !rules.sum_depths.is_empty());
-            self.taste.size(range, variable.counts_cases, competes)
+            self.sampler
+                .size(range, variable.counts_cases, shares_limit)
         } else {
-            self.taste
+            self.sampler
                 .number(range, variable.bounds.decimals, variable.depth > 0)
         };
         let value =
-            feasible::nearest(&mut self.state, var, range, wish, rest).ok_or_else(no_value)?;
+            feasible::nearest(&mut self.state, var, range, target, rest).ok_or_else(no_value)?;
         self.state.values[var] = value;
         self.state.add_to_sums(var);
         Ok(Value::Number(value))
@@ -142,22 +143,25 @@ impl Generator<'_> {
                 if low > high {
                     return Err(too_few());
                 }
-                items.push(self.taste.number((low, high), array.bounds.decimals, true));
+                items.push(
+                    self.sampler
+                        .number((low, high), array.bounds.decimals, true),
+                );
                 self.state.advance();
             }
             self.state.leave();
         } else if length > 0 {
             let range = self.state.range(&array.bounds);
-            if taste::width(range) < if array.distinct { length as i128 } else { 1 } {
+            if sampler::width(range) < if array.distinct { length as i128 } else { 1 } {
                 return Err(too_few());
             }
-            items = self.taste.items(array, range, length);
+            items = self.sampler.items(array, range, length);
         }
         if let Some(order) = array.order {
             order.sort(&mut items);
         }
         let depths = match array.form {
-            Form::BinaryTree => self.taste.depths(length),
+            Form::BinaryTree => self.sampler.depths(length),
             _ => Vec::new(),
         };
         Ok(Value::Array { items, depths })
@@ -169,8 +173,9 @@ impl Generator<'_> {
         self.state.enter(count);
         if let Some(graph) = &repeat.graph {
             let (vertices, direction) = (self.state.range(&graph.vertices), self.direction(graph));
-            let edges = edges::build(&mut self.taste, graph.traits, direction, vertices, count)
-                .ok_or_else(|| dead_end(node, format!("no such graph has {count} edges")))?;
+            let edges =
+                edges::build(&mut self.sampler, graph.traits, direction, vertices, count)
+                    .ok_or_else(|| dead_end(node, format!("no such graph has {count} edges")))?;
             for (from, to) in edges {
                 self.set_ends(graph, from, to);
                 let mut row = vec![Value::Number(from), Value::Number(to)];
@@ -207,7 +212,7 @@ impl Generator<'_> {
             }
             self.state = before;
             if tries % 8 == 0 {
-                self.taste.diversify();
+                self.sampler.diversify();
             }
         }
         Err(dead_end(node, "there are too few different entries"))

@@ -3,7 +3,7 @@
 use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::input::expr::{Expr, Operator, Var};
-use crate::input::rules::{Bounds, Comparison, Condition};
+use crate::input::rules::{Bounds, Condition, Relation};
 
 /// The binary operators, from the loosest binding to the tightest.
 const LEVELS: [&[(&str, Operator)]; 2] = [
@@ -15,14 +15,14 @@ const LEVELS: [&[(&str, Operator)]; 2] = [
     ],
 ];
 
-pub fn comparison(token: Token<'_>) -> Option<Comparison> {
+pub fn relation(token: Token<'_>) -> Option<Relation> {
     Some(match token {
-        Token::Symbol("<") => Comparison::Less,
-        Token::Symbol("<=") => Comparison::AtMost,
-        Token::Symbol("=") => Comparison::Equal,
-        Token::Symbol("!=") => Comparison::Unequal,
-        Token::Symbol(">=") => Comparison::AtLeast,
-        Token::Symbol(">") => Comparison::Greater,
+        Token::Symbol("<") => Relation::Less,
+        Token::Symbol("<=") => Relation::AtMost,
+        Token::Symbol("=") => Relation::Equal,
+        Token::Symbol("!=") => Relation::Unequal,
+        Token::Symbol(">=") => Relation::AtLeast,
+        Token::Symbol(">") => Relation::Greater,
         _ => return None,
     })
 }
@@ -174,12 +174,12 @@ impl Parser<'_> {
         }
         let left = self.expression()?;
         self.scope = outer_scope;
-        let Some(comparison) = self.peek().and_then(comparison) else {
+        let Some(relation) = self.peek().and_then(relation) else {
             return error(self.here(), "expected a comparison, as in `n*m <= 1e6`");
         };
         self.next += 1;
         let right = self.expression()?;
-        if self.peek().and_then(self::comparison).is_some() {
+        if self.peek().and_then(self::relation).is_some() {
             return error(
                 self.here(),
                 "compare two things at a time; write `1 <= n <= 100` as `n in 1..100`",
@@ -196,7 +196,7 @@ impl Parser<'_> {
         if is_sum {
             if depth == 0
                 || right.mentions(last)
-                || !matches!(comparison, Comparison::AtMost | Comparison::Less)
+                || !matches!(relation, Relation::AtMost | Relation::Less)
             {
                 return error(
                     span,
@@ -211,7 +211,7 @@ impl Parser<'_> {
                 "a condition on `i` must also mention a number that is repeated with it",
             );
         }
-        if matches!(comparison, Comparison::AtMost | Comparison::Less) && left.mentions(last) {
+        if matches!(relation, Relation::AtMost | Relation::Less) && left.mentions(last) {
             for var in left.variables().into_iter().filter(|&var| var != last) {
                 self.variables[var].shares_a_limit = true;
             }
@@ -219,7 +219,7 @@ impl Parser<'_> {
         let rule = Some(self.text[span].to_owned());
         self.variables[last].conditions.push(Condition {
             left,
-            comparison,
+            relation,
             right,
             sum,
             rule,
@@ -234,10 +234,10 @@ impl Parser<'_> {
             && !left.mentions_position()
             && !right.mentions_position()
         {
-            let comparison = Comparison::AtMost;
+            let relation = Relation::AtMost;
             self.variables[last].conditions.push(Condition {
                 left,
-                comparison,
+                relation,
                 right,
                 sum: None,
                 rule: None,

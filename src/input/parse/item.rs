@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::arithmetic::comparison;
+use super::arithmetic::relation;
 use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::input::expr::{Expr, Var};
-use crate::input::rules::{Array, Bounds, Form, Kind, Node, Order, Repeat, Variable};
+use crate::input::rules::{Array, Bounds, Form, Kind, Node, Repeat, SortOrder, Variable};
 
 const MAX_DIMENSIONS: usize = 3;
 
@@ -21,7 +21,7 @@ struct Contents {
     bounds: Bounds,
     form: Form,
     distinct: bool,
-    order: Option<Order>,
+    order: Option<SortOrder>,
 }
 
 impl<'a> Parser<'a> {
@@ -80,7 +80,7 @@ impl<'a> Parser<'a> {
                 Token::Symbol(")") => parentheses -= 1,
                 Token::Symbol(",") if parentheses == 0 => return false,
                 Token::Word("in") | Token::Symbol("|") => return false,
-                _ if comparison(token).is_some() => return true,
+                _ if relation(token).is_some() => return true,
                 _ => {}
             }
         }
@@ -215,8 +215,8 @@ impl<'a> Parser<'a> {
         while let Some(Token::Word(word)) = self.peek() {
             match (word, &contents.form) {
                 ("distinct", _) => contents.distinct = true,
-                ("sorted", _) => contents.order = Some(Order::Ascending),
-                ("descending", _) => contents.order = Some(Order::Descending),
+                ("sorted", _) => contents.order = Some(SortOrder::Ascending),
+                ("descending", _) => contents.order = Some(SortOrder::Descending),
                 ("chars", Form::Word(alphabet)) => contents.form = Form::Chars(alphabet.clone()),
                 ("tree", Form::Numbers) if self.json => contents.form = Form::BinaryTree,
                 _ => {

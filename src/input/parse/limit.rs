@@ -5,7 +5,7 @@
 
 use super::{Result, error};
 use crate::input::expr::{Expr, Operator};
-use crate::input::rules::{Comparison, Condition, Kind, MAX_VALUES, Node, Rules};
+use crate::input::rules::{Condition, Kind, MAX_VALUES, Node, Relation, Rules};
 
 pub fn check(rules: &Rules) -> Result<()> {
     let extremes = vec![(0, 0); rules.variables.len()];
@@ -78,9 +78,7 @@ impl<'a> Estimate<'a> {
             .flat_map(|variable| &variable.conditions);
         let most = conditions
             .filter(|condition| condition.rule.is_some())
-            .filter(|condition| {
-                matches!(condition.comparison, Comparison::AtMost | Comparison::Less)
-            })
+            .filter(|condition| matches!(condition.relation, Relation::AtMost | Relation::Less))
             .map(|condition| self.product_under(condition))
             .fold(
                 product(self.lengths.iter().map(|&(_, most)| most)),

@@ -6,7 +6,7 @@ use super::item::Length;
 use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::input::expr::{Expr, Operator};
-use crate::input::rules::{Comparison, Graph, GraphTraits, Kind, MAX_VALUES, Node, Repeat};
+use crate::input::rules::{Graph, GraphTraits, Kind, MAX_VALUES, Node, Relation, Repeat};
 
 const TREE: GraphTraits = GraphTraits {
     simple: false,
@@ -177,9 +177,7 @@ impl Parser<'_> {
         let is_ordered = self.variables[graph.ends[1]]
             .conditions
             .iter()
-            .any(|condition| {
-                matches!(condition.comparison, Comparison::Less | Comparison::Greater)
-            });
+            .any(|condition| matches!(condition.relation, Relation::Less | Relation::Greater));
         let most = if traits.is_forest() {
             spanning
         } else if traits.simple {

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::cursor::Cursor;
+use super::tokens::Tokenizer;
 use super::{Reader, Result, subject};
 use crate::input::binary_tree;
-use crate::input::rules::{Array, Form, Node, Order, Value};
+use crate::input::rules::{Array, Form, Node, SortOrder, Value};
 
 impl<'a> Reader<'a> {
     pub(super) fn array(&mut self, node: &Node, array: &Array) -> Result<Value> {
@@ -21,8 +21,8 @@ impl<'a> Reader<'a> {
         };
         if let Some(order) = array.order {
             let (breaks, word): (fn(&[i64]) -> bool, _) = match order {
-                Order::Ascending => (|pair| pair[1] < pair[0], "less"),
-                Order::Descending => (|pair| pair[1] > pair[0], "greater"),
+                SortOrder::Ascending => (|pair| pair[1] < pair[0], "less"),
+                SortOrder::Descending => (|pair| pair[1] > pair[0], "greater"),
             };
             if let Some(index) = items.windows(2).position(breaks) {
                 let problem = format!("{} is {word} than the one before", what(index + 1));
@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
 
     fn list(&mut self, node: &Node, array: &Array) -> Result<Vec<i64>> {
         self.bracket(node, "[")?;
-        let length = self.length(node, &array.length, Cursor::values_left)?;
+        let length = self.length(node, &array.length, Tokenizer::values_left)?;
         let mut items = Vec::new();
         self.state.enter(length);
         for index in 0..length {
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
     }
 
     fn string(&mut self, node: &Node) -> Result<Cow<'a, [u8]>> {
-        let token = self.cursor.token();
+        let token = self.tokens.token();
         if !self.state.rules.json {
             return Ok(Cow::Borrowed(token.unwrap_or_default()));
         }
@@ -108,8 +108,8 @@ impl<'a> Reader<'a> {
 
     fn binary_tree(&mut self, node: &Node, array: &Array) -> Result<(Vec<i64>, Vec<u32>)> {
         self.bracket(node, "[")?;
-        let mut ahead = self.cursor.clone();
-        let present: Vec<bool> = (0..self.cursor.values_left())
+        let mut ahead = self.tokens.clone();
+        let present: Vec<bool> = (0..self.tokens.values_left())
             .map(|_| ahead.token() != Some(b"null"))
             .collect();
         self.counted(
@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
             slots.push(if present {
                 Some(self.number(node, &array.bounds, Some(index))?)
             } else {
-                self.cursor.token();
+                self.tokens.token();
                 None
             });
         }

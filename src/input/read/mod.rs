@@ -1,16 +1,16 @@
 //! Reads an input against the rules. This is the one definition of what is valid.
 
 mod array;
-mod cursor;
+mod tokens;
 
 use std::collections::HashSet;
 
 use super::expr::{Expr, Var};
 use super::rules::{Bounds, Kind, Node, Repeat, Rules, Value, edge_of};
-use super::state::State;
+use super::state::WalkState;
 use super::write::Decimal;
 use super::{Violation, graph};
-use cursor::{Cursor, parse_number, preview};
+use tokens::{Tokenizer, parse_number, preview};
 
 type Result<T> = std::result::Result<T, Violation>;
 
@@ -23,8 +23,8 @@ pub fn read(rules: &Rules, input: &[u8]) -> Result<Vec<Value>> {
 }
 
 struct Reader<'a> {
-    cursor: Cursor<'a>,
-    state: State<'a>,
+    tokens: Tokenizer<'a>,
+    state: WalkState<'a>,
     /// The implicit lengths that have yet to be counted.
     uncounted: Vec<bool>,
     /// Whether repetitions are kept once checked; validating a large input needs no copy of it.
@@ -34,8 +34,8 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(rules: &'a Rules, input: &'a [u8], keep_rows: bool) -> Self {
         Self {
-            cursor: Cursor::new(input, rules.json),
-            state: State::new(rules),
+            tokens: Tokenizer::new(input, rules.json),
+            state: WalkState::new(rules),
             uncounted: vec![false; rules.variables.len()],
             keep_rows,
         }
@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
 
     fn violation(&self, rule: &str, problem: String) -> Violation {
         Violation {
-            line: self.cursor.line,
+            line: self.tokens.line,
             problem,
             rule: rule.to_owned(),
         }
@@ -52,12 +52,12 @@ impl<'a> Reader<'a> {
     fn whole_input(mut self) -> Result<Vec<Value>> {
         let nodes = &self.state.rules.nodes;
         let values = self.block(nodes)?;
-        while !self.cursor.at_end() {
-            if let Some(token) = self.cursor.token() {
+        while !self.tokens.at_end() {
+            if let Some(token) = self.tokens.token() {
                 let problem = format!("expected the end of the input, found `{}`", preview(token));
                 return Err(self.violation(nodes.last().map_or("", |last| &last.rule), problem));
             }
-            self.cursor.next_line();
+            self.tokens.next_line();
         }
         Ok(values)
     }
@@ -72,12 +72,12 @@ impl<'a> Reader<'a> {
                 Kind::Choice(options) => self.choice(node, options)?,
             });
             if node.ends_line {
-                if let Some(token) = self.cursor.token() {
+                if let Some(token) = self.tokens.token() {
                     let problem =
                         format!("expected the end of the line, found `{}`", preview(token));
                     return Err(self.violation(&node.rule, problem));
                 }
-                self.cursor.next_line();
+                self.tokens.next_line();
             }
         }
         self.state.write_back(nodes, &mut values);
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
     fn unexpected(&self, node: &Node, expected: &str, found: Option<&[u8]>) -> Violation {
         let found = match found {
             Some(token) => format!("`{}`", preview(token)),
-            None if self.cursor.at_end() => "the end of the input".to_owned(),
+            None if self.tokens.at_end() => "the end of the input".to_owned(),
             None => "the end of the line".to_owned(),
         };
         self.violation(&node.rule, format!("expected {expected}, found {found}"))
@@ -98,14 +98,14 @@ impl<'a> Reader<'a> {
         if !self.state.rules.json {
             return Ok(());
         }
-        match self.cursor.token() {
+        match self.tokens.token() {
             Some(token) if token == bracket.as_bytes() => Ok(()),
             found => Err(self.unexpected(node, &format!("`{bracket}` in {}", node.name), found)),
         }
     }
 
     fn number(&mut self, node: &Node, bounds: &Bounds, index: Option<usize>) -> Result<i64> {
-        let token = self.cursor.token();
+        let token = self.tokens.token();
         let Some((token, value)) =
             token.and_then(|token| Some((token, parse_number(token, bounds.decimals)?)))
         else {
@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
                 continue;
             };
             let (left, right) = self.state.sides(condition);
-            if !condition.comparison.holds(left, right) {
+            if !condition.relation.holds(left, right) {
                 return Err(self.violation(
                     rule,
                     match condition.sum {
@@ -203,10 +203,10 @@ impl<'a> Reader<'a> {
         &mut self,
         node: &Node,
         length: &Expr,
-        count: fn(&Cursor<'a>) -> usize,
+        count: fn(&Tokenizer<'a>) -> usize,
     ) -> Result<usize> {
         if self.state.rules.json || self.uncounted(length).is_some() {
-            let found = count(&self.cursor);
+            let found = count(&self.tokens);
             return self.counted(node, length, found).map(|()| found);
         }
         let length = self.state.evaluate(length);
@@ -222,18 +222,18 @@ impl<'a> Reader<'a> {
         let rules = self.state.rules;
         self.bracket(node, "[")?;
         let count_ahead = if rules.json {
-            Cursor::values_left
+            Tokenizer::values_left
         } else {
-            Cursor::lines_left
+            Tokenizer::lines_left
         };
         let count = self.length(node, &repeat.count, count_ahead)?;
-        let (first_line, is_tuple) = (self.cursor.line, rules.is_tuple(&repeat.body));
+        let (first_line, is_tuple) = (self.tokens.line, rules.is_tuple(&repeat.body));
         let keep_rows = self.keep_rows;
         self.keep_rows |= repeat.distinct;
         let (mut rows, mut edges, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         self.state.enter(count);
         for index in 0..count {
-            let line = self.cursor.line;
+            let line = self.tokens.line;
             if is_tuple {
                 self.bracket(node, "[")?;
             }
@@ -275,7 +275,7 @@ impl<'a> Reader<'a> {
     }
 
     fn choice(&mut self, node: &Node, options: &[(String, Vec<Node>)]) -> Result<Value> {
-        let token = self.cursor.token();
+        let token = self.tokens.token();
         let Some(chosen) = options
             .iter()
             .position(|(word, _)| Some(word.as_bytes()) == token)

@@ -1,6 +1,6 @@
 //! Shrinks a failing input.
 //!
-//! Passes propose edits, the boldest first, until none of them helps. `rebuild` carries each edit
+//! Passes propose edits, the largest first, until none of them helps. `rebuild` carries each edit
 //! through the input, and the result is tried only if it is valid, new and simpler. Simpler means
 //! fewer values, then smaller ones, then the smaller ones first; so the search always ends.
 
@@ -12,7 +12,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::rules::{Rules, Value};
 use super::{read, write};
-use rebuild::{Cell, Cut, Mend, Role, for_each_cell, rebuild};
+use rebuild::{Cell, Cut, Repair, Role, for_each_cell, rebuild};
 
 /// A pass splits what it works on into at most this many pieces.
 const MOST_PIECES: usize = 256;
@@ -90,14 +90,14 @@ impl Shrinker<'_, '_> {
     fn run(&mut self) -> ControlFlow<()> {
         loop {
             let before = self.text.clone();
-            self.delete(&[Mend::Renumber, Mend::Keep])?;
+            self.delete(&[Repair::Renumber, Repair::Keep])?;
             self.simplify_in_bulk()?;
-            self.delete(&[Mend::Renumber, Mend::Keep])?;
+            self.delete(&[Repair::Renumber, Repair::Keep])?;
             self.lower_equal_values()?;
             self.lower_each()?;
             if self.cells.len() <= FEW {
                 self.edit_pairs()?;
-                self.delete(&[Mend::Raise])?;
+                self.delete(&[Repair::Raise])?;
             }
             if self.text == before {
                 return Continue(());
@@ -106,7 +106,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Tries an edited input, and keeps it if it still fails.
-    fn offer(&mut self, values: Vec<Value>, cut: Option<Cut>) -> ControlFlow<(), bool> {
+    fn try_edit(&mut self, values: Vec<Value>, cut: Option<Cut>) -> ControlFlow<(), bool> {
         self.wasted += self.cells.len();
         if self.wasted > PATIENCE {
             return Break(());
@@ -151,16 +151,16 @@ impl Shrinker<'_, '_> {
         if values == self.values {
             return Continue(false);
         }
-        self.offer(values, None)
+        self.try_edit(values, None)
     }
 
     /// Removes cases, items, lines and vertices, in ever smaller pieces.
-    fn delete(&mut self, mends: &[Mend]) -> ControlFlow<()> {
+    fn delete(&mut self, repairs: &[Repair]) -> ControlFlow<()> {
         let mut cell = 0;
         while let Some(&Cell { role, value, .. }) = self.cells.get(cell) {
             if role == Role::Size && value > 0 {
                 for count in piece_sizes(value as usize) {
-                    self.delete_pieces(cell, count.min(value as usize) as i64, mends)?;
+                    self.delete_pieces(cell, count.min(value as usize) as i64, repairs)?;
                 }
             }
             cell += 1;
@@ -168,7 +168,7 @@ impl Shrinker<'_, '_> {
         Continue(())
     }
 
-    fn delete_pieces(&mut self, cell: usize, piece: i64, mends: &[Mend]) -> ControlFlow<()> {
+    fn delete_pieces(&mut self, cell: usize, piece: i64, repairs: &[Repair]) -> ControlFlow<()> {
         let mut end = i64::MAX;
         while let Some(&size) = self.cells.get(cell)
             && end > 0
@@ -182,14 +182,14 @@ impl Shrinker<'_, '_> {
             } else {
                 piece
             };
-            for &mend in mends {
-                if self.offer(
+            for &repair in repairs {
+                if self.try_edit(
                     self.values.clone(),
                     Some(Cut {
                         cell,
                         at: end - count,
                         count,
-                        mend,
+                        repair,
                     }),
                 )? {
                     step = count;

@@ -11,7 +11,7 @@ use crate::input::graph::identity;
 use crate::input::rules::{
     Array, Bounds, Form, Graph, Kind, Node, Repeat, Rules, Value, edge_of, simplest,
 };
-use crate::input::state::State;
+use crate::input::state::WalkState;
 
 /// One number or letter. The shrinker sees an input as a flat list of these, in reading order.
 #[derive(Clone, Copy)]
@@ -31,18 +31,18 @@ pub enum Role {
     Letter,
 }
 
-/// Lowers a size by `count`, removing the entries from `at` on of all that it measures.
+/// Lowers a size by `count`, removing that many items, from `at` on, wherever it is the length.
 #[derive(Clone, Copy)]
 pub struct Cut {
     pub cell: usize,
     pub at: i64,
     pub count: i64,
-    pub mend: Mend,
+    pub repair: Repair,
 }
 
 /// What a cut does to the values that remain.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mend {
+pub enum Repair {
     /// Labels keep pointing at the same entries, and a vertex merges into a neighbour.
     Renumber,
     /// Labels keep their values where they can, and a vertex takes its edges with it.
@@ -57,14 +57,14 @@ pub fn rebuild(
     values: Vec<Value>,
     cut: Option<Cut>,
 ) -> Option<(Vec<Value>, Vec<Cell>)> {
-    let mut builder = Builder {
-        state: State::new(rules),
+    let mut rebuilder = Rebuilder {
+        state: WalkState::new(rules),
         cells: Vec::new(),
         cut,
         active: None,
     };
-    let values = builder.block(&rules.nodes, values)?;
-    Some((values, builder.cells))
+    let values = rebuilder.block(&rules.nodes, values)?;
+    Some((values, rebuilder.cells))
 }
 
 /// Calls `visit` on each cell's value, in order.
@@ -79,8 +79,8 @@ pub fn for_each_cell(values: &mut [Value], visit: &mut impl FnMut(&mut i64)) {
     }
 }
 
-struct Builder<'a> {
-    state: State<'a>,
+struct Rebuilder<'a> {
+    state: WalkState<'a>,
     cells: Vec<Cell>,
     cut: Option<Cut>,
     /// The cut and its variable, from that variable to the end of its block.
@@ -98,7 +98,7 @@ impl Cut {
     }
 }
 
-impl Builder<'_> {
+impl Rebuilder<'_> {
     fn block(&mut self, nodes: &[Node], old: Vec<Value>) -> Option<Vec<Value>> {
         let outer = self.active;
         let mut values = Vec::with_capacity(nodes.len());
@@ -129,12 +129,12 @@ impl Builder<'_> {
         if is_label { Role::Label } else { Role::Number }
     }
 
-    /// Records a cell, mended after the cut and moved into its bounds.
+    /// Records a cell, repaired after the cut and moved into its bounds.
     fn cell(&mut self, mut value: i64, bounds: &Bounds, role: Role) -> i64 {
         let (low, high) = self.state.range(bounds);
         if let Some((var, cut)) = self.active {
-            match (cut.mend, role) {
-                (Mend::Renumber, Role::Label)
+            match (cut.repair, role) {
+                (Repair::Renumber, Role::Label)
                     if bounds.high.mentions(var) || bounds.high.mentions_position() =>
                 {
                     // `r in l..n` counts from the same start as `l in 1..n`.
@@ -144,7 +144,7 @@ impl Builder<'_> {
                     };
                     value = cut.renumber(value, first);
                 }
-                (Mend::Raise, Role::Number) => value = high,
+                (Repair::Raise, Role::Number) => value = high,
                 _ => {}
             }
         }
@@ -228,11 +228,11 @@ impl Builder<'_> {
             {
                 self.state.values[count] = rows.len() as i64;
             }
-            // The ends are mended below, along with every other label.
+            // The ends are repaired below, along with every other label.
             self.active = Some((
                 var,
                 Cut {
-                    mend: Mend::Renumber,
+                    repair: Repair::Renumber,
                     ..cut
                 },
             ));
@@ -267,7 +267,7 @@ fn remove_vertices(graph: &Graph, rows: Vec<Vec<Value>>, cut: Cut, first: i64) -
 
     // Each removed vertex merges into the nearest that stays, which keeps a tree a tree.
     let mut merged_into = HashMap::new();
-    if cut.mend != Mend::Keep {
+    if cut.repair != Repair::Keep {
         let mut neighbours: HashMap<i64, Vec<i64>> = HashMap::new();
         let mut queue = VecDeque::new();
         for (a, b) in rows
@@ -301,7 +301,7 @@ fn remove_vertices(graph: &Graph, rows: Vec<Vec<Value>>, cut: Cut, first: i64) -
         }
     };
     let mut seen = HashSet::new();
-    let mend = |mut row: Vec<Value>| {
+    let relabel = |mut row: Vec<Value>| {
         let old = edge_of(&row);
         let (from, to) = (survivor(old.0)?, survivor(old.1)?);
         let is_contracted = from == to && old.0 != old.1;
@@ -313,5 +313,5 @@ fn remove_vertices(graph: &Graph, rows: Vec<Vec<Value>>, cut: Cut, first: i64) -
         (row[0], row[1]) = (Value::Number(from), Value::Number(to));
         Some(row)
     };
-    rows.into_iter().filter_map(mend).collect()
+    rows.into_iter().filter_map(relabel).collect()
 }

@@ -1,8 +1,7 @@
-//! What random values look like.
+//! Draws the random values of one input.
 //!
 //! Uniform values find few bugs: they never collide, never sit at a bound, and fill half a board.
-//! So each input first draws a taste, which says where its values lie and what shape its arrays
-//! have, and keeps to it.
+//! So each input first picks a distribution for its values and a pattern for its arrays.
 
 use std::collections::HashSet;
 
@@ -11,7 +10,7 @@ use fastrand::Rng;
 use crate::input::Size;
 use crate::input::rules::{Array, Form, simplest};
 
-type Range = (i64, i64);
+type Interval = (i64, i64);
 
 /// Where in their range the values lie.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +27,7 @@ enum Spread {
 
 /// How the items of an array relate to one another.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
+enum Pattern {
     Random,
     /// The simplest value, but for one item in about this many.
     Sparse(u32),
@@ -40,18 +39,18 @@ enum Shape {
     Palindrome,
 }
 
-pub struct Taste {
+pub struct Sampler {
     pub rng: Rng,
     size: Size,
     /// The scale of lengths, and of small values.
     scale: i64,
     spread: Spread,
-    shape: Shape,
+    shape: Pattern,
     /// How many letters of an alphabet are used; few make for repeats.
     letters: i64,
 }
 
-pub fn width((low, high): Range) -> i128 {
+pub fn width((low, high): Interval) -> i128 {
     i128::from(high) - i128::from(low) + 1
 }
 
@@ -59,9 +58,9 @@ fn one_of<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
     options[rng.usize(..options.len())]
 }
 
-impl Taste {
+impl Sampler {
     pub fn new(mut rng: Rng, size: Size) -> Self {
-        use {Shape::*, Spread::*};
+        use {Pattern::*, Spread::*};
         let rarity = 2 << rng.u32(..5);
         let period = rng.usize(2..=3);
         let patterns = [
@@ -124,10 +123,10 @@ impl Taste {
 
     /// Gives up on patterns, because they keep producing the same values.
     pub fn diversify(&mut self) {
-        (self.spread, self.shape, self.letters) = (Spread::Uniform, Shape::Random, i64::MAX);
+        (self.spread, self.shape, self.letters) = (Spread::Uniform, Pattern::Random, i64::MAX);
     }
 
-    fn any_magnitude(&mut self, (low, high): Range) -> i64 {
+    fn any_magnitude(&mut self, (low, high): Interval) -> i64 {
         let reach = i64::MAX
             >> self
                 .rng
@@ -135,13 +134,13 @@ impl Taste {
         self.around(simplest((low, high)), reach, (low, high))
     }
 
-    fn around(&mut self, centre: i64, reach: i64, (low, high): Range) -> i64 {
+    fn around(&mut self, centre: i64, reach: i64, (low, high): Interval) -> i64 {
         self.rng
             .i64(centre.saturating_sub(reach).max(low)..=centre.saturating_add(reach).min(high))
     }
 
-    /// A length or a count. If it `competes` for a limit, its largest is not the only largest.
-    pub fn size(&mut self, (low, high): Range, counts_cases: bool, competes: bool) -> i64 {
+    /// A length or a count. One that shares a limit, as in `n*m <= 1e6`, must not always take it all.
+    pub fn size(&mut self, (low, high): Interval, counts_cases: bool, shares_limit: bool) -> i64 {
         const MOST_CASES: i64 = 20;
         let scale = if counts_cases {
             self.scale.min(MOST_CASES)
@@ -151,8 +150,8 @@ impl Taste {
         let most = scale.max(low.saturating_add(scale / 2)).min(high);
         match (self.size, self.rng.u8(..4)) {
             (Size::Smallest, _) => low,
-            (Size::Largest, 0 | 1) if competes && counts_cases => low.max(1).min(high),
-            (Size::Largest, 0..=2) if competes => self.any_magnitude((low, high)),
+            (Size::Largest, 0 | 1) if shares_limit && counts_cases => low.max(1).min(high),
+            (Size::Largest, 0..=2) if shares_limit => self.any_magnitude((low, high)),
             (Size::Largest, _) => high,
             (Size::Edge, 0) => low,
             (Size::Edge, _) | (Size::UpTo(_), 0) => most,
@@ -161,10 +160,10 @@ impl Taste {
     }
 
     /// A number on its own, or one of many on repeated lines.
-    pub fn number(&mut self, range: Range, decimals: u32, is_repeated: bool) -> i64 {
+    pub fn number(&mut self, range: Interval, decimals: u32, is_repeated: bool) -> i64 {
         let spread = match self.size {
             Size::Largest if !is_repeated => Spread::Highest,
-            // Crowding at the top would make every query `n n`.
+            // Values near the top would make every query `n n`.
             Size::Largest => Spread::Uniform,
             Size::Edge if !is_repeated => Spread::Boundaries,
             Size::UpTo(_) if self.spread != Spread::Small && self.rng.u8(..4) == 0 => Spread::Small,
@@ -173,7 +172,7 @@ impl Taste {
         self.draw(spread, range, decimals)
     }
 
-    fn draw(&mut self, spread: Spread, range: Range, decimals: u32) -> i64 {
+    fn draw(&mut self, spread: Spread, range: Interval, decimals: u32) -> i64 {
         let (low, high) = range;
         let reach = self.scale.saturating_mul(10_i64.pow(decimals));
         match spread {
@@ -194,7 +193,7 @@ impl Taste {
     }
 
     /// The items of an array, whose range must hold enough values.
-    pub fn items(&mut self, array: &Array, mut range: Range, length: usize) -> Vec<i64> {
+    pub fn items(&mut self, array: &Array, mut range: Interval, length: usize) -> Vec<i64> {
         let mut spread = self.spread;
         if matches!(array.form, Form::Word(_) | Form::Chars(_))
             && !matches!(spread, Spread::Lowest | Spread::Highest)
@@ -212,33 +211,33 @@ impl Taste {
                 .collect()
         };
         match self.shape {
-            Shape::Ascending => items.sort_unstable(),
-            Shape::Descending => items.sort_unstable_by(|a, b| b.cmp(a)),
+            Pattern::Ascending => items.sort_unstable(),
+            Pattern::Descending => items.sort_unstable_by(|a, b| b.cmp(a)),
             _ if array.distinct => {}
-            Shape::Random => {}
-            Shape::Sparse(rarity) => {
+            Pattern::Random => {}
+            Pattern::Sparse(rarity) => {
                 items
                     .iter_mut()
                     .filter(|_| self.rng.u32(..rarity) > 0)
                     .for_each(|item| *item = simplest(range));
             }
-            Shape::Dense(rarity) => {
+            Pattern::Dense(rarity) => {
                 items
                     .iter_mut()
                     .filter(|_| self.rng.u32(..rarity) > 0)
                     .for_each(|item| *item = range.1);
             }
-            Shape::Periodic(period) => {
+            Pattern::Periodic(period) => {
                 (period..length).for_each(|index| items[index] = items[index - period])
             }
-            Shape::Palindrome => {
+            Pattern::Palindrome => {
                 (0..length / 2).for_each(|index| items[length - 1 - index] = items[index])
             }
         }
         items
     }
 
-    fn distinct(&mut self, spread: Spread, (low, high): Range, length: usize) -> Vec<i64> {
+    fn distinct(&mut self, spread: Spread, (low, high): Interval, length: usize) -> Vec<i64> {
         let span = length as i64 - 1;
         let loose = span.saturating_add(self.scale.min(span + 8));
         let centre = simplest((low, high));

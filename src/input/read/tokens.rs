@@ -4,13 +4,13 @@
 //! be well formed by the time it gets here.
 
 #[derive(Clone)]
-pub struct Cursor<'a> {
+pub struct Tokenizer<'a> {
     rest: &'a [u8],
     json: bool,
     pub line: usize,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Tokenizer<'a> {
     pub fn new(input: &'a [u8], json: bool) -> Self {
         Self {
             rest: input.trim_ascii_end(),
