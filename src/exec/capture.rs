@@ -1,6 +1,6 @@
 //! Reads a running program's output, and keeps the start and end of its stderr.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 
 use anyhow::Result;
@@ -13,14 +13,14 @@ use super::{Execution, Launch, Sandbox, Stop, platform};
 /// A running program. Reading it yields its stdout, which ends when the program does, even if
 /// something it started still holds the pipe.
 pub struct Capture<'a> {
-    running: Running<'a>,
-    stdout: OutputPipe,
-    stderr: OutputPipe,
+    pub(super) running: Running<'a>,
+    pub(super) stdout: OutputPipe,
+    pub(super) stderr: OutputPipe,
     log: Log,
     echo: Option<Echo<'a>>,
-    written: u64,
-    output_limit: u64,
-    ended: Option<Execution>,
+    pub(super) written: u64,
+    pub(super) output_limit: u64,
+    pub(super) ended: Option<Execution>,
     /// The failure behind an error that [`Read`] could only report as an `io::Error`.
     failure: Option<anyhow::Error>,
 }
@@ -31,7 +31,7 @@ pub struct Finished {
 }
 
 impl Sandbox {
-    /// Starts a program.
+    /// Starts a program. `echo` is shown its stderr.
     pub fn start<'a>(
         &'a mut self,
         launch: &Launch,
@@ -119,8 +119,13 @@ impl Capture<'_> {
         Ok(has_output)
     }
 
-    fn take_stderr(&mut self) -> io::Result<bool> {
-        self.stderr.copy_to(&mut self.log, self.echo)
+    /// Logs some of what is on stderr now, and says if there was any.
+    pub(super) fn take_stderr(&mut self) -> io::Result<bool> {
+        let mut buffer = [0; 16 << 10];
+        let count = self.stderr.read(&mut buffer)?;
+        self.log.write_all(&buffer[..count])?;
+        self.echo.inspect(|echo| echo(&buffer[..count]));
+        Ok(count > 0)
     }
 
     fn count(&mut self, count: usize) -> Result<()> {

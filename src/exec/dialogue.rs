@@ -10,9 +10,9 @@ use std::os::fd::AsFd;
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
-use super::pipe::{CHUNK, Log, OutputPipe};
-use super::sandbox::Running;
-use super::{Execution, Finished, Launch, Sandbox, Stop};
+use super::capture::Capture;
+use super::pipe::{CHUNK, Echo};
+use super::{Execution, Finished, Launch, Sandbox};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
@@ -56,57 +56,54 @@ impl Transcript {
     }
 }
 
+/// One of the two programs.
 struct Peer<'a> {
     speaker: Speaker,
-    running: Running<'a>,
+    capture: Capture<'a>,
     stdin: Option<PipeWriter>,
     /// Held so that writing to a peer that has closed its input is no error.
     _stdin_reader: PipeReader,
-    stdout: OutputPipe,
-    stderr: OutputPipe,
-    log: Log,
     /// Written by this peer, and not yet passed on.
     pending: Vec<u8>,
-    written: u64,
-    output_limit: u64,
-    ended: Option<Execution>,
+    echo_stdout: Option<Echo<'a>>,
 }
 
 impl<'a> Peer<'a> {
-    fn start(speaker: Speaker, (sandbox, launch): (&'a mut Sandbox, &Launch)) -> Result<Self> {
+    fn start(
+        speaker: Speaker,
+        (sandbox, launch): (&'a mut Sandbox, &Launch),
+        echo: Option<[Echo<'a>; 2]>,
+    ) -> Result<Self> {
         let (reader, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
-        let (stdout, stderr) = (sandbox.fds.pipe()?, sandbox.fds.pipe()?);
-        let stdio = [reader.as_fd(), stdout.write_end(), stderr.write_end()];
         Ok(Self {
             speaker,
-            running: sandbox.spawn(launch, stdio)?,
+            capture: sandbox.start(launch, reader.as_fd(), echo.map(|[_, stderr]| stderr))?,
             stdin: Some(stdin),
             _stdin_reader: reader,
-            stdout,
-            stderr,
-            log: Log::default(),
             pending: Vec::new(),
-            written: 0,
-            output_limit: launch.limits.output.0,
-            ended: None,
+            echo_stdout: echo.map(|[stdout, _]| stdout),
         })
+    }
+
+    fn alive(&self) -> bool {
+        self.capture.ended.is_none()
     }
 
     /// What to wait for: this peer's end, its stderr, and its stdout or room to pass that on.
     fn interests<'b>(&'b self, other: &'b Self) -> [PollFd<'b>; 3] {
-        let alive = if self.ended.is_none() {
+        let alive = if self.alive() {
             PollFlags::IN
         } else {
             PollFlags::empty()
         };
         let relay = match &other.stdin {
             Some(stdin) if !self.pending.is_empty() => PollFd::new(stdin, PollFlags::OUT),
-            _ => PollFd::new(&self.stdout, PollFlags::IN),
+            _ => PollFd::new(&self.capture.stdout, PollFlags::IN),
         };
         [
-            PollFd::new(&self.running, alive),
-            PollFd::new(&self.stderr, PollFlags::IN),
+            PollFd::new(&self.capture.running, alive),
+            PollFd::new(&self.capture.stderr, PollFlags::IN),
             relay,
         ]
     }
@@ -115,22 +112,23 @@ impl<'a> Peer<'a> {
     fn relay(&mut self, other: &mut Self, buffer: &mut [u8], log: &mut Transcript) -> Result<()> {
         loop {
             if self.pending.is_empty() {
-                let count = self.stdout.read(buffer)?;
-                if count == 0 && self.ended.is_some() {
+                let count = self.capture.stdout.read(buffer)?;
+                if count == 0 && !self.alive() {
                     other.stdin = None;
                 }
                 if count == 0 {
                     return Ok(());
                 }
+                self.echo_stdout.inspect(|echo| echo(&buffer[..count]));
                 log.record(self.speaker, &buffer[..count]);
                 self.pending.extend(&buffer[..count]);
-                self.written += count as u64;
-                if self.written > self.output_limit {
-                    self.running.kill()?;
+                self.capture.written += count as u64;
+                if self.capture.written > self.capture.output_limit {
+                    self.capture.running.kill()?;
                 }
             }
-            let written = match other.stdin.as_mut().filter(|_| other.ended.is_none()) {
-                Some(stdin) => stdin.write(&self.pending),
+            let written = match other.stdin.as_ref().filter(|_| other.alive()) {
+                Some(mut stdin) => stdin.write(&self.pending),
                 None => Ok(self.pending.len()),
             };
             match written {
@@ -138,64 +136,53 @@ impl<'a> Peer<'a> {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(()),
                 Err(error) => return Err(error.into()),
             }
-            if self.ended.is_none() {
+            if self.alive() {
                 return Ok(());
             }
         }
     }
-
-    fn finish(mut self) -> Result<Finished> {
-        while self.stderr.copy_to(&mut self.log, None)? {}
-        let mut execution = self.ended.expect("the dialogue is over");
-        if self.written > self.output_limit {
-            execution.stopped = Some(Stop::Output);
-        }
-        Ok(Finished {
-            execution,
-            stderr: self.log.into_bytes(),
-        })
-    }
 }
 
 /// Runs both programs to their ends. The solution is killed if the interactor ends first and
-/// `accepted` is false of it.
+/// `accepted` is false of it. `echo` is shown the solution's `[stdout, stderr]` as they come.
 pub fn converse(
     solution: (&mut Sandbox, &Launch),
     interactor: (&mut Sandbox, &Launch),
     accepted: impl Fn(&Execution) -> bool,
+    echo: Option<[Echo<'_>; 2]>,
 ) -> Result<Dialogue> {
-    let mut interactor = Peer::start(Speaker::Interactor, interactor)?;
-    let mut solution = Peer::start(Speaker::Solution, solution)?;
+    let mut interactor = Peer::start(Speaker::Interactor, interactor, None)?;
+    let mut solution = Peer::start(Speaker::Solution, solution, echo)?;
     let mut transcript = Transcript::default();
     let mut ended_first = None;
     let mut buffer = vec![0; CHUNK];
-    while solution.ended.is_none() || interactor.ended.is_none() {
+    while solution.alive() || interactor.alive() {
         let mut fds = [
             interactor.interests(&solution),
             solution.interests(&interactor),
         ];
-        solution.running.wait_for(fds.as_flattened_mut())?;
+        solution.capture.running.wait_for(fds.as_flattened_mut())?;
         let events = fds.map(|fds| fds.map(|fd| !fd.revents().is_empty()));
         for (peer, [ended, has_errors, _]) in
             [&mut interactor, &mut solution].into_iter().zip(events)
         {
             if has_errors {
-                peer.stderr.copy_to(&mut peer.log, None)?;
+                peer.capture.take_stderr()?;
             }
             if ended {
-                peer.ended = Some(peer.running.reap()?);
+                peer.capture.ended = Some(peer.capture.running.reap()?);
                 ended_first.get_or_insert(peer.speaker);
             }
         }
-        if solution.ended.is_none() && interactor.ended.is_some_and(|end| !accepted(&end)) {
-            solution.running.kill()?;
+        if solution.alive() && interactor.capture.ended.is_some_and(|end| !accepted(&end)) {
+            solution.capture.running.kill()?;
         }
         interactor.relay(&mut solution, &mut buffer, &mut transcript)?;
         solution.relay(&mut interactor, &mut buffer, &mut transcript)?;
     }
     Ok(Dialogue {
-        solution: solution.finish()?,
-        interactor: interactor.finish()?,
+        solution: solution.capture.finish()?,
+        interactor: interactor.capture.finish()?,
         ended_first: ended_first.expect("both have ended"),
         transcript,
     })

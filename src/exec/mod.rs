@@ -42,7 +42,7 @@ use serde::{Deserialize, Serialize};
 pub use capture::Finished;
 pub use dialogue::{Speaker, Transcript, converse};
 pub use helper::{HELPER_ARGUMENT, run_helper};
-pub use pipe::{Echo, Log};
+pub use pipe::Echo;
 pub use platform::memory_file;
 pub use sandbox::Sandbox;
 pub use scratch::Scratch;
@@ -156,7 +156,7 @@ pub enum Stop {
     Scratch,
     Tasks,
     /// Killed by the judge within its limits, as when the interactor has already rejected it.
-    Dismissed,
+    Killed,
 }
 
 impl Stop {
@@ -169,7 +169,7 @@ impl Stop {
             Self::Output => format!("over {} of output", limits.output),
             Self::Scratch => format!("over {} written to files", limits.output),
             Self::Tasks => format!("over {MAX_TASKS} processes and threads"),
-            Self::Dismissed => "stopped by the judge".to_owned(),
+            Self::Killed => "stopped by the judge".to_owned(),
         }
     }
 }

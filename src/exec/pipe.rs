@@ -38,15 +38,6 @@ impl OutputPipe {
             result => result,
         }
     }
-
-    /// Moves some of what is there now to `log`, and says if there was any.
-    pub fn copy_to(&self, log: &mut Log, echo: Option<Echo<'_>>) -> io::Result<bool> {
-        let mut buffer = [0; 16 << 10];
-        let count = self.read(&mut buffer)?;
-        log.write_all(&buffer[..count])?;
-        echo.inspect(|echo| echo(&buffer[..count]));
-        Ok(count > 0)
-    }
 }
 
 impl AsFd for OutputPipe {

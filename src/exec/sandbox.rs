@@ -188,11 +188,8 @@ pub(super) struct Running<'a> {
 
 impl Running<'_> {
     pub fn kill(&self) -> Result<()> {
-        self.helper
-            .keeper
-            .channel
-            .send(&Request::Kill, &[])
-            .context(LOST)
+        let channel = &self.helper.keeper.channel;
+        channel.send(&Request::Kill, &[]).context(LOST)
     }
 
     /// Blocks until one of `fds` is ready, or the work is cancelled.

@@ -234,6 +234,7 @@ impl Runner {
             (&mut self.sandbox, &*launch),
             (&mut self.jury, &jury_launch),
             satisfied,
+            None,
         )?;
 
         let verdict = files.rule("interactor", &self.jury, interactor, &dialogue.interactor);

@@ -47,7 +47,7 @@ pub fn on_run(run: &Finished, limits: &Limits, language: &Language) -> Option<Ru
         Some(stop @ (Stop::Output | Stop::Scratch)) => exceeded(Verdict::Ole, stop),
         _ if cpu > limits.time => exceeded(Verdict::Tle, Stop::Cpu),
         Some(stop @ (Stop::Cpu | Stop::Idle)) => exceeded(Verdict::Tle, stop),
-        Some(stop @ (Stop::Tasks | Stop::Dismissed)) => exceeded(Verdict::Re, stop),
+        Some(stop @ (Stop::Tasks | Stop::Killed)) => exceeded(Verdict::Re, stop),
         None if failed => Ruling::new(Verdict::Re, exit.to_string()),
         None => return None,
     })

@@ -69,15 +69,9 @@ fn run_keeper(channel: &Channel, mut arguments: impl Iterator<Item = OsString>) 
         })?;
     let judge = rustix::process::getppid();
     let serve = |namespaces| {
-        serve(
-            channel,
-            scratch.path(),
-            judge,
-            Containment {
-                namespaces,
-                ..wanted
-            },
-        )
+        let mut wanted = wanted;
+        wanted.namespaces = namespaces;
+        serve(channel, scratch.path(), judge, wanted)
     };
     if !(wanted.namespaces && platform::in_namespaces(scratch.path(), || serve(true).is_ok())) {
         in_child(|| serve(false).is_ok())?;

@@ -120,7 +120,7 @@ impl Supervisor<'_> {
             ) {
                 // A request to stop, or the end of the judge: either way the run is over.
                 _ = judge.receive::<Request>();
-                return Some(Stop::Dismissed);
+                return Some(Stop::Killed);
             }
             while self.exit.is_none() && self.reap() == WaitResult::Reaped {}
             if self.exit.is_some() {
