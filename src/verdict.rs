@@ -177,6 +177,10 @@ impl fmt::Display for Expectation {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::Verdict::*;
     use super::*;
 
     #[test]
@@ -202,5 +206,102 @@ mod tests {
         assert!(expectation.permits("small/1", Verdict::Ac));
         assert!(!expectation.permits("larger/1", Verdict::Tle));
         assert!(!expectation.permits("large/1", Verdict::Wa));
+    }
+
+    #[test]
+    fn only_the_first_expectation_in_the_header_counts() {
+        let after = |lines: usize, text: &str| Expectation::of_source(&("\n".repeat(lines) + text));
+        assert_eq!(after(19, "# expect: WA"), "WA".parse());
+        assert_eq!(after(20, "# expect: WA"), "AC".parse());
+        assert_eq!(after(0, "# expect: RE\n# expect: WA"), "RE".parse());
+        let error = after(2, "# expect: TEL").unwrap_err();
+        assert!(
+            error.starts_with("line 3: cannot expect \"TEL\""),
+            "{error}"
+        );
+    }
+
+    #[test]
+    fn malformed_expectations_are_refused() {
+        for text in [
+            "",
+            "JE",
+            "SKIP",
+            "WA|",
+            "WA TLE",
+            "WA, allow ",
+            "WA, allow JE",
+            " in large",
+        ] {
+            assert!(text.parse::<Expectation>().is_err(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_verdict_is_required_or_allowed_or_neither() {
+        // The last two: whether the verdict is permitted, and whether it meets the expectation.
+        for row @ (text, case, verdict, permitted, met) in [
+            ("AC", "1", Ac, true, true),
+            ("AC", "1", Wa, false, false),
+            ("WA", "1", Ac, true, false),
+            ("WA", "1", Wa, true, true),
+            ("WA", "1", Je, false, false),
+            ("TLE|MLE", "1", Mle, true, true),
+            ("TLE, allow WA", "1", Wa, true, false),
+            ("TLE, allow WA", "1", Re, false, false),
+            ("TLE in big/", "big/a/1", Tle, true, true),
+            ("TLE in big", "big", Tle, false, false),
+            ("TLE in big", "a/big/1", Tle, false, false),
+            ("TLE in big, allow WA", "big/1", Wa, true, false),
+            ("TLE in big, allow WA", "small/1", Wa, false, false),
+        ] {
+            let expectation: Expectation = text.parse().unwrap();
+            assert_eq!(expectation.permits(case, verdict), permitted, "{row:?}");
+            assert_eq!(expectation.is_met_by(case, verdict), met, "{row:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_plain_ac_should_pass() {
+        let should_pass = |text: &str| text.parse::<Expectation>().unwrap().should_pass();
+        assert!(should_pass("AC") && Expectation::default().should_pass());
+        assert!(
+            !["WA", "AC|TLE", "AC, allow TLE"]
+                .into_iter()
+                .any(should_pass)
+        );
+    }
+
+    #[test]
+    fn json_spells_a_verdict_as_its_code() {
+        for verdict in [Ac, Wa, Tle, Mle, Ole, Re, Ce, Je, Skip] {
+            assert_eq!(serde_json::to_value(verdict).unwrap(), verdict.code());
+        }
+    }
+
+    fn verdicts(at_least: usize) -> impl Strategy<Value = Vec<Verdict>> {
+        let verdict = prop::sample::select(vec![Ac, Wa, Tle, Mle, Ole, Re, Ce]);
+        prop::collection::vec(verdict, at_least..4)
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 2_000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn a_printed_expectation_parses_back(
+            required in verdicts(1),
+            allowed in verdicts(0),
+            group in prop::option::of("(in|allow|WA|[a-z0-9_.-]{1,6})(/[a-z0-9]{1,4}){0,2}"),
+        ) {
+            let expectation = Expectation { required, allowed, group };
+            let comment = format!("/* expect: {expectation} */");
+            prop_assert_eq!(expectation.to_string().parse(), Ok(expectation.clone()));
+            prop_assert_eq!(Expectation::of_source(&comment), Ok(expectation));
+        }
     }
 }

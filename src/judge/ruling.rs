@@ -1,5 +1,8 @@
 //! From evidence to verdict. Pure: every rule of precedence and blame is here.
 
+#[cfg(test)]
+mod tests;
+
 use crate::exec::{Execution, Exit, Finished, Speaker, Stop};
 use crate::language::Language;
 use crate::text;
