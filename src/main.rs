@@ -1,19 +1,21 @@
 //! arbiter: a competitive-programming judge. docs/architecture.md is the map of these modules.
 
-mod bench;
 mod build;
 mod cancel;
 mod cli;
 mod compare;
 mod driver;
+mod event;
 mod exec;
 mod import;
 mod input;
 mod judge;
 mod language;
+mod ops;
+mod path;
 mod practice;
 mod report;
-mod stress;
+mod results;
 mod text;
 mod units;
 mod verdict;

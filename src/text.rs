@@ -3,68 +3,88 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Write;
-use std::io;
-use std::path::Path;
+use std::io::{self, BufRead, Read};
 
 use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::path::UserPath;
 
 pub const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// The byte order of UTF-16 text that starts with `head`, told by its byte order mark or, without
-/// one, by ASCII alternating with zero bytes.
-pub fn utf16_order(head: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+/// The kind of UTF-16 that starts with `head`, told by its byte order mark or, without one, by
+/// ASCII alternating with zero bytes.
+pub fn utf16_order(head: &[u8]) -> Option<&'static Encoding> {
     let alternates = |zero_at: usize| {
         let is_ascii = |unit: &[u8]| unit[zero_at] == 0 && matches!(unit[1 - zero_at], 9..=126);
         head.len() >= 4 && head.chunks_exact(2).take(32).all(is_ascii)
     };
     match head {
-        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
-        _ if alternates(1) => Some(u16::from_le_bytes),
-        _ if alternates(0) => Some(u16::from_be_bytes),
+        _ if head.starts_with(b"\xff\xfe") || alternates(1) => Some(UTF_16LE),
+        _ if head.starts_with(b"\xfe\xff") || alternates(0) => Some(UTF_16BE),
         _ => None,
     }
 }
 
-/// Turns UTF-16 into UTF-8 and drops a byte order mark. Other bytes pass through.
-pub fn decode(mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
-    if let Some(unit) = utf16_order(&bytes) {
-        let (pairs, rest) = bytes.as_chunks::<2>();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        bytes = String::from_utf16(&units)
-            .ok()
-            .filter(|_| rest.is_empty())
-            .ok_or_else(|| io::Error::other("it is damaged UTF-16: save it as UTF-8"))?
-            .into_bytes();
+/// Streams UTF-16 as UTF-8. Other bytes pass through, less a byte order mark if `strips_bom`.
+pub fn decoder(mut bytes: impl BufRead, strips_bom: bool) -> io::Result<impl Read> {
+    let encoding = utf16_order(bytes.fill_buf()?);
+    let checked = WholeUnits {
+        bytes,
+        high_byte: encoding.map(|encoding| usize::from(encoding == UTF_16LE)),
+        offset: 0,
+        is_mid_pair: false,
+    };
+    Ok(DecodeReaderBytesBuilder::new()
+        .encoding(encoding)
+        .utf8_passthru(true)
+        .strip_bom(strips_bom)
+        .build(checked))
+}
+
+/// Refuses UTF-16 with half a unit or half a surrogate pair. The decoder would put U+FFFD there,
+/// and a damaged test would then fail a right solution.
+struct WholeUnits<R> {
+    bytes: R,
+    /// Which byte of a unit is the high one, if this is UTF-16.
+    high_byte: Option<usize>,
+    offset: usize,
+    is_mid_pair: bool,
+}
+
+impl<R: Read> Read for WholeUnits<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        let Some(high_byte) = self.high_byte else {
+            return Ok(count);
+        };
+        let mut is_damaged = count == 0 && (self.offset % 2 == 1 || self.is_mid_pair);
+        let first = (self.offset + high_byte) % 2;
+        for byte in buffer[..count].iter().skip(first).step_by(2) {
+            is_damaged |= self.is_mid_pair != (byte & 0xfc == 0xdc);
+            self.is_mid_pair = byte & 0xfc == 0xd8;
+        }
+        self.offset += count;
+        if is_damaged {
+            return Err(io::Error::other("it is damaged UTF-16: save it as UTF-8"));
+        }
+        Ok(count)
     }
-    if bytes.starts_with(UTF8_BOM) {
-        bytes.drain(..UTF8_BOM.len());
-    }
-    Ok(bytes)
+}
+
+pub fn decode(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut decoded = Vec::with_capacity(bytes.len());
+    decoder(bytes, true)?.read_to_end(&mut decoded)?;
+    Ok(decoded)
 }
 
 /// Reads a file that a person wrote, whatever editor saved it.
-pub fn read(path: &Path) -> Result<String> {
+pub fn read(path: &UserPath) -> Result<String> {
     let bytes = std::fs::read(path)
-        .and_then(decode)
-        .with_context(|| format!("cannot read {}", shown(path)))?;
+        .and_then(|bytes| decode(&bytes))
+        .with_context(|| format!("cannot read {path}"))?;
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
-}
-
-/// A path as the user would type it: relative, when it lies in or near the working folder.
-pub fn shown(path: &Path) -> String {
-    let relative = std::env::current_dir().ok().and_then(|here| {
-        let mut bases = here.ancestors().take(3).enumerate();
-        bases.find_map(|(ups, base)| {
-            base.parent()?;
-            Some(Path::new(&"../".repeat(ups)).join(path.strip_prefix(base).ok()?))
-        })
-    });
-    match relative.as_deref().unwrap_or(path).to_string_lossy() {
-        text if text.is_empty() => ".".to_owned(),
-        text if text.starts_with('-') => format!("./{text}"),
-        text => text.into_owned(),
-    }
 }
 
 /// One line that is safe to print: control characters, invisible ones and bytes that are not
@@ -162,10 +182,20 @@ mod tests {
 
     #[test]
     fn utf16_is_decoded_with_or_without_a_mark() {
-        assert_eq!(decode(b"\xff\xfe1\0\n\0".to_vec()).unwrap(), b"1\n");
-        assert_eq!(decode(b"\xfe\xff\x001\0\n".to_vec()).unwrap(), b"1\n");
-        assert_eq!(decode(b"1\0\n\0".to_vec()).unwrap(), b"1\n");
-        assert!(decode(b"\xff\xfe1\0\n".to_vec()).is_err());
+        assert_eq!(decode(b"\xff\xfe1\0\n\0").unwrap(), b"1\n");
+        assert_eq!(decode(b"\xfe\xff\x001\0\n").unwrap(), b"1\n");
+        assert_eq!(decode(b"1\0\n\0").unwrap(), b"1\n");
+        assert_eq!(
+            decode(b"\xff\xfe\x3d\xd8\0\xde\xfd\xff").unwrap(),
+            "😀\u{fffd}".as_bytes()
+        );
+        for damaged in [
+            &b"\xff\xfe1\0\n"[..],
+            b"\xff\xfe\x3d\xd8",
+            b"\xfe\xff\xde\0",
+        ] {
+            assert!(decode(damaged).is_err());
+        }
     }
 
     #[test]

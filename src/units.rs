@@ -11,6 +11,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub struct Bytes(pub u64);
 
 impl Bytes {
+    /// As it would be written to be read back, with nothing rounded.
+    pub fn exactly(self) -> String {
+        match self.0 % Self::mib(1).0 {
+            0 => format!("{}MiB", self.as_mib()),
+            _ => format!("{}B", self.0),
+        }
+    }
+
     const MAX: Self = Self::mib(1 << 20);
 
     pub const fn mib(count: u64) -> Self {

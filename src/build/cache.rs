@@ -61,7 +61,7 @@ impl Cache {
     const RETRY: Duration = Duration::from_millis(10);
 
     /// In `ARBITER_CACHE_DIR`, else in the user's cache folder.
-    pub fn open(limit: Bytes) -> Result<Self> {
+    pub fn open(base: &Path, limit: Bytes) -> Result<Self> {
         let variable = |name| {
             std::env::var_os(name)
                 .filter(|value| !value.is_empty())
@@ -78,7 +78,7 @@ impl Cache {
             .or_else(|| Some(users()?.join("arbiter")))
             .context("there is no home folder to keep builds in: set ARBITER_CACHE_DIR")?;
         Ok(Self {
-            root: std::path::absolute(root)?,
+            root: base.join(root).components().collect(),
             limit,
         })
     }

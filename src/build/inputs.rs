@@ -20,7 +20,7 @@ impl Builder {
         };
         let recipe = Recipe::new(&request.source.language, no_tools, &request, &self.cache);
         let include_folders = recipe.include_folders();
-        let mut paths = vec![request.source.path.clone()];
+        let mut paths = vec![request.source.path.to_path_buf()];
         if let Ok(stage) = Stage::collect(&request, &recipe)? {
             let launches = [
                 recipe.compile(&stage, Path::new("")),
@@ -33,7 +33,7 @@ impl Builder {
                     .map(PathBuf::from)
                     .filter(|path| path.is_absolute() && !include_folders.contains(path)),
             );
-            paths.extend(stage.names.originals().map(Path::to_owned));
+            paths.extend(stage.names.originals().map(|path| path.to_path_buf()));
             paths.extend(stage.searched);
         }
         Ok(paths)

@@ -31,7 +31,7 @@ use self::stage::Stage;
 use crate::driver::Signature;
 use crate::exec::{Launch, Sandbox};
 use crate::language::Source;
-use crate::text;
+use crate::path::UserPath;
 use crate::units::Bytes;
 
 /// With less free space than this, a failed build says nothing about the source.
@@ -54,7 +54,7 @@ pub struct BuildRequest<'a> {
     pub signature: Option<&'a Signature>,
     pub profile: Profile,
     /// Test data, which neither the compiler nor the program may read.
-    pub hidden: &'a [PathBuf],
+    pub hidden: &'a [UserPath],
 }
 
 /// Why there is no program. These are outcomes, not failures of the judge.
@@ -69,7 +69,7 @@ pub enum BuildFailure {
 
 impl BuildFailure {
     /// Says which program this is about.
-    pub fn naming(self, program: &str) -> Self {
+    pub fn naming(self, program: &UserPath) -> Self {
         match self {
             Self::Rejected(message) => {
                 Self::Rejected(format!("{program} does not compile:\n{message}"))
@@ -91,13 +91,17 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(cache: Cache) -> Self {
+    pub fn new(cache: Cache, base: &Path) -> Self {
         Self {
-            toolchains: Toolchains::new(cache.clone()),
+            toolchains: Toolchains::new(cache.clone(), base),
             cache,
             wanted_headers: Mutex::default(),
             grew: AtomicBool::new(false),
         }
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.cache
     }
 
     pub fn toolchains(&self) -> &Toolchains {
@@ -132,12 +136,6 @@ impl Builder {
             Ok(entry) => Ok(Program::new(entry, recipe, stage)),
             Err(message) => Err(BuildFailure::Rejected(message)),
         })
-    }
-
-    /// Builds a program that the work cannot go on without.
-    pub fn require(&self, sandbox: &mut Sandbox, request: BuildRequest<'_>) -> Result<Program> {
-        let built = self.build(sandbox, request)?;
-        Ok(built.map_err(|failure| failure.naming(&text::shown(&request.source.path)))?)
     }
 
     fn compile(

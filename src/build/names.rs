@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::text;
+use crate::path::UserPath;
 
 /// The user's files, by their names in the build folder.
 #[derive(Clone, Debug, Default)]
-pub struct Names(pub(super) Vec<(PathBuf, PathBuf)>);
+pub struct Names(pub(super) Vec<(PathBuf, UserPath)>);
 
 impl Names {
-    pub fn originals(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|(_, original)| original.as_path())
+    pub fn originals(&self) -> impl Iterator<Item = &UserPath> {
+        self.0.iter().map(|(_, original)| original)
     }
 
     /// Puts the user's own paths into a message about the copies in `folder`.
@@ -25,7 +25,7 @@ impl Names {
             message = message.replace(&format!("{}/", folder.display()), "");
         }
         for (staged, original) in &self.0 {
-            let (staged, original) = (staged.to_string_lossy(), text::shown(original));
+            let (staged, original) = (staged.to_string_lossy(), original.to_string());
             let mut pieces = message.split(&*staged);
             let mut localised = pieces.next().unwrap_or_default().to_owned();
             for piece in pieces {

@@ -1,6 +1,5 @@
 //! Something built and ready to run.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::Profile;
@@ -9,6 +8,7 @@ use super::recipe::Recipe;
 use super::stage::Stage;
 use crate::exec::Launch;
 use crate::language::Language;
+use crate::path::UserPath;
 use crate::units::{Bytes, Limits, Time};
 
 pub struct Program {
@@ -65,7 +65,7 @@ impl Program {
     }
 
     /// The user's files that it was built from.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
+    pub fn files(&self) -> impl Iterator<Item = &UserPath> {
         self.stage.names.originals()
     }
 

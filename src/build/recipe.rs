@@ -62,7 +62,11 @@ impl Recipe {
                 request.profile
             },
             tools,
-            hidden: request.hidden.iter().map(Into::into).collect(),
+            hidden: request
+                .hidden
+                .iter()
+                .map(|path| path.as_os_str().into())
+                .collect(),
             shared_cache: cache.folder(Self::shared_key(language)),
         }
     }

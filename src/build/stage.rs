@@ -16,6 +16,7 @@ use super::recipe::Recipe;
 use super::{BuildFailure, BuildRequest, Missing};
 use crate::driver::{self, Signature};
 use crate::language::{Language, java};
+use crate::path::UserPath;
 use crate::text;
 use crate::units::Bytes;
 
@@ -78,11 +79,9 @@ impl Stage {
         }
     }
 
-    fn of_file(path: &Path, recipe: &Recipe) -> Result<Self> {
+    fn of_file(path: &UserPath, recipe: &Recipe) -> Result<Self> {
         let language = &recipe.language;
-        let path = path
-            .canonicalize()
-            .with_context(|| format!("cannot read {}", text::shown(path)))?;
+        let path = path.real()?;
         let mut stage = Self::default();
         let local = stage.follow_includes(&path, recipe)?;
         // The copies keep their places relative to one another, so that `../lib.h` still resolves.
@@ -92,13 +91,13 @@ impl Stage {
             .find(|top| local.keys().all(|file| file.starts_with(top)));
         for (file, bytes) in local {
             let mut name = file.strip_prefix(top.unwrap_or(Path::new("/")))?.to_owned();
-            if file == path {
+            if file == *path {
                 name = name
                     .with_file_name(MAIN_STEM)
                     .with_extension(language.extension());
                 stage.main.clone_from(&name);
             }
-            stage.add(name, file, bytes);
+            stage.add(name, path.join(file), bytes);
         }
         stage.units = vec![stage.main.clone()];
         Ok(stage)
@@ -107,7 +106,7 @@ impl Stage {
     /// Returns the files reached by relative names, `main` among them, and notes the others.
     fn follow_includes(
         &mut self,
-        main: &Path,
+        main: &UserPath,
         recipe: &Recipe,
     ) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
         let (language, folders) = (&recipe.language, recipe.include_folders());
@@ -121,7 +120,7 @@ impl Stage {
             .forced_headers()
             .into_iter()
             .map(|header| (header, false));
-        let mut pending = Vec::from_iter(forced.chain([(main.to_owned(), true)]));
+        let mut pending = Vec::from_iter(forced.chain([(main.to_path_buf(), true)]));
         while let Some((file, is_local)) = pending.pop() {
             let found = if is_local {
                 &mut local
@@ -131,7 +130,7 @@ impl Stage {
             if found.contains_key(&file) {
                 continue;
             }
-            let bytes = read(&file)?;
+            let bytes = read(&main.join(&file))?;
             for name in included_names(&String::from_utf8_lossy(&bytes), &file, &patterns) {
                 let beside = tidy(&file.with_file_name(&name));
                 let stays_local = is_local && Path::new(&name).is_relative();
@@ -147,7 +146,7 @@ impl Stage {
         Ok(local)
     }
 
-    fn of_folder(folder: &Path, language: &Language) -> Result<Self> {
+    fn of_folder(folder: &UserPath, language: &Language) -> Result<Self> {
         let mut stage = Self::default();
         let is_visible = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -160,7 +159,8 @@ impl Stage {
             let entry = entry?;
             if entry.file_type().is_file() {
                 let name = entry.path().strip_prefix(folder)?.to_owned();
-                stage.add(name, entry.path().to_owned(), read(entry.path())?);
+                let file = folder.join(entry.path());
+                stage.add(name, file.clone(), read(&file)?);
             }
         }
         stage.units = stage
@@ -196,7 +196,7 @@ impl Stage {
             .extend(extras.map(|(name, text)| (name.into(), text.clone().into())));
     }
 
-    fn add(&mut self, name: PathBuf, original: PathBuf, bytes: Vec<u8>) {
+    fn add(&mut self, name: PathBuf, original: UserPath, bytes: Vec<u8>) {
         self.names.0.push((name.clone(), original));
         self.files.insert(name, bytes);
     }
@@ -310,8 +310,8 @@ impl Stage {
     }
 }
 
-fn read(file: &Path) -> Result<Vec<u8>> {
-    let unreadable = || format!("cannot read {}", text::shown(file));
+fn read(file: &UserPath) -> Result<Vec<u8>> {
+    let unreadable = || format!("cannot read {}", file);
     let mut bytes = Vec::new();
     let opened = fs::File::open(file).with_context(unreadable)?;
     opened
@@ -321,9 +321,9 @@ fn read(file: &Path) -> Result<Vec<u8>> {
     ensure!(
         bytes.len() as u64 <= MAX_FILE.0,
         "{} is over {MAX_FILE}, the limit for a source",
-        text::shown(file)
+        file
     );
-    text::decode(bytes).with_context(unreadable)
+    text::decode(&bytes).with_context(unreadable)
 }
 
 fn included_names(source: &str, file: &Path, patterns: &[(Regex, &Vec<String>)]) -> Vec<String> {

@@ -89,13 +89,16 @@ impl fmt::Display for Missing {
 
 pub struct Toolchains {
     cache: Cache,
+    /// Where the user works, which is what a version manager goes by.
+    base: PathBuf,
     found: Mutex<HashMap<String, Result<Arc<Tool>, String>>>,
 }
 
 impl Toolchains {
-    pub(super) fn new(cache: Cache) -> Self {
+    pub(super) fn new(cache: Cache, base: &Path) -> Self {
         Self {
             cache,
+            base: base.to_owned(),
             found: Mutex::default(),
         }
     }
@@ -140,7 +143,7 @@ impl Toolchains {
         let path = if is_path {
             Some(workspace.join(&name))
         } else {
-            on_path(&name)
+            on_path(&name, &self.base)
         };
         let name = name.to_string_lossy();
         let path = path
@@ -160,9 +163,8 @@ impl Toolchains {
 
     /// Asking takes up to 100 ms, so the answer is kept until something that decides it changes.
     fn behind_shim(&self, shim: &Path, arguments: &[&str]) -> Option<Tool> {
-        let here = std::env::current_dir().unwrap_or_default();
         let home = std::env::home_dir();
-        let folders = here.ancestors().chain(home.as_deref());
+        let folders = self.base.ancestors().chain(home.as_deref());
         let files = folders.flat_map(|folder| SELECTOR_FILES.map(|file| folder.join(file)));
         let stamps: Vec<_> = files
             .filter_map(|file| Some((Stamp::of(&file)?, file)))
@@ -181,6 +183,7 @@ impl Toolchains {
         }
         let output = Command::new(shim)
             .args(arguments)
+            .current_dir(&self.base)
             .stdin(Stdio::null())
             .output()
             .ok()?;
@@ -246,14 +249,14 @@ fn installation(program: &Path) -> PathBuf {
         .to_owned()
 }
 
-pub fn on_path(name: impl AsRef<Path>) -> Option<PathBuf> {
+/// A relative folder in `PATH` starts from `base`.
+pub fn on_path(name: impl AsRef<Path>, base: &Path) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
     let is_executable = |file: &PathBuf| {
         file.metadata()
             .is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
     };
-    let found = std::env::split_paths(&folders)
-        .map(|folder| folder.join(&name))
-        .find(is_executable)?;
-    std::path::absolute(found).ok()
+    std::env::split_paths(&folders)
+        .map(|folder| base.join(folder).join(&name))
+        .find(is_executable)
 }

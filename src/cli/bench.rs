@@ -3,14 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::select::{self, LimitFlags};
-use super::{Context, Status};
-use crate::report::{self, ranking};
+use super::flags::OverrideFlags;
+use super::{App, Status};
+use crate::ops::{Selection, bench};
+use crate::report::{self, Layout, ranking};
 use crate::verdict::Verdict;
-use crate::workspace::Solution;
-use crate::{bench, text};
 
 /// Rank a problem's solutions by time
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    limits: LimitFlags,
+    overrides: OverrideFlags,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -47,64 +46,32 @@ enum Format {
 }
 
 impl Args {
-    pub fn run(&self, context: &Context) -> Result<Status> {
-        let session = context.session()?;
-        let mut problem = select::problem(&session.workspace, &self.problem)?;
-        if self.files.is_empty() {
-            problem.ensure_unsealed("name the files to rank")?;
-            problem.solutions.retain(is_right_if_slow);
-        } else {
-            problem = select::with_solutions(&session.workspace, problem, &self.files)?;
-        }
-        ensure!(
-            !problem.solutions.is_empty(),
-            "{} has no solutions to rank",
-            problem.id
-        );
-        ensure!(
-            !problem.cases.is_empty(),
-            "there are no test cases in {}",
-            text::shown(&problem.tests)
-        );
-        self.limits.apply(&mut problem);
-        session.settle_time_limit(&mut problem)?;
-        let mut problems = vec![problem];
-        select::narrow_cases(&mut problems, &self.cases)?;
-        let problem = &problems[0];
-
-        let bar = report::progress_bar("  {spinner} {msg}");
-        let on_progress = |round, name: &str| match round {
-            0 => bar.set_message(format!("warming up: {}", text::visible(name))),
-            _ => bar.set_message(format!("round {round}: {}", text::visible(name))),
+    pub fn run(self, app: &App) -> Result<Status> {
+        let targets = [vec![self.problem], self.files].concat();
+        let selection = Selection {
+            cases: self.cases,
+            ..self.overrides.selection(app, targets)
         };
-        let ranking = bench::rank(
-            &session.builder,
-            &context.cancel,
-            problem,
-            self.runs.map(NonZeroUsize::get),
-            &on_progress,
-        )?;
-        drop(bar);
+        let rounds = self.runs.map(NonZeroUsize::get);
+        let ranking = app.run_for(&selection, Layout::Quiet, |cx| {
+            bench::rank(cx, &selection, rounds)
+        })?;
         report::print(match self.format {
-            Format::Human => format!("{}\n{}", report::heading(problem), ranking::chart(&ranking)),
+            Format::Human => ranking::chart(&ranking),
             Format::Json => report::json(&ranking)?,
             Format::Markdown => ranking::table(&ranking),
         })?;
-        let statuses = ranking
+        let ran = ranking
             .solutions
             .iter()
-            .filter_map(|entry| match entry.verdict {
-                Verdict::Skip => None,
-                Verdict::Je => Some(Status::Trouble),
-                _ if entry.ok => Some(Status::Success),
-                _ => Some(Status::Failure),
-            });
+            .filter(|it| it.verdict != Verdict::Skip);
+        let statuses = ran.map(|it| {
+            if it.ok {
+                Status::Success
+            } else {
+                it.verdict.into()
+            }
+        });
         Ok(statuses.max().unwrap_or(Status::Trouble))
     }
-}
-
-fn is_right_if_slow(solution: &Solution) -> bool {
-    let is_about_limits =
-        |verdict: &Verdict| matches!(verdict, Verdict::Ac | Verdict::Tle | Verdict::Mle);
-    solution.expectation.required.iter().all(is_about_limits)
 }

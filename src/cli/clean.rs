@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Status;
+use super::{App, Status};
 use crate::build::Cache;
 use crate::report;
 use crate::text::visible;
@@ -16,8 +16,8 @@ Examples:
 pub struct Args {}
 
 impl Args {
-    pub fn run(&self) -> Result<Status> {
-        let cache = Cache::open(Bytes(0))?;
+    pub fn run(self, app: &App) -> Result<Status> {
+        let cache = Cache::open(&app.path("."), Bytes(0))?;
         let freed = cache.clean();
         report::print(format!(
             "Removed {freed} from {}\n",

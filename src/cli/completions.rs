@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Status> {
+    pub fn run(self) -> Result<Status> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "arbiter", &mut script);
         report::print(String::from_utf8(script)?)?;

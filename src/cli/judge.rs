@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::judging::{self, Judging, JudgingFlags};
-use super::select::{self, Setup};
-use super::watch::{self, Rejudge};
-use super::{Context, Session, Status};
-use crate::judge::Report;
-use crate::workspace::Problem;
+use super::flags::{JudgingFlags, OverrideFlags};
+use super::{App, Status};
+use crate::ops::watch::watch;
+use crate::report::Layout;
 
 /// Judge a problem's solutions, or the named files
 #[derive(clap::Args)]
@@ -30,35 +28,23 @@ pub struct Args {
     #[command(flatten)]
     flags: JudgingFlags,
     #[command(flatten)]
-    setup: Setup,
+    overrides: OverrideFlags,
 }
 
 impl Args {
-    pub fn run(&self, context: &Context) -> Result<Status> {
-        if self.watch {
-            return watch::watch(context, self);
-        }
-        let (session, problems) = self.select(context)?;
-        Ok(judging::status(&self.judge(&session, &problems)?))
-    }
-}
-
-impl Rejudge for Args {
-    fn select<'a>(&self, context: &'a Context) -> Result<(Session<'a>, Vec<Problem>)> {
-        let session = context.session_for(self.targets.first().map(PathBuf::as_path))?;
-        let mut problems = self.setup.select(&session, &self.targets)?;
-        select::narrow_cases(&mut problems, &self.flags.cases)?;
-        Ok((session, problems))
-    }
-
-    fn judge(&self, session: &Session<'_>, problems: &[Problem]) -> Result<Report> {
-        let judging = Judging {
-            session,
-            flags: &self.flags,
-            rerun_flags: self.setup.as_words(),
-            shows_expected: true,
-            needs_every_toolchain: false,
-        };
-        judging.run(problems)
+    pub fn run(self, app: &App) -> Result<Status> {
+        let request = self
+            .flags
+            .request(app, self.overrides.selection(app, self.targets));
+        let output = self.flags.output.open(app)?;
+        app.run_for(&request.selection, output.layout(Layout::Rows), |cx| {
+            if self.watch {
+                watch(cx, &request, &|report| output.deliver_run(report))?;
+                return Ok(Status::Interrupted);
+            }
+            let report = request.run(cx)?;
+            output.deliver_run(&report)?;
+            Ok(Status::of(&report))
+        })
     }
 }

@@ -3,12 +3,9 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Context, ListFormat, Status, select};
-use crate::report;
-use crate::report::style::{FAINT, STRONG, padded, widest};
-use crate::text::visible;
-use crate::units::counted;
-use crate::workspace::Problem;
+use super::{App, ListFormat, Status};
+use crate::ops::load;
+use crate::report::{self, Layout};
 
 /// List the workspace's problems
 #[derive(clap::Args)]
@@ -23,67 +20,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self, context: &Context) -> Result<Status> {
-        let workspace = context.workspace()?;
-        let mut status = Status::Success;
-        let mut problems = Vec::new();
-        for id in workspace.problem_ids()? {
-            match select::problem(&workspace, id.as_ref()) {
-                Ok(problem) => problems.push(problem),
-                Err(error) => {
-                    report::error(format!("{error:#}"));
-                    status = Status::Trouble;
-                }
-            }
-        }
-        if problems.is_empty() && status == Status::Success {
-            report::notice(
-                "there are no problems yet: start one with `arbiter new ID` or `arbiter import SOURCE`",
-            );
-        }
+    pub fn run(self, app: &App) -> Result<Status> {
+        let (problems, is_whole) = app.run(Layout::Quiet, load::outlines)?;
         report::print(match self.format {
-            ListFormat::Human => table(&problems),
-            ListFormat::Json => report::json(
-                &json!({ "version": 1, "problems": Vec::from_iter(problems.iter().map(describe)) }),
-            )?,
+            ListFormat::Human => report::problems::table(&problems),
+            ListFormat::Json => report::json(&json!({ "version": 1, "problems": problems }))?,
         })?;
-        Ok(status)
-    }
-}
-
-pub(super) fn describe(problem: &Problem) -> serde_json::Value {
-    let solutions = problem.solutions.iter().map(|solution| {
-        json!({
-            "path": solution.path,
-            "language": solution.source.language.name,
-            "expected": solution.expectation.to_string(),
+        Ok(if is_whole {
+            Status::Success
+        } else {
+            Status::Trouble
         })
-    });
-    json!({
-        "id": problem.id,
-        "title": problem.title,
-        "url": problem.url,
-        "time_limit_ms": problem.timing.is_none().then(|| problem.limits.time.as_millis()),
-        "memory_limit_kib": problem.limits.memory.as_kib(),
-        "cases": Vec::from_iter(problem.cases.iter().map(|case| &case.name)),
-        "solutions": Vec::from_iter(solutions),
-    })
-}
-
-fn table(problems: &[Problem]) -> String {
-    let title = |problem: &Problem| visible(problem.title.as_deref().unwrap_or_default());
-    let id_width = widest(problems.iter().map(|problem| visible(&problem.id)));
-    let title_width = widest(problems.iter().map(title));
-    let row = |problem: &Problem| {
-        format!(
-            "{STRONG}{}{STRONG:#}  {}  {FAINT}{} · {} · {} · {}{FAINT:#}\n",
-            padded(&visible(&problem.id), id_width),
-            padded(&title(problem), title_width),
-            problem.shown_time_limit(),
-            problem.limits.memory,
-            counted(problem.cases.len(), "case"),
-            counted(problem.solutions.len(), "solution"),
-        )
-    };
-    problems.iter().map(row).collect()
+    }
 }

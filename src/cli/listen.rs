@@ -3,10 +3,9 @@
 use anyhow::Result;
 
 use super::import::ImportFlags;
-use super::{Context, Status};
-use crate::import::{Delivery, Listener, Task};
-use crate::report;
-use crate::workspace::Workspace;
+use super::{App, Status};
+use crate::ops::listen::listen;
+use crate::report::Layout;
 
 /// Receive problems and contests from the Competitive Companion browser extension
 #[derive(clap::Args)]
@@ -23,63 +22,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self, context: &Context) -> Result<Status> {
-        let workspace = context.workspace()?;
-        workspace.root()?;
-        self.flags.language(&workspace)?;
-        let listener = Listener::open(match &self.ports[..] {
-            [] => &Listener::KNOWN_PORTS,
-            ports => ports,
+    pub fn run(self, app: &App) -> Result<Status> {
+        app.run(Layout::Changes, |cx| {
+            listen(cx, &self.ports, &self.flags.options())
         })?;
-        report::remark(format!(
-            "Listening on 127.0.0.1:{}. Click Competitive Companion's green plus on a problem \
-             or a contest. Ctrl-C stops.",
-            listener.port
-        ));
-        let (mut contest, mut received) = (String::new(), 0);
-        while let Some(delivery) = listener.next(&context.cancel) {
-            let task = match delivery {
-                Delivery::Task(task) => task,
-                Delivery::Refused(why) => {
-                    report::notice(format!("a request was refused: {why}"));
-                    continue;
-                }
-            };
-            if let Err(error) = self.receive(context, &workspace, &task) {
-                report::error(format!("cannot import a problem: {error:#}"));
-            }
-            if let Some(batch) = task.batch.filter(|batch| batch.size > 1) {
-                received = if batch.id == contest { received + 1 } else { 1 };
-                contest = batch.id;
-                if received == batch.size {
-                    report::remark(format!("All {received} problems of the contest have come."));
-                }
-            }
-        }
         Ok(Status::Interrupted)
-    }
-
-    /// A problem is known again by its address. Another with the same title gets a number.
-    fn receive(&self, context: &Context, workspace: &Workspace, task: &Task) -> Result<()> {
-        let mut draft = task.draft()?;
-        let name = draft.id.clone();
-        for number in 2.. {
-            if !workspace.has_problem(&draft.id) {
-                break;
-            }
-            let manifest = &draft.manifest;
-            let is_same = workspace.problem(&draft.id).is_ok_and(|known| {
-                known.url == manifest.url && (known.url.is_some() || known.title == manifest.title)
-            });
-            if is_same && self.flags.force {
-                break;
-            } else if is_same {
-                let id = &draft.id;
-                report::notice(format!("{id} exists, and is kept: --force replaces it"));
-                return Ok(());
-            }
-            draft.id = format!("{name}-{number}");
-        }
-        self.flags.install(context, workspace, &[draft])
     }
 }

@@ -1,16 +1,15 @@
 //! The command line: one file for each command, and the exit code.
 
 mod add;
+mod app;
 mod bench;
-mod changed;
 mod clean;
 mod completions;
 mod doctor;
+mod flags;
 mod import;
 mod init;
-mod inputs;
 mod judge;
-mod judging;
 mod list;
 mod listen;
 mod merge;
@@ -19,27 +18,23 @@ mod output;
 mod paste;
 mod practice;
 mod run;
-mod select;
-mod session;
-mod shard;
 mod show;
 mod stress;
 mod verify;
-mod watch;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::{ColorChoice, Parser, Subcommand};
-use signal_hook::consts::SIGINT;
-use signal_hook::iterator::Signals;
 
-use self::session::{Context, Session};
+use self::app::App;
 use crate::cancel::Cancel;
 use crate::report;
+use crate::results::{Outcome, Report, Standing};
+use crate::units::counted;
+use crate::verdict::Verdict;
 
 /// A competitive-programming judge: right verdicts, at once, and a way to the bug
 #[derive(Parser)]
@@ -115,6 +110,36 @@ enum Status {
     Interrupted = 130,
 }
 
+impl Status {
+    /// Where the results alone do not explain it, this says why.
+    fn of(report: &Report) -> Self {
+        let skipped = report.count(Standing::Skipped);
+        match report.outcome() {
+            Outcome::Passed | Outcome::Idle => return Self::Success,
+            Outcome::Failed => return Self::Failure,
+            Outcome::NothingJudged => report::error("nothing was judged"),
+            Outcome::Incomplete if skipped > 0 && report.options.needs_every_toolchain => {
+                report::error(format!(
+                    "{} could not be run: install what is missing, or verify with --skip-missing",
+                    counted(skipped, "solution")
+                ))
+            }
+            Outcome::Incomplete => {}
+        }
+        Self::Trouble
+    }
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Ac => Self::Success,
+            Verdict::Je | Verdict::Skip => Self::Trouble,
+            _ => Self::Failure,
+        }
+    }
+}
+
 /// The formats of commands that list things.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 enum ListFormat {
@@ -142,45 +167,31 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
-    if let Some(directory) = &cli.directory {
-        std::env::set_current_dir(directory)
-            .with_context(|| format!("cannot enter {}", directory.display()))?;
-    }
-    let context = Context::new(cancel, cli.jobs, cli.directory);
-    cancel_on_interrupt(context.clone())?;
+    let app = &App::new(cancel, cli.directory, cli.jobs)?;
     match cli.command {
-        Command::Judge(args) => args.run(&context),
-        Command::Verify(args) => args.run(&context),
-        Command::Merge(args) => args.run(),
-        Command::List(args) => args.run(&context),
-        Command::Show(args) => args.run(&context),
-        Command::Run(args) => args.run(&context),
-        Command::Add(args) => args.run(&context),
-        Command::Stress(args) => args.run(&context),
-        Command::Bench(args) => args.run(&context),
-        Command::Practice(args) => args.run(&context),
-        Command::Init(args) => args.run(),
-        Command::New(args) => args.run(&context),
-        Command::Import(args) => args.run(&context),
-        Command::Listen(args) => args.run(&context),
-        Command::Doctor(args) => args.run(&context),
-        Command::Clean(args) => args.run(),
+        Command::Judge(args) => args.run(app),
+        Command::Verify(args) => args.run(app),
+        Command::Merge(args) => args.run(app),
+        Command::List(args) => args.run(app),
+        Command::Show(args) => args.run(app),
+        Command::Run(args) => args.run(app),
+        Command::Add(args) => args.run(app),
+        Command::Stress(args) => args.run(app),
+        Command::Bench(args) => args.run(app),
+        Command::Practice(args) => args.run(app),
+        Command::Init(args) => args.run(app),
+        Command::New(args) => args.run(app),
+        Command::Import(args) => args.run(app),
+        Command::Listen(args) => args.run(app),
+        Command::Doctor(args) => args.run(app),
+        Command::Clean(args) => args.run(app),
         Command::Completions(args) => args.run(),
     }
 }
 
-/// On Ctrl-C, work in progress gets a moment to wind up. A command that is blocked, reading a
-/// paste perhaps, has nothing to wind up and is ended from here.
-fn cancel_on_interrupt(context: Context) -> Result<()> {
-    const GRACE: Duration = Duration::from_millis(700);
-    let mut signals = Signals::new([SIGINT])?;
-    std::thread::spawn(move || {
-        signals.forever().find(|_| !context.has_lent_terminal());
-        context.cancel.raise();
-        std::thread::sleep(GRACE);
-        std::process::exit(Status::Interrupted as i32);
-    });
-    Ok(())
+/// Ends a command whose result is this text.
+fn done(text: String) -> Result<Status> {
+    report::print(text).map(|()| Status::Success)
 }
 
 #[cfg(test)]
@@ -189,7 +200,7 @@ mod tests {
 
     use clap::CommandFactory;
 
-    /// Clap checks for clashes only with debug assertions on, and the dev profile has them off.
+    /// Clap checks for clashes only in a build with debug assertions.
     fn check(command: &clap::Command) {
         let name = command.get_name();
         let help = command.get_after_help().map(ToString::to_string);

@@ -1,14 +1,11 @@
 //! `arbiter new`
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::Result;
 
-use super::{Context, Status};
-use crate::driver::Signature;
-use crate::import::{self, Draft};
-use crate::report::style::FAINT;
+use super::{App, Status, done};
+use crate::ops::new::Request;
+use crate::report::{Layout, problems};
 use crate::units::{Bytes, Time};
-use crate::workspace::write_atomically;
-use crate::{report, text};
 
 /// Start a problem and a solution, or a solution in another language
 #[derive(clap::Args)]
@@ -36,66 +33,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self, context: &Context) -> Result<Status> {
-        let (workspace, id) = (context.workspace()?, &self.id);
-        Draft::check_id(id)?;
-        let folders = workspace.folders(id)?;
-        let language = match &self.lang {
-            Some(name) => workspace.languages.named(name)?,
-            None => workspace.default_language()?,
+    pub fn run(self, app: &App) -> Result<Status> {
+        let request = Request {
+            id: self.id,
+            language: self.lang,
+            signature: self.signature,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
         };
-        let manifest = folders.problem.join("problem.toml");
-        let existing = workspace.has_problem(id).then(|| workspace.problem(id));
-        let existing = existing.transpose()?;
-        let signature = match &existing {
-            Some(problem) => {
-                ensure!(
-                    self.signature.is_none()
-                        && self.time_limit.is_none()
-                        && self.memory_limit.is_none(),
-                    "{id} exists: its signature and limits are set in {}",
-                    text::shown(&manifest)
-                );
-                problem.signature.clone()
-            }
-            None => self.signature()?,
-        };
-        let (solution, template) = workspace.starter(id, language, signature.as_ref())?;
-        ensure!(
-            solution.symlink_metadata().is_err(),
-            "{} exists: choose another name for the problem, or another language with --lang",
-            text::shown(&solution)
-        );
-
-        let mut made = Vec::new();
-        if existing.is_none() {
-            let mut draft = Draft::new(id.clone());
-            draft.manifest.signature = signature.as_ref().map(Signature::to_string);
-            let limits = workspace.settings.limits;
-            let limits = limits.with(self.time_limit, self.memory_limit, None);
-            draft
-                .manifest
-                .set_limits(Some(limits.time), Some(limits.memory));
-            import::install(&workspace, &[draft], false, &context.cancel)?;
-            made.push(manifest);
-        }
-        write_atomically(&solution, template.as_bytes(), false)?;
-        made.push(solution);
-
-        let mut said = String::new();
-        for file in made {
-            let file = text::visible(text::shown(&file));
-            said += &format!("{FAINT}made{FAINT:#} {file}\n");
-        }
-        let has_cases = existing.is_some_and(|problem| !problem.cases.is_empty());
-        let verb = if has_cases { "judge" } else { "add" };
-        let next = text::command_line(&["arbiter", verb, id].map(str::to_owned));
-        report::print(format!("{said}{FAINT}next:{FAINT:#} {next}\n"))?;
-        Ok(Status::Success)
-    }
-
-    fn signature(&self) -> Result<Option<Signature>> {
-        let parsed = self.signature.as_deref().map(str::parse).transpose();
-        parsed.map_err(|why| anyhow!("the signature is wrong: {why}"))
+        done(problems::started(
+            &app.run(Layout::Quiet, |cx| request.run(cx))?,
+        ))
     }
 }

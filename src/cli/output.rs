@@ -6,15 +6,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use crate::judge::Report;
+use super::App;
+use crate::path::UserPath;
+use crate::report::{self, Layout, github};
+use crate::results::Report;
 use crate::workspace::write_atomically;
-use crate::{report, text};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     #[default]
     Human,
     Json,
+    Ndjson,
     Junit,
     Markdown,
     Html,
@@ -30,23 +33,48 @@ pub struct OutputFlags {
     reports: Vec<ReportFile>,
 }
 
-impl OutputFlags {
-    pub fn is_human(&self) -> bool {
-        self.format == Format::Human
-    }
+pub struct Output {
+    format: Format,
+    files: Vec<(UserPath, Format)>,
+}
 
+impl OutputFlags {
     /// Finds out before a long run, not after it, that a report has nowhere to go.
-    pub fn check(&self) -> Result<()> {
-        self.reports.iter().try_for_each(|ReportFile { path, .. }| {
-            check_writable(path)
-                .with_context(|| format!("cannot write the report {}", text::shown(path)))
+    pub fn open(&self, app: &App) -> Result<Output> {
+        let files = Vec::from_iter(
+            self.reports
+                .iter()
+                .map(|it| (app.path(&it.path), it.format)),
+        );
+        for (path, _) in &files {
+            check_writable(path).with_context(|| format!("cannot write the report {path}"))?;
+        }
+        Ok(Output {
+            format: self.format,
+            files,
         })
+    }
+}
+
+impl Output {
+    /// `human` is the command's layout for a person.
+    pub fn layout(&self, human: Layout) -> Layout {
+        match self.format {
+            Format::Human => human,
+            Format::Ndjson => Layout::Ndjson,
+            _ => Layout::Quiet,
+        }
     }
 
     pub fn replaces(&self, file: &Path) -> bool {
-        let mut existing = self.reports.iter().flat_map(|own| own.path.canonicalize());
-        file.canonicalize()
-            .is_ok_and(|file| existing.any(|own| own == file))
+        let mut existing = self.files.iter().flat_map(|(own, _)| own.canonicalize());
+        (file.canonicalize()).is_ok_and(|file| existing.any(|own| own == file))
+    }
+
+    /// For a run whose events have been shown.
+    pub fn deliver_run(&self, report: &Report) -> Result<()> {
+        (report.solutions()).for_each(|result| github::annotate(result, &report.options));
+        self.deliver(report, report::summary)
     }
 
     /// `human` gives what a person has not been shown yet. One failed write stops no other.
@@ -54,13 +82,13 @@ impl OutputFlags {
         let render = |format| match format {
             Format::Human => Ok(human(report)),
             Format::Json => report::json(report),
+            Format::Ndjson => Ok(String::new()),
             Format::Junit => Ok(report::junit(report)),
             Format::Markdown => Ok(report::markdown(report)),
             Format::Html => Ok(report::html(report)),
         };
-        let write =
-            |file: &ReportFile| write_atomically(&file.path, render(file.format)?.as_bytes(), true);
-        let mut writes: Vec<_> = self.reports.iter().map(write).collect();
+        let write = |(path, format): &_| write_atomically(path, render(*format)?.as_bytes(), true);
+        let mut writes: Vec<_> = self.files.iter().map(write).collect();
         writes.push(render(self.format).and_then(report::print));
         writes.into_iter().collect()
     }
@@ -94,9 +122,8 @@ fn check_writable(path: &Path) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => bail!(error),
     }
-    let path = std::path::absolute(path)?;
     let mut folders = path.ancestors().skip(1);
     let nearest = folders.find(|folder| folder.symlink_metadata().is_ok());
-    tempfile::tempfile_in(nearest.unwrap_or(&path))?;
+    tempfile::tempfile_in(nearest.unwrap_or(path))?;
     Ok(())
 }

@@ -6,22 +6,29 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
 
+use super::App;
 use crate::cancel::Cancel;
+use crate::ops::run::Stdin;
 use crate::report;
 
-pub fn is_at_terminal() -> bool {
-    io::stdin().is_terminal()
-}
+impl Stdin for App {
+    fn is_terminal(&self) -> bool {
+        io::stdin().is_terminal()
+    }
 
-/// `what` is asked for by name at a terminal.
-pub fn read(what: &str, cancel: &Cancel) -> Result<Vec<u8>> {
-    if !is_at_terminal() {
+    fn read(&self, what: &str) -> Result<Vec<u8>> {
+        if self.is_terminal() {
+            return ask(what, &self.cancel);
+        }
         let mut bytes = Vec::new();
         io::stdin()
             .read_to_end(&mut bytes)
             .context("cannot read stdin")?;
-        return Ok(bytes);
+        Ok(bytes)
     }
+}
+
+fn ask(what: &str, cancel: &Cancel) -> Result<Vec<u8>> {
     // A terminal that edits lines silently cuts them at 4,095 bytes, so the editing is done here.
     let cooked = tcgetattr(io::stdin())?;
     let mut raw = cooked.clone();

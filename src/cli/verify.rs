@@ -1,18 +1,13 @@
 //! `arbiter verify`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::changed::Change;
-use super::inputs::Inputs;
-use super::judging::{self, Judging, JudgingFlags};
-use super::select::{self, LimitFlags};
-use super::shard::Part;
-use super::{Context, Status};
-use crate::judge::RunOptions;
-use crate::report;
-use crate::workspace::{Problem, is_package};
+use super::flags::{JudgingFlags, OverrideFlags};
+use super::{App, Status};
+use crate::ops::verify::{Part, Request};
+use crate::report::Layout;
 
 /// Hold every solution, the deliberately wrong ones too, to its expectation
 #[derive(clap::Args)]
@@ -40,98 +35,28 @@ pub struct Args {
     #[command(flatten)]
     flags: JudgingFlags,
     #[command(flatten)]
-    limits: LimitFlags,
+    overrides: OverrideFlags,
 }
 
 impl Args {
-    pub fn run(&self, context: &Context) -> Result<Status> {
-        let session = context.session()?;
-        let workspace = &session.workspace;
-        let targets = match &self.problems[..] {
-            [] if is_package(Path::new(".")) => vec![PathBuf::from(".")],
-            [] => workspace
-                .problem_ids()?
-                .into_iter()
-                .map(PathBuf::from)
-                .collect(),
-            named => named.to_vec(),
+    pub fn run(self, app: &App) -> Result<Status> {
+        let request = Request {
+            judging: self
+                .flags
+                .request(app, self.overrides.selection(app, self.problems)),
+            skip_missing: self.skip_missing,
+            changed: self.changed,
+            shard: self.shard,
         };
-        let mut problems = Vec::new();
-        for target in &targets {
-            let mut problem = select::problem(workspace, target)?;
-            problem.notices.drain(..).for_each(report::notice);
-            self.limits.apply(&mut problem);
-            ensure!(
-                self.shard.is_none() || problem.timing.is_none(),
-                "{} states no time limit, and shards would each measure their own: \
-                 write one in its .timelimit, or give --time-limit",
-                problem.id
-            );
-            session.settle_time_limit(&mut problem)?;
-            check_groups(&problem)?;
-            if problem.solutions.is_empty() {
-                report::notice(format!("{} has no solutions to verify", problem.id));
-            } else {
-                problems.push(problem);
-            }
-        }
-        ensure!(
-            !problems.is_empty(),
-            "there are no solutions to verify: put some in solutions/PROBLEM"
-        );
-        select::narrow_cases(&mut problems, &self.flags.cases)?;
-
-        let inputs = Inputs::new(&session);
-        let mut options = RunOptions::default();
-        if let Some(revision) = &self.changed {
-            let change = Change::since(revision, workspace.root()?)?;
-            options.changed_since = Some(change.base.clone());
-            change.keep_touched(&mut problems, &inputs)?;
-        }
-        if let Some(part) = self.shard {
-            options.shard = Some(part.keep_own(&mut problems, &inputs)?);
-        }
-        problems.iter_mut().for_each(validate_inputs);
-
-        let judging = Judging {
-            session: &session,
-            flags: &self.flags,
-            rerun_flags: self.limits.as_words(),
-            shows_expected: false,
-            needs_every_toolchain: !self.skip_missing,
-        };
-        Ok(judging::status(&judging.verify(&problems, options)?))
+        let output = self.flags.output.open(app)?;
+        app.run_for(
+            &request.judging.selection,
+            output.layout(Layout::Matrices),
+            |cx| {
+                let report = request.run(cx)?;
+                output.deliver_run(&report)?;
+                Ok(Status::of(&report))
+            },
+        )
     }
-}
-
-/// An invalid input becomes a judge error on its case.
-fn validate_inputs(problem: &mut Problem) {
-    let faults: Vec<_> = problem
-        .cases
-        .iter()
-        .map(|case| problem.validate(&case.input).err())
-        .collect();
-    for (case, fault) in problem.cases.iter_mut().zip(faults) {
-        case.fault = case
-            .fault
-            .take()
-            .or(fault.map(|error| format!("{error:#}")));
-    }
-}
-
-fn check_groups(problem: &Problem) -> Result<()> {
-    for solution in &problem.solutions {
-        let expectation = &solution.expectation;
-        ensure!(
-            expectation.group.is_none()
-                || problem
-                    .cases
-                    .iter()
-                    .any(|case| expectation.covers(&case.name)),
-            "{} says `expect: {expectation}`, but {} has no such group of cases",
-            solution.path,
-            problem.id
-        );
-    }
-    Ok(())
 }

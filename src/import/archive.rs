@@ -11,6 +11,7 @@ use zip::ZipArchive;
 use super::Allowance;
 use super::install::copy;
 use crate::cancel::Cancel;
+use crate::path::UserPath;
 use crate::workspace::Tree;
 
 const DAMAGED: &str = "the zip is damaged or cut short: download it again";
@@ -25,7 +26,7 @@ struct Member {
 }
 
 /// `target` is an empty folder.
-pub fn unpack(zip: &Path, target: &Path, cancel: &Cancel) -> Result<()> {
+pub fn unpack(zip: &Path, target: &UserPath, cancel: &Cancel) -> Result<()> {
     let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context(DAMAGED)?;
     ensure!(
         archive.len() <= Tree::MOST_FILES,

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::language::{Language, Source};
+use crate::path::UserPath;
 use crate::text;
 use crate::units::{Bytes, Time};
 use crate::verdict::Expectation;
@@ -59,7 +60,7 @@ pub(super) struct CheckTable {
 impl Manifest {
     pub fn set_limits(&mut self, time: Option<Time>, memory: Option<Bytes>) {
         self.time_limit = time.map(written_time);
-        self.memory_limit = memory.map(written_size);
+        self.memory_limit = memory.map(Bytes::exactly);
     }
 
     /// An empty name, `stdin` or `stdout` means the standard stream.
@@ -81,13 +82,6 @@ impl Manifest {
 
 pub(super) fn written_time(time: Time) -> String {
     format!("{}s", time.0.as_micros() as f64 / 1e6)
-}
-
-pub(super) fn written_size(size: Bytes) -> String {
-    match size.0 % Bytes::mib(1).0 {
-        0 => format!("{}MiB", size.as_mib()),
-        _ => format!("{}B", size.0),
-    }
 }
 
 impl Draft {
@@ -131,20 +125,23 @@ impl Draft {
         expectation: &Expectation,
     ) -> Result<()> {
         let code = Data::File(source.path.clone()).read(Cleaning::None)?;
-        let code = text::decode(code).with_context(|| format!("cannot read {name}"))?;
+        let code = text::decode(&code).with_context(|| format!("cannot read {name}"))?;
         let code = annotated(&code, &source.language, expectation);
         self.solutions.insert(name.into(), code[..].into());
         Ok(())
     }
 
     /// Copies the headers among `files` to `folder` among the solutions.
-    pub(super) fn add_solution_headers(&mut self, folder: &Path, files: Vec<PathBuf>) {
+    pub(super) fn add_solution_headers(&mut self, folder: &Path, files: Vec<UserPath>) {
         self.solutions.extend(headers(folder, files));
     }
 }
 
 /// The C and C++ headers among `files`, each under its own name in `folder`.
-pub(super) fn headers(folder: &Path, files: Vec<PathBuf>) -> impl Iterator<Item = (PathBuf, Data)> {
+pub(super) fn headers(
+    folder: &Path,
+    files: Vec<UserPath>,
+) -> impl Iterator<Item = (PathBuf, Data)> {
     files.into_iter().filter_map(move |file| {
         let is_header = ["h", "hh", "hpp"].contains(&file.extension()?.to_str()?);
         let name = folder.join(file.file_name()?);

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::draft::Files;
 use super::{Allowance, Draft};
 use crate::cancel::Cancel;
-use crate::text;
+use crate::path::UserPath;
 use crate::workspace::{Data, Folders, Workspace, is_package};
 
 /// With `force`, a problem's description and tests are replaced whole. Its solutions are replaced
@@ -68,7 +68,7 @@ fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
         let folders = workspace.folders(id)?;
         let solutions = draft.solutions.keys();
         let solutions = solutions.map(|name| folders.solutions.join(name));
-        let is_file = |path: &&PathBuf| !path.is_dir();
+        let is_file = |path: &&UserPath| !path.is_dir();
         let described = Some(&folders.problem).filter(|_| !keeps_description(draft, &folders));
         let whole = described.into_iter().chain([&folders.tests]);
         let whole = whole.chain(Some(&folders.solutions).filter(is_file));
@@ -80,7 +80,7 @@ fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
             ensure!(
                 is_free || force,
                 "{} exists: choose another name with --id, or replace it with --force",
-                text::shown(&place)
+                place
             );
         }
         for (name, data) in draft.helpers.iter().chain(&draft.tests) {
@@ -90,7 +90,7 @@ fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
                 ensure!(
                     !replaced.canonicalize().is_ok_and(|it| path.starts_with(it)),
                     "it lies in {}, which the import would replace: move it out first",
-                    text::shown(replaced)
+                    replaced
                 );
             }
         }
@@ -102,20 +102,19 @@ fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
 struct Transaction {
     /// They hold what is new and, after the commit, what it replaced.
     stages: Vec<TempDir>,
-    moves: Vec<(PathBuf, PathBuf)>,
+    moves: Vec<(PathBuf, UserPath)>,
 }
 
 impl Transaction {
     /// Writes `files` in a folder on the same file system as `destination`.
-    fn stage(&mut self, destination: &Path, files: &Files, cancel: &Cancel) -> Result<PathBuf> {
-        let stage = hidden_folder_in(destination.parent().unwrap_or(destination))?;
+    fn stage(&mut self, destination: &UserPath, files: &Files, cancel: &Cancel) -> Result<PathBuf> {
+        let stage = hidden_folder_in(&destination.folder())?;
         let folder = stage.path().join("new");
         self.stages.push(stage);
         fs::create_dir(&folder)?;
         for (name, data) in files {
-            write(data, &folder.join(name), cancel).with_context(|| {
-                format!("cannot write {}", text::shown(&destination.join(name)))
-            })?;
+            write(data, &folder.join(name), cancel)
+                .with_context(|| format!("cannot write {}", destination.join(name)))?;
         }
         Ok(folder)
     }
@@ -138,17 +137,17 @@ impl Transaction {
                     // What was set aside must not be deleted along with them.
                     self.stages.into_iter().for_each(|stage| _ = stage.keep());
                 }
-                return Err(error).context(format!("cannot write {}", text::shown(place)));
+                return Err(error).context(format!("cannot write {}", place));
             }
         }
         Ok(())
     }
 }
 
-pub(super) fn hidden_folder_in(parent: &Path) -> Result<TempDir> {
+pub(super) fn hidden_folder_in(parent: &UserPath) -> Result<TempDir> {
     fs::create_dir_all(parent)
         .and_then(|()| TempDir::with_prefix_in(".import-", parent))
-        .with_context(|| format!("cannot write in {}", text::shown(parent)))
+        .with_context(|| format!("cannot write in {}", parent))
 }
 
 fn write(data: &Data, path: &Path, cancel: &Cancel) -> Result<()> {
@@ -156,7 +155,7 @@ fn write(data: &Data, path: &Path, cancel: &Cancel) -> Result<()> {
     let file = File::create_new(path)?;
     match data {
         Data::File(from) => {
-            let unreadable = || format!("cannot read {}", text::shown(from));
+            let unreadable = || format!("cannot read {}", from);
             copy(
                 &mut File::open(from).with_context(unreadable)?,
                 file,

@@ -1,18 +1,18 @@
 //! A Kattis package: the problem that would be judged in place, written as one of ours.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
-use super::draft::{CheckTable, written_size, written_time};
+use super::draft::{CheckTable, written_time};
 use super::{Draft, Timer, slug};
 use crate::language::{Languages, Source};
-use crate::workspace::{Checker, Data, Problem, Solution, Tree, Workspace};
+use crate::path::UserPath;
+use crate::workspace::{Data, Problem, Solution, Tree, Workspace};
 
 pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -> Result<Draft> {
-    let mut problem = workspace.read_package(tree)?;
     let mut draft = Draft::new(slug(name));
-    draft.notices = std::mem::take(&mut problem.notices);
+    let mut problem = workspace.read_package(tree, &mut draft.notices)?;
     problem.id.clone_from(&draft.id);
     if let Some(obstacle) = obstacle(&problem) {
         draft.notices.push(format!(
@@ -27,7 +27,7 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
     let manifest = &mut draft.manifest;
     manifest.title = problem.title;
     manifest.set_limits(Some(problem.limits.time), Some(problem.limits.memory));
-    manifest.output_limit = Some(written_size(problem.limits.output));
+    manifest.output_limit = Some(problem.limits.output.exactly());
     manifest.trim_input = Some(false);
     if let Some(statement) = &problem.statement {
         draft.set_statement(&tree.text(statement)?.unwrap_or_default());
@@ -45,18 +45,11 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
     Ok(draft)
 }
 
-fn checkers(problem: &Problem) -> &[Source] {
-    match &problem.check.checker {
-        Checker::Programs(sources) => sources,
-        Checker::Compare(_) => &[],
-    }
-}
-
 /// What keeps it from being written in our own form.
 fn obstacle(problem: &Problem) -> Option<&'static str> {
-    if checkers(problem).len() > 1 {
+    if problem.check.programs().len() > 1 {
         Some("it has several output validators")
-    } else if problem.cases.iter().any(|case| case.args.is_some()) {
+    } else if problem.cases.iter().any(|case| case.check.is_some()) {
         Some("its validator's flags differ from case to case")
     } else {
         None
@@ -82,8 +75,8 @@ fn copy_as_it_is(problem: &Problem, tree: &Tree, draft: &mut Draft) -> Result<()
     Ok(())
 }
 
-fn add_helpers(files: Vec<PathBuf>, tree: &Tree, draft: &mut Draft) {
-    let named = |file: PathBuf| (tree.name_of(&file).into(), Data::File(file));
+fn add_helpers(files: Vec<UserPath>, tree: &Tree, draft: &mut Draft) {
+    let named = |file: UserPath| (tree.name_of(&file).into(), Data::File(file));
     draft.helpers.extend(files.into_iter().map(named));
 }
 
@@ -97,8 +90,13 @@ fn check_table(problem: &Problem, tree: &Tree, draft: &mut Draft) -> Result<Chec
         add_helpers(tree.files(top)?, tree, draft);
         Ok(name)
     };
-    let program = checkers(problem).first().map(&mut bring).transpose()?;
-    let interactor = check.interactor.as_ref().map(bring).transpose()?;
+    let program = problem
+        .check
+        .programs()
+        .first()
+        .map(&mut bring)
+        .transpose()?;
+    let interactor = problem.flow.interactor().map(bring).transpose()?;
     let has_programs = program.is_some() || interactor.is_some();
     Ok(CheckTable {
         mode: "kattis",

@@ -14,7 +14,6 @@ mod polygon;
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
@@ -26,6 +25,7 @@ pub use listener::{Delivery, Listener};
 
 use self::draft::slug;
 use crate::cancel::Cancel;
+use crate::path::UserPath;
 use crate::text;
 use crate::units::Bytes;
 use crate::workspace::{Problem, Tree, Workspace, is_clutter, is_package};
@@ -37,7 +37,7 @@ const LARGEST_IMPORT: Bytes = Bytes::mib(8 * 1024);
 pub type Timer<'a> = &'a dyn Fn(&mut Problem) -> Result<()>;
 
 /// A folder or a file to import from. Its drafts are good for as long as it lives.
-pub struct Origin {
+pub struct ImportSource {
     /// For a problem that does not name itself.
     name: String,
     content: Content,
@@ -51,9 +51,9 @@ enum Content {
     },
 }
 
-impl Origin {
+impl ImportSource {
     /// An archive is unpacked in a hidden folder in `room`, since `/tmp` is often small.
-    pub fn open(path: &Path, room: &Path, cancel: &Cancel) -> Result<Self> {
+    pub fn open(path: &UserPath, room: &UserPath, cancel: &Cancel) -> Result<Self> {
         if path.is_dir() {
             let tree = Tree::open(path)?;
             let is_telling = |name: &&std::ffi::OsStr| *name != "test" && *name != "tests";
@@ -72,9 +72,10 @@ impl Origin {
         File::open(path)?.take(256).read_to_end(&mut head)?;
         let content = if head.starts_with(b"PK") {
             let unpacked = install::hidden_folder_in(room)?;
-            archive::unpack(path, unpacked.path(), cancel)?;
+            let folder = room.join(unpacked.path());
+            archive::unpack(path, &folder, cancel)?;
             Content::Files {
-                tree: Tree::open(unpacked.path())?,
+                tree: Tree::open(&folder)?,
                 _unpacked: Some(unpacked),
             }
         } else if head.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
@@ -104,13 +105,13 @@ impl Origin {
         if packages.is_empty() {
             return Ok(vec![plain::draft(tree, &self.name)?]);
         }
-        let draft = |folder: &PathBuf| {
+        let draft = |folder: &UserPath| {
             let package = Tree::open(folder)?;
             let is_top = package.root() == tree.root();
             let name = if is_top {
                 self.name.clone()
             } else {
-                package.name()
+                package.root().name()
             };
             let draft = if polygon::is_package(folder) {
                 polygon::draft(&package, &name, &workspace.languages)
@@ -127,16 +128,16 @@ impl Origin {
 }
 
 /// Looks `depth` levels down: a zip of a contest has `CONTEST/problems/NAME/`.
-fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
+fn packages_in(folder: &UserPath, depth: usize) -> Vec<UserPath> {
     if polygon::is_package(folder) || is_package(folder) {
-        return vec![folder.to_owned()];
+        return vec![folder.clone()];
     }
     let mut packages = Vec::new();
     if depth > 0 {
         for entry in folder.read_dir().into_iter().flatten().flatten() {
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
             if is_folder && !is_clutter(&entry.file_name()) {
-                packages.extend(packages_in(&entry.path(), depth - 1));
+                packages.extend(packages_in(&folder.join(entry.path()), depth - 1));
             }
         }
     }

@@ -1,11 +1,12 @@
 //! Tests and nothing else: the downloads of CSES, USACO and AtCoder, and oj's `test/`.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
 use super::{Draft, slug};
+use crate::path::UserPath;
 use crate::units::counted;
 use crate::workspace::{Case, Cases, Data, Tree};
 
@@ -33,7 +34,7 @@ pub fn draft(tree: &Tree, name: &str) -> Result<Draft> {
             counted(unanswered, "case")
         ));
     }
-    let is_answer = |file: &&PathBuf| {
+    let is_answer = |file: &&UserPath| {
         let end = file.extension().unwrap_or_default();
         end.eq_ignore_ascii_case("out") || end.eq_ignore_ascii_case("ans")
     };
@@ -57,7 +58,7 @@ pub fn draft(tree: &Tree, name: &str) -> Result<Draft> {
 }
 
 /// Goes past the folders that only wrap another. Returns where that ends, and where the tests are.
-fn tests_folder(tree: &Tree) -> Result<(PathBuf, PathBuf)> {
+fn tests_folder(tree: &Tree) -> Result<(UserPath, UserPath)> {
     let mut folder = tree.root().to_owned();
     loop {
         // Beside oj's test/ lies the rest of a project, which is none of our business.
@@ -79,7 +80,7 @@ fn tests_folder(tree: &Tree) -> Result<(PathBuf, PathBuf)> {
 }
 
 /// AtCoder's `in/NAME.txt` and `out/NAME.txt`.
-fn in_and_out_folders(folder: &Path, files: &[PathBuf]) -> Vec<Case> {
+fn in_and_out_folders(folder: &Path, files: &[UserPath]) -> Vec<Case> {
     let named = |side: &'static str| {
         files.iter().filter_map(move |file| {
             let name = file.strip_prefix(folder.join(side)).ok()?.to_str()?;
@@ -92,7 +93,7 @@ fn in_and_out_folders(folder: &Path, files: &[PathBuf]) -> Vec<Case> {
 }
 
 /// The `I.1` and `O.1` of old USACO contests.
-fn numbered(folder: &Path, files: &[PathBuf]) -> Vec<Case> {
+fn numbered(folder: &Path, files: &[UserPath]) -> Vec<Case> {
     let named = |prefix: &'static str| {
         files.iter().filter_map(move |file| {
             let name = file.strip_prefix(folder).ok()?.to_str()?;

@@ -10,6 +10,7 @@ use roxmltree::{Document, Node};
 use super::draft::{CheckTable, headers};
 use super::{Draft, slug};
 use crate::language::{Languages, Source};
+use crate::path::UserPath;
 use crate::verdict::Expectation;
 use crate::workspace::{Data, Tree};
 
@@ -216,7 +217,7 @@ impl Reader<'_> {
     }
 
     /// The error is why it cannot be run, in a few words.
-    fn source(&self, solution: Node, path: &Path) -> Result<Source> {
+    fn source(&self, solution: Node, path: &UserPath) -> Result<Source> {
         ensure!(path.is_file(), "missing");
         let source = Source::new(path, self.languages).ok();
         let mut source = source.context("no known language")?;

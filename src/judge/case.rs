@@ -8,64 +8,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::evidence::{self, PREVIEW_BYTES, Recorder};
-use super::jury::{CheckerInput, Jury};
+use super::jury::CheckerInput;
+use super::recording::{Recording, Tee};
 use super::ruling::{self, Ruling};
-use super::{CaseResult, Evidence};
-use crate::build::{Profile, Program};
-use crate::cancel::Cancel;
+use super::{Prepared, Runner};
+use crate::build::Program;
 use crate::compare::{self, Comparison};
 use crate::exec::{self, Echo, Execution, Finished, Launch, Sandbox, Stop, memory_file};
+use crate::results::{CaseResult, Evidence};
 use crate::text;
-use crate::units::{Bytes, Limits, Time};
+use crate::units::Time;
 use crate::verdict::Verdict;
-use crate::workspace::{Case, Checker, Data, Problem, Protocol, kattis_comparison};
-
-/// A built solution, and what it is judged by.
-#[derive(Clone, Copy)]
-pub struct Prepared<'a> {
-    pub problem: &'a Problem,
-    pub jury: &'a Jury,
-    pub program: &'a Program,
-    /// The solution is stopped at this multiple of the time limit, and is too slow from 1 on.
-    pub allowance: f64,
-}
-
-impl<'a> Prepared<'a> {
-    pub fn new(problem: &'a Problem, jury: &'a Jury, program: &'a Program) -> Self {
-        Self {
-            problem,
-            jury,
-            program,
-            allowance: 1.0,
-        }
-    }
-
-    /// The problem's limits, widened for what a debug build's checks cost.
-    pub fn limits(&self) -> Limits {
-        let limits = self.problem.limits;
-        match self.program.profile() {
-            Profile::Normal => limits,
-            Profile::Debug => Limits {
-                time: limits.time.times(5.0),
-                memory: Bytes(2 * limits.memory.0 + Bytes::mib(512).0),
-                ..limits
-            },
-        }
-    }
-
-    fn launch(&self) -> Arc<Launch> {
-        let limits = self.limits();
-        self.program.shared_launch(
-            limits,
-            limits.time.times(self.allowance),
-            self.problem.limits.memory,
-        )
-    }
-
-    fn conduct(&self, run: &Finished) -> Option<Ruling> {
-        ruling::on_run(run, &self.limits(), self.program.language())
-    }
-}
+use crate::workspace::{Case, Check, Checker, Data, Origin, Problem, Protocol};
 
 /// A verdict on an output, and what was seen on the way to it.
 struct Finding(Ruling, Evidence);
@@ -76,130 +30,112 @@ impl From<Ruling> for Finding {
     }
 }
 
-/// One worker's means of running things: a sandbox for solutions and builds, and one for the jury.
-pub struct Runner {
-    pub sandbox: Sandbox,
-    jury: Sandbox,
+pub(super) struct Attempt<'a> {
+    pub prepared: &'a Prepared,
+    pub given: CheckerInput<'a>,
+    /// The solution is stopped at this multiple of the time limit, and is too slow from 1 on.
+    pub slowdown: f64,
+    pub recording: Option<&'a Recording>,
 }
 
-impl Runner {
-    pub fn new(cancel: &Cancel) -> Self {
+impl<'a> Attempt<'a> {
+    /// `input` is the case's, as the solution is fed it.
+    pub fn new(prepared: &'a Prepared, case: &'a Case, input: &'a Data) -> Self {
+        let problem = &prepared.problem;
         Self {
-            sandbox: Sandbox::new(cancel),
-            jury: Sandbox::new(cancel),
+            prepared,
+            given: CheckerInput {
+                problem,
+                case,
+                input,
+            },
+            slowdown: 1.0,
+            recording: None,
         }
     }
 
-    pub fn judge(&mut self, trial: Prepared<'_>, case: &Case) -> Result<CaseResult> {
-        self.judge_with_stderr(trial, case)
-            .map(|(result, _)| result)
+    /// Also returns the stderr of a run that failed.
+    pub fn judge(&self, runner: &mut Runner) -> Result<(CaseResult, String)> {
+        let (run, finding) = match &self.prepared.jury.interactor {
+            Some(interactor) => self.interact(runner, interactor)?,
+            None => self.run_batch(runner)?,
+        };
+        self.conclude(&run, finding)
     }
 
-    /// Also returns the solution's stderr, with the user's own paths in it.
-    pub fn judge_with_stderr(
-        &mut self,
-        trial: Prepared<'_>,
-        case: &Case,
-    ) -> Result<(CaseResult, String)> {
-        let input = match usable_input(trial.problem, case) {
-            Ok(input) => input,
-            Err(fault) => {
-                return Ok((
-                    CaseResult::new(&case.name, Verdict::Je, text::visible(fault), None),
-                    String::new(),
-                ));
-            }
-        };
-        let files = CheckerInput {
-            problem: trial.problem,
-            case,
-            input: &input,
-        };
-        let (run, finding) = match &trial.jury.interactor {
-            Some(interactor) => self.interact(trial, files, interactor)?,
-            None => self.run_batch(trial, files)?,
-        };
-        conclude(trial, case, &run, finding)
-    }
-
-    /// Runs a solution for its output, which is copied to `out`. Nothing checks that output, so
-    /// AC means only that the run went well.
-    pub fn produce(
-        &mut self,
-        trial: Prepared<'_>,
-        case: &Case,
-        out: &mut dyn Write,
-        echo: Option<Echo<'_>>,
+    pub fn produce<T>(
+        &self,
+        runner: &mut Runner,
+        stderr: Option<Echo<'_>>,
+        consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<CaseResult> {
-        let input = trial.problem.as_fed(&case.input)?;
-        let (run, copied) = execute(&mut self.sandbox, trial, &input, echo, |output| {
-            Ok(io::copy(output, out)?)
-        })?;
-        let ruling = trial.conduct(&run).unwrap_or_else(|| {
-            copied.map_or_else(|| unwritten(trial.problem), |_| Ruling::accepted())
-        });
-        conclude(trial, case, &run, ruling.into()).map(|(result, _)| result)
+        let (run, consumed) = self.execute(&mut runner.sandbox, stderr, consume)?;
+        let ruling = self
+            .fault_in(&run)
+            .unwrap_or_else(|| consumed.map_or_else(|| self.unwritten(), |_| Ruling::accepted()));
+        Ok(self.conclude(&run, ruling.into())?.0)
     }
 
-    /// Judges an output that is already at hand. The result has no times.
-    pub fn check(&mut self, trial: Prepared<'_>, case: &Case, output: &[u8]) -> Result<CaseResult> {
-        let input = trial.problem.as_fed(&case.input)?;
+    pub fn check(&self, runner: &mut Runner, output: &[u8]) -> Result<CaseResult> {
         let mut file = memory_file()?;
         file.write_all(output)?;
-        let files = CheckerInput {
-            problem: trial.problem,
-            case,
-            input: &input,
-        };
-        let Finding(ruling, evidence) = self.check_file(trial, files, file)?;
+        let Finding(ruling, evidence) = self.check_file(runner, file)?;
         Ok(CaseResult {
             evidence: (!ruling.is_accepted()).then(|| Box::new(evidence)),
-            ..CaseResult::new(&case.name, ruling.verdict, ruling.message, None)
+            ..CaseResult::new(&self.given.case.name, ruling.verdict, ruling.message, None)
         })
     }
 
-    fn run_batch(
-        &mut self,
-        trial: Prepared<'_>,
-        files: CheckerInput<'_>,
-    ) -> Result<(Finished, Finding)> {
-        let sandbox = &mut self.sandbox;
-        let (run, finding) = if let Checker::Compare(rules) = &trial.problem.check.checker {
-            execute(sandbox, trial, files.input, None, |output| {
-                compare(rules, files, output)
-            })?
+    fn rules(&self) -> &Check {
+        self.given.rules()
+    }
+
+    fn launch(&self) -> Arc<Launch> {
+        let (limits, stack) = (self.prepared.limits(), self.given.problem.limits.memory);
+        (self.prepared.program).shared_launch(limits, limits.time.times(self.slowdown), stack)
+    }
+
+    fn fault_in(&self, run: &Finished) -> Option<Ruling> {
+        ruling::on_run(
+            run,
+            &self.prepared.limits(),
+            self.prepared.program.language(),
+        )
+    }
+
+    fn run_batch(&self, runner: &mut Runner) -> Result<(Finished, Finding)> {
+        let sandbox = &mut runner.sandbox;
+        let (run, finding) = if let Checker::Compare(rules) = &self.rules().checker {
+            self.execute(sandbox, None, |output| compare(rules, self.given, output))?
         } else {
-            let (run, stored) = execute(sandbox, trial, files.input, None, |output| {
+            let (run, stored) = self.execute(sandbox, None, |output| {
                 let mut file = memory_file()?;
                 io::copy(output, &mut file).context("cannot keep the output for the checker")?;
                 Ok(file)
             })?;
-            let stored = stored.filter(|_| trial.conduct(&run).is_none());
-            let finding = stored
-                .map(|file| self.check_file(trial, files, file))
-                .transpose()?;
-            (run, finding)
+            let stored = stored.filter(|_| self.fault_in(&run).is_none());
+            (
+                run,
+                stored
+                    .map(|file| self.check_file(runner, file))
+                    .transpose()?,
+            )
         };
-        let finding = match (trial.conduct(&run), finding) {
+        let finding = match (self.fault_in(&run), finding) {
             (_, Some(finding)) if finding.0.verdict == Verdict::Je => finding,
-            (Some(conduct), _) => conduct.into(),
-            (None, finding) => finding.unwrap_or_else(|| unwritten(trial.problem).into()),
+            (Some(fault), _) => fault.into(),
+            (None, finding) => finding.unwrap_or_else(|| self.unwritten().into()),
         };
         Ok((run, finding))
     }
 
-    fn check_file(
-        &mut self,
-        trial: Prepared<'_>,
-        files: CheckerInput<'_>,
-        mut output: File,
-    ) -> Result<Finding> {
+    fn check_file(&self, runner: &mut Runner, mut output: File) -> Result<Finding> {
         output.rewind()?;
-        if let Checker::Compare(rules) = &trial.problem.check.checker {
-            return compare(rules, files, &mut output);
+        if let Checker::Compare(rules) = &self.rules().checker {
+            return compare(rules, self.given, &mut output);
         }
-        for checker in &trial.jury.checkers {
-            let ruling = files.check(&mut self.jury, checker, &mut output)?;
+        for checker in &self.prepared.jury.checkers {
+            let ruling = self.given.check(&mut runner.jury, checker, &mut output)?;
             if !ruling.is_accepted() {
                 let mut head = Vec::new();
                 output.rewind()?;
@@ -218,66 +154,133 @@ impl Runner {
         Ok(Ruling::accepted().into())
     }
 
-    fn interact(
-        &mut self,
-        trial: Prepared<'_>,
-        files: CheckerInput<'_>,
-        interactor: &Program,
-    ) -> Result<(Finished, Finding)> {
-        let launch = trial.launch();
-        let mut jury_launch = files.prepare(&mut self.jury, interactor)?;
+    fn interact(&self, runner: &mut Runner, interactor: &Program) -> Result<(Finished, Finding)> {
+        let launch = self.launch();
+        let mut jury_launch = self.given.prepare(&mut runner.jury, interactor)?;
         // The interactor may rightly wait for as long as the solution runs, however busy the machine.
         jury_launch.wall_limit = Time(jury_launch.wall_limit.0 + launch.wall_limit.0 * 2);
-        let protocol = trial.problem.check.protocol;
+        let protocol = self.rules().protocol;
         let satisfied = |end: &Execution| end.exit == ruling::accepting_exit(protocol);
+        let tracks = self.recording.map(|it| [&it.output, &it.stderr]);
+        let echoes = tracks.map(|tracks| tracks.map(|track| |bytes: &[u8]| track.add(bytes)));
         let dialogue = exec::converse(
-            (&mut self.sandbox, &*launch),
-            (&mut self.jury, &jury_launch),
+            (&mut runner.sandbox, &*launch),
+            (&mut runner.jury, &jury_launch),
             satisfied,
-            None,
+            echoes
+                .as_ref()
+                .map(|[output, stderr]| [output as Echo<'_>, stderr]),
         )?;
 
-        let verdict = files.rule("interactor", &self.jury, interactor, &dialogue.interactor);
+        let verdict = self
+            .given
+            .rule("interactor", &runner.jury, interactor, &dialogue.interactor);
         let ruling = ruling::on_dialogue(
-            trial.conduct(&dialogue.solution),
+            self.fault_in(&dialogue.solution),
             verdict,
             dialogue.ended_first,
         );
         let mut finding = Finding::from(ruling);
         if finding.0.is_accepted() && protocol == Protocol::Testlib {
-            let record = CheckerInput::interactors_record(&self.jury)?;
-            finding = self.check_file(trial, files, record)?;
+            let record = CheckerInput::interactors_record(&runner.jury)?;
+            finding = self.check_file(runner, record)?;
         }
         if finding.0.verdict == Verdict::Tle
             && dialogue.solution.execution.stopped == Some(Stop::Idle)
         {
-            finding
-                .0
-                .message
-                .push_str(" Both sides wait: did you forget to flush?");
+            finding.0.message += " Both sides wait: did you forget to flush?";
         }
         finding.1.transcript = evidence::transcript_lines(&dialogue.transcript);
         Ok((dialogue.solution, finding))
     }
+
+    /// Runs the solution and hands its output to `consume`: while it runs, if that is stdout.
+    /// Gives `None` if the output should have been a file, and there is none.
+    fn execute<T>(
+        &self,
+        sandbox: &mut Sandbox,
+        stderr: Option<Echo<'_>>,
+        consume: impl FnOnce(&mut dyn Read) -> Result<T>,
+    ) -> Result<(Finished, Option<T>)> {
+        let CheckerInput { problem, input, .. } = self.given;
+        let record_stderr = self.recording.map(|it| |bytes: &[u8]| it.stderr.add(bytes));
+        let stderr = stderr.or(record_stderr.as_ref().map(|record| record as Echo<'_>));
+        let consume = |output: &mut dyn Read| match self.recording {
+            None => consume(output),
+            Some(recording) => {
+                let mut output = Tee(output, &recording.output);
+                let consumed = consume(&mut output)?;
+                io::copy(&mut output, &mut io::sink())?;
+                Ok(consumed)
+            }
+        };
+        let [input_file, output_file] = problem.flow.files();
+        let mut stdin = sandbox.next_stdin()?;
+        match input_file {
+            Some(name) => input.copy_to(
+                &mut sandbox.next_scratch()?.create(name)?,
+                problem.cleaning(),
+            )?,
+            None => input.copy_to(&mut stdin, problem.cleaning())?,
+        }
+        stdin.rewind()?;
+        let mut capture = sandbox.start(&self.launch(), stdin.as_fd(), stderr)?;
+        let Some(name) = output_file else {
+            let consumed = consume(&mut capture);
+            let run = capture.finish()?;
+            sandbox.retire(stdin);
+            return Ok((run, Some(consumed?)));
+        };
+        let run = capture.finish()?;
+        let file = sandbox
+            .last_scratch()
+            .and_then(|scratch| scratch.open(name));
+        Ok((run, file.map(|mut file| consume(&mut file)).transpose()?))
+    }
+
+    fn unwritten(&self) -> Ruling {
+        let name = text::visible(self.given.problem.flow.files()[1].unwrap_or_default());
+        Ruling::new(
+            Verdict::Wa,
+            format!("the output goes in the file {name}, which was not written"),
+        )
+    }
+
+    fn conclude(&self, run: &Finished, finding: Finding) -> Result<(CaseResult, String)> {
+        let CheckerInput { problem, case, .. } = self.given;
+        let Finding(Ruling { verdict, message }, evidence) = finding;
+        let mut result = CaseResult::new(&case.name, verdict, message, Some(&run.execution));
+        if verdict == Verdict::Ac {
+            return Ok((result, String::new()));
+        }
+        let stderr = self.prepared.program.localise(&run.stderr);
+        let (input, is_whole) = case.input.head(PREVIEW_BYTES, problem.cleaning())?;
+        result.evidence = Some(Box::new(Evidence {
+            input: evidence::first_lines(&input, is_whole),
+            stderr: evidence::last_lines(stderr.as_bytes()),
+            ..evidence
+        }));
+        Ok((result, stderr))
+    }
 }
 
 /// The input as the solution receives it, or what is wrong with the case.
-fn usable_input(problem: &Problem, case: &Case) -> Result<Data, String> {
+pub(super) fn usable_input(problem: &Problem, case: &Case) -> Result<Data, String> {
     if let Some(fault) = &case.fault {
         return Err(fault.clone());
     }
     let is_compared = matches!(problem.check.checker, Checker::Compare(_));
-    if case.answer.is_none() && (is_compared || problem.check.interactor.is_none()) {
+    if case.answer.is_none() && (is_compared || !problem.is_interactive()) {
         return Err(match &case.input {
-            Data::File(input) if problem.address.is_none() => {
+            Data::File(input) if matches!(problem.origin, Origin::Lone(_)) => {
                 format!(
                     "the answer is missing: write {}",
-                    text::shown(&input.with_extension("ans"))
+                    input.with_extension("ans")
                 )
             }
             Data::File(input) => format!(
                 "the answer is missing: write {}, or let `arbiter add PROBLEM --fill` do it",
-                text::shown(&input.with_extension("out"))
+                input.with_extension("out")
             ),
             Data::Bytes(_) => "the answer is missing: fill in the expected output".to_owned(),
         });
@@ -287,54 +290,12 @@ fn usable_input(problem: &Problem, case: &Case) -> Result<Data, String> {
         .map_err(|error| format!("{error:#}"))
 }
 
-/// Runs the solution on `input` and hands its output to `consume`: while it runs, if that is
-/// stdout. Gives `None` if the output should have been a file, and there is none.
-fn execute<T>(
-    sandbox: &mut Sandbox,
-    trial: Prepared<'_>,
-    input: &Data,
-    echo: Option<Echo<'_>>,
-    consume: impl FnOnce(&mut dyn Read) -> Result<T>,
-) -> Result<(Finished, Option<T>)> {
-    let problem = trial.problem;
-    let mut stdin = sandbox.next_stdin()?;
-    match &problem.input_file {
-        Some(name) => input.copy_to(
-            &mut sandbox.next_scratch()?.create(name)?,
-            problem.cleaning(),
-        )?,
-        None => input.copy_to(&mut stdin, problem.cleaning())?,
-    }
-    stdin.rewind()?;
-    let mut capture = sandbox.start(&trial.launch(), stdin.as_fd(), echo)?;
-    let Some(name) = &problem.output_file else {
-        let consumed = consume(&mut capture);
-        let run = capture.finish()?;
-        sandbox.retire(stdin);
-        return Ok((run, Some(consumed?)));
-    };
-    let run = capture.finish()?;
-    let file = sandbox
-        .last_scratch()
-        .and_then(|scratch| scratch.open(name));
-    Ok((run, file.map(|mut file| consume(&mut file)).transpose()?))
-}
-
-fn unwritten(problem: &Problem) -> Ruling {
-    let name = text::visible(problem.output_file.as_deref().unwrap_or_default());
-    Ruling::new(
-        Verdict::Wa,
-        format!("the output goes in the file {name}, which was not written"),
-    )
-}
-
-fn compare(rules: &Comparison, files: CheckerInput<'_>, output: &mut dyn Read) -> Result<Finding> {
-    let CheckerInput { problem, case, .. } = files;
+fn compare(rules: &Comparison, given: CheckerInput<'_>, output: &mut dyn Read) -> Result<Finding> {
+    let CheckerInput { problem, case, .. } = given;
     let answer = case
         .answer
         .as_ref()
         .context("a compared case has an answer")?;
-    let rules = case.args.as_deref().map_or(Ok(*rules), kattis_comparison)?;
     let mut output = Recorder::new(output);
     let difference = match rules.compare(answer.open(problem.cleaning())?, &mut output) {
         Ok(None) => return Ok(Ruling::accepted().into()),
@@ -352,7 +313,7 @@ fn compare(rules: &Comparison, files: CheckerInput<'_>, output: &mut dyn Read) -
     {
         let (answer, is_whole) = answer.head(Recorder::<File>::LIMIT, problem.cleaning())?;
         hint = is_whole
-            .then(|| compare::diagnose(&rules, &answer, &output))
+            .then(|| compare::diagnose(rules, &answer, &output))
             .flatten();
     }
     let evidence = Evidence {
@@ -364,25 +325,4 @@ fn compare(rules: &Comparison, files: CheckerInput<'_>, output: &mut dyn Read) -
         Ruling::new(Verdict::Wa, difference.message),
         evidence,
     ))
-}
-
-fn conclude(
-    trial: Prepared<'_>,
-    case: &Case,
-    run: &Finished,
-    finding: Finding,
-) -> Result<(CaseResult, String)> {
-    let Finding(Ruling { verdict, message }, evidence) = finding;
-    let mut result = CaseResult::new(&case.name, verdict, message, Some(&run.execution));
-    if verdict == Verdict::Ac {
-        return Ok((result, String::new()));
-    }
-    let stderr = trial.program.localise(&run.stderr);
-    let (input, is_whole) = case.input.head(PREVIEW_BYTES, trial.problem.cleaning())?;
-    result.evidence = Some(Box::new(Evidence {
-        input: evidence::first_lines(&input, is_whole),
-        stderr: evidence::last_lines(stderr.as_bytes()),
-        ..evidence
-    }));
-    Ok((result, stderr))
 }

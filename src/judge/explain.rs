@@ -1,14 +1,16 @@
 //! Takes a failure to its line: reruns the case on a debug build, and reads what that says.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use regex_lite::Regex;
 
-use super::{Explanation, Jury, Prepared, Runner};
-use crate::build::{BuildFailure, Builder, Profile, Program};
+use super::{Jury, Prepared, Runner};
+use crate::build::{BuildFailure, Profile, Program};
 use crate::exec::Stop;
 use crate::language::Source;
+use crate::path::UserPath;
+use crate::results::Explanation;
 use crate::text;
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Data, Problem};
@@ -104,9 +106,8 @@ const CAUSES: &[(&str, &str)] = &[
 /// Explains why `source` ended with `verdict` on `case`, if a debug build has anything to say.
 /// The verdict and the times stay those of the normal build.
 pub fn explain(
-    builder: &Builder,
     runner: &mut Runner,
-    problem: &Problem,
+    problem: &Arc<Problem>,
     source: &Source,
     case: &Case,
     verdict: Verdict,
@@ -120,7 +121,7 @@ pub fn explain(
     {
         return Ok(None);
     }
-    let Ok(jury) = Jury::build(builder, &mut runner.sandbox, problem)? else {
+    let Ok(jury) = Jury::build(runner, problem)? else {
         return Ok(None);
     };
     // Only how the run ends matters here, so an input with no answer will do.
@@ -129,13 +130,12 @@ pub fn explain(
         ..case.clone()
     };
     if verdict == Verdict::Mle {
-        // Only a runaway stack has a line to blame, and a hoard should not get a debug build's room.
-        let normal = builder.require(
-            &mut runner.sandbox,
-            problem.solution_build(source, Profile::Normal),
-        )?;
-        if runner
-            .judge(Prepared::new(problem, &jury, &normal), case)?
+        // Only a runaway stack has a line to blame, and any other excess would only grow under the
+        // debug build's wider memory limit.
+        let normal = runner.require(problem.solution_build(source, Profile::Normal))?;
+        if Prepared::new(problem, Arc::clone(&jury), normal)
+            .rerun(runner, case)?
+            .0
             .stopped
             != Some(Stop::Stack)
         {
@@ -148,10 +148,7 @@ pub fn explain(
         line: None,
         code: None,
     };
-    let program = match builder.build(
-        &mut runner.sandbox,
-        problem.solution_build(source, Profile::Debug),
-    )? {
+    let program = match runner.build(problem.solution_build(source, Profile::Debug))? {
         Ok(program) => program,
         Err(BuildFailure::Rejected(message)) if verdict == Verdict::Re => {
             let why = text::visible(message.lines().next().unwrap_or_default());
@@ -161,8 +158,8 @@ pub fn explain(
         }
         Err(_) => return Ok(None),
     };
-    let (rerun, stderr) =
-        runner.judge_with_stderr(Prepared::new(problem, &jury, &program), case)?;
+    let debug = Prepared::new(problem, jury, program);
+    let (rerun, stderr) = debug.rerun(runner, case)?;
     let has_crashed = matches!(rerun.verdict, Verdict::Re | Verdict::Mle)
         || source.language.reports_crash(stderr.as_bytes());
     let Some(cause) = cause(&stderr).filter(|_| has_crashed) else {
@@ -172,10 +169,10 @@ pub fn explain(
     if has_debug_build && verdict == Verdict::Wa && cause.starts_with("stack overflow") {
         return Ok(None);
     }
-    Ok(Some(match place(&stderr, &program) {
+    Ok(Some(match place(&stderr, &debug.program) {
         Some((file, line)) => Explanation {
             cause,
-            file: Some(text::visible(text::shown(file))),
+            file: Some(text::visible(file.to_string())),
             line: Some(line),
             code: text::read(file).ok().and_then(|source| {
                 let code = source.lines().nth(line.checked_sub(1)?)?;
@@ -199,10 +196,10 @@ fn cause(stderr: &str) -> Option<String> {
 }
 
 /// The innermost frame of a report that is in one of the user's own files.
-fn place<'a>(stderr: &str, program: &'a Program) -> Option<(&'a Path, usize)> {
+fn place<'a>(stderr: &str, program: &'a Program) -> Option<(&'a UserPath, usize)> {
     let mut frames = Vec::new();
     for file in program.files() {
-        let name = text::shown(file);
+        let name = file.to_string();
         for (at, _) in stderr.match_indices(&name) {
             let rest = &stderr[at + name.len()..];
             let number = rest

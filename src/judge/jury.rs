@@ -4,15 +4,16 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::os::fd::AsFd;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::Runner;
 use super::ruling::{self, CheckerRun, Ruling};
-use crate::build::{BuildFailure, Builder, Program};
+use crate::build::{BuildFailure, Program};
 use crate::exec::{Finished, Launch, Sandbox, memory_file};
-use crate::text;
 use crate::units::{Bytes, Limits};
-use crate::workspace::{Case, Checker, Data, Problem, Protocol};
+use crate::workspace::{Case, Check, Data, Problem, Protocol};
 
 // The files that jury programs find in their scratch folder.
 const INPUT: &str = "input";
@@ -31,29 +32,26 @@ pub struct Jury {
 
 impl Jury {
     pub fn build(
-        builder: &Builder,
-        sandbox: &mut Sandbox,
+        runner: &mut Runner,
         problem: &Problem,
-    ) -> Result<Result<Self, BuildFailure>> {
-        let checkers = match &problem.check.checker {
-            Checker::Programs(sources) => &sources[..],
-            Checker::Compare(_) => &[],
-        };
-        let mut programs = Vec::new();
-        for source in checkers.iter().chain(&problem.check.interactor) {
-            match builder.build(sandbox, problem.jury_build(source))? {
-                Ok(program) => programs.push(program),
-                Err(failure) => return Ok(Err(failure.naming(&text::shown(&source.path)))),
+    ) -> Result<Result<Arc<Self>, BuildFailure>> {
+        let mut checkers = Vec::new();
+        for source in problem
+            .check
+            .programs()
+            .iter()
+            .chain(problem.flow.interactor())
+        {
+            match runner.build(problem.jury_build(source))? {
+                Ok(program) => checkers.push(program),
+                Err(failure) => return Ok(Err(failure.naming(&source.path))),
             }
         }
-        Ok(Ok(Self {
-            interactor: problem
-                .check
-                .interactor
-                .as_ref()
-                .and_then(|_| programs.pop()),
-            checkers: programs,
-        }))
+        let interactor = checkers.pop_if(|_| problem.is_interactive());
+        Ok(Ok(Arc::new(Self {
+            checkers,
+            interactor,
+        })))
     }
 }
 
@@ -66,6 +64,10 @@ pub(super) struct CheckerInput<'a> {
 }
 
 impl CheckerInput<'_> {
+    pub fn rules(&self) -> &Check {
+        self.problem.check_of(self.case)
+    }
+
     /// Asks a checker about `output`.
     pub fn check(
         &self,
@@ -77,7 +79,7 @@ impl CheckerInput<'_> {
         output.rewind()?;
         // Each checker has a copy of its own, which it may spoil.
         let mut stdin = memory_file()?;
-        match self.problem.check.protocol {
+        match self.rules().protocol {
             Protocol::Testlib => io::copy(output, &mut sandbox.next_scratch()?.create(OUTPUT)?),
             Protocol::Kattis => io::copy(output, &mut stdin),
         }
@@ -96,26 +98,19 @@ impl CheckerInput<'_> {
         if let Some(answer) = &self.case.answer {
             answer.copy_to(&mut answer_file, cleaning)?;
         }
-        let files = match self.problem.check.protocol {
+        let files = match self.rules().protocol {
             Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
             Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
         };
         let mut launch = program.launch(self.limits());
         launch.argv.extend(files.map(OsString::from));
-        launch.argv.extend(
-            self.case
-                .args
-                .as_ref()
-                .unwrap_or(&self.problem.check.args)
-                .iter()
-                .map(Into::into),
-        );
+        launch.argv.extend(self.rules().args.iter().map(Into::into));
         Ok(launch)
     }
 
     fn limits(&self) -> Limits {
         Limits {
-            time: self.problem.check.time_limit,
+            time: self.rules().time_limit,
             memory: Bytes::mib(2048),
             output: self.problem.limits.output.max(Limits::default().output),
         }
@@ -133,7 +128,7 @@ impl CheckerInput<'_> {
         }
         ruling::on_checker(&CheckerRun {
             role,
-            protocol: self.problem.check.protocol,
+            protocol: self.rules().protocol,
             run: &Finished {
                 execution: run.execution,
                 stderr: program.localise(&run.stderr).into(),

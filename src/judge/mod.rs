@@ -1,73 +1,109 @@
-//! Judges solutions: plans the work, shares it among workers, and turns evidence into verdicts.
+//! Judges solutions: shares the work among workers, and turns evidence into verdicts.
 
 mod case;
-mod crowd;
 mod evidence;
 mod explain;
+mod jobs;
 mod jury;
-mod pool;
-mod results;
+pub mod pool;
+mod prepared;
+mod recording;
 mod ruling;
-mod timing;
+mod timing_lock;
 
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
 use anyhow::Result;
 
-pub use case::{Prepared, Runner};
-pub use crowd::Crowd;
 pub use explain::explain;
 pub use jury::Jury;
-pub use results::{
-    CaseResult, Evidence, Explanation, Outcome, ProblemResult, Report, RunOptions, Shard,
-    SolutionResult, Standing,
-};
+pub use pool::Schedule;
+pub use prepared::{Prepared, Runner};
 
-use crate::build::{Builder, Profile};
+use self::jobs::{Done, Job, Jobs, Task};
+use crate::build::{BuildFailure, Builder};
 use crate::cancel::Cancel;
+use crate::event::{Event, Outline, Sink};
+use crate::path::UserPath;
+use crate::results::Report;
+use crate::text;
 use crate::units::Time;
-use crate::workspace::Problem;
-
-/// What happens during a run. Solutions are reported in the order given, whichever ends first.
-#[derive(Clone, Copy)]
-pub enum Event<'a> {
-    /// This many cases will be run, if every solution builds.
-    Planned {
-        cases: usize,
-    },
-    /// This many more are done with.
-    Progress {
-        cases: usize,
-    },
-    Problem(&'a Problem),
-    Solution(&'a Problem, &'a SolutionResult),
-}
-
-pub type Listener<'a> = &'a mut (dyn FnMut(Event<'_>) + Send);
+use crate::verdict::Verdict;
+use crate::workspace::Plan;
 
 /// The means of judging, and how to go about it.
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
-    pub builder: &'a Builder,
+    pub builder: &'a Arc<Builder>,
+    pub sink: &'a dyn Sink,
     pub cancel: &'a Cancel,
     pub workers: usize,
-    pub profile: Profile,
     /// Stop at the first result that is not as expected.
     pub fail_fast: bool,
-    /// Only some of the cases are run, so a solution that should fail need not.
-    pub partial: bool,
+    /// A folder to keep each run's whole input, answer, output and stderr in.
+    pub keep: Option<&'a UserPath>,
 }
 
+/// A problem's jury, for as long as some job holds it, or why it cannot be built.
+type SharedJury = Mutex<Result<Weak<Jury>, BuildFailure>>;
+
 impl Judge<'_> {
-    /// Runs each problem's solutions on its cases. Narrow those lists to judge less.
-    pub fn run(&self, problems: &[Problem], listener: Listener<'_>) -> Result<Report> {
+    /// Runs each plan's solutions on its cases.
+    pub fn run<'p>(&self, plans: &'p [Plan]) -> Result<Report> {
         let started = Instant::now();
-        let cases = problems
+        let problems = plans.iter().map(Outline::of_plan).collect();
+        self.sink.send(Event::Planned { problems });
+        let runs = plans
             .iter()
-            .map(|problem| problem.solutions.len() * problem.cases.len())
-            .sum();
-        listener(Event::Planned { cases });
-        let (problems, containment) = pool::run(self, problems, cases, listener)?;
-        Ok(Report::new(problems, containment, Time(started.elapsed())))
+            .map(|plan| plan.solutions.len() * plan.cases.len());
+        let mut runners = Runner::team(self.builder, self.cancel, self.workers.min(runs.sum()));
+        let juries: Vec<SharedJury> = plans.iter().map(|_| Ok(Weak::new()).into()).collect();
+        let work = |runner: &mut Runner, (job, task): (Job<'p>, Task<Arc<Prepared>>)| {
+            let done = match task {
+                Task::Build => build(runner, job, &juries[job.plan_number])?,
+                Task::Case(prepared, index) => {
+                    let name = format!("{}-{}", job.number + 1, index + 1);
+                    let folder = self.keep.map(|keep| keep.join(name));
+                    let (result, files) = Prepared::judge_keeping(
+                        &prepared,
+                        runner,
+                        &job.plan.cases[index],
+                        folder.as_ref(),
+                    )?;
+                    Done::Case(index, result, files)
+                }
+            };
+            Ok((job, done))
+        };
+        let jobs = Jobs::<Arc<Prepared>>::new(plans, self.fail_fast);
+        let jobs = pool::run(&mut runners, jobs, self.sink, work);
+        self.cancel.check()?;
+        let (results, containment) = (jobs?.results, runners[0].sandbox.containment()?);
+        Ok(Report::new(results, containment, Time(started.elapsed())))
     }
+}
+
+fn build(runner: &mut Runner, job: Job<'_>, shared: &SharedJury) -> Result<Done<Arc<Prepared>>> {
+    let problem = &job.plan.problem;
+    let not_built = |verdict, why: &str| Done::NotBuilt(verdict, text::visible_lines(why));
+    if job.plan.cases.is_empty() {
+        return Ok(not_built(Verdict::Je, &problem.lack_of_cases()));
+    }
+    let program = runner.build(problem.solution_build(&job.solution.source, job.plan.profile))?;
+    let mut shared = shared.lock().unwrap();
+    let jury = match shared.as_ref().map(Weak::upgrade) {
+        Ok(Some(jury)) => Ok(jury),
+        Ok(None) => Jury::build(runner, problem)?,
+        Err(failure) => Err(failure.clone()),
+    };
+    *shared = jury.as_ref().map(Arc::downgrade).map_err(Clone::clone);
+    Ok(match (jury, program) {
+        (Err(BuildFailure::Rejected(message)), _) => not_built(Verdict::Je, &message),
+        (Err(BuildFailure::Unsupported(why)), _) | (_, Err(BuildFailure::Unsupported(why))) => {
+            not_built(Verdict::Skip, &why.0)
+        }
+        (_, Err(BuildFailure::Rejected(message))) => not_built(Verdict::Ce, &message),
+        (Ok(jury), Ok(program)) => Done::Built(Prepared::new(problem, jury, program).into()),
+    })
 }

@@ -13,6 +13,7 @@ use serde::Deserialize;
 pub use template::{Template, Values};
 
 use crate::driver::Dialect;
+use crate::path::UserPath;
 use crate::text;
 
 /// A language's entry in `builtin.toml` or `arbiter.toml`.
@@ -215,7 +216,7 @@ impl Languages {
     }
 
     /// By its extension or, where languages share one, by a `#!` line that names one of them.
-    pub fn of_file(&self, file: &Path) -> Option<&Arc<Language>> {
+    pub fn of_file(&self, file: &UserPath) -> Option<&Arc<Language>> {
         let language = self.by_extension(file.extension()?.to_str()?)?;
         let mut rivals = self
             .iter()
@@ -247,15 +248,14 @@ impl Languages {
 /// A program's text: a file, or a folder of files.
 #[derive(Clone, Debug)]
 pub struct Source {
-    pub path: PathBuf,
+    pub path: UserPath,
     pub language: Arc<Language>,
 }
 
 impl Source {
     /// Fails if there is nothing at `path`, or nothing in a known language.
-    pub fn new(path: &Path, languages: &Languages) -> Result<Self> {
-        let shown = || text::shown(path);
-        ensure!(path.exists(), "{} does not exist", shown());
+    pub fn new(path: &UserPath, languages: &Languages) -> Result<Self> {
+        ensure!(path.exists(), "{path} does not exist");
         let language = if !path.is_dir() {
             languages.of_file(path)
         } else if path.join("run").is_file() || path.join("build").is_file() {
@@ -266,7 +266,7 @@ impl Source {
                 .into_iter()
                 .flatten();
             let found: Vec<_> = files
-                .filter_map(|file| languages.of_file(file.path()))
+                .filter_map(|file| languages.of_file(&path.join(file.path())))
                 .collect();
             let share = |language: &&Arc<Language>| {
                 found
@@ -278,12 +278,11 @@ impl Source {
         };
         match language {
             Some(language) => Ok(Self {
-                path: std::path::absolute(path)?,
+                path: path.clone(),
                 language: Arc::clone(language),
             }),
             None => bail!(
-                "{} is in no known language: add one to arbiter.toml, as [languages.NAME]",
-                shown()
+                "{path} is in no known language: add one to arbiter.toml, as [languages.NAME]"
             ),
         }
     }

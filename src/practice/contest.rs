@@ -210,6 +210,19 @@ impl Contest {
 }
 
 impl Submission {
+    /// "wrong answer on case 7".
+    pub fn in_words(&self) -> String {
+        let Some(outcome) = &self.outcome else {
+            return "pending".to_owned();
+        };
+        let words = outcome.verdict.in_words();
+        match &outcome.case {
+            Some(case) => format!("{words} on case {}", case.number),
+            None if self.is_accepted() => words.to_owned(),
+            None => format!("{words}, no penalty"),
+        }
+    }
+
     pub fn verdict(&self) -> Option<Verdict> {
         self.outcome.as_ref().map(|outcome| outcome.verdict)
     }

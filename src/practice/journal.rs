@@ -4,7 +4,6 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::de::IgnoredAny;
@@ -12,10 +11,11 @@ use serde::de::IgnoredAny;
 use super::History;
 use super::clock::Moment;
 use super::record::{Line, OPENING, Record, VERSION};
+use crate::path::UserPath;
 use crate::text;
 
 pub struct Journal {
-    path: PathBuf,
+    path: UserPath,
 }
 
 /// The sole right to add to the journal, and the history as it stood when that was granted.
@@ -28,7 +28,7 @@ pub struct Writer<'a> {
 }
 
 impl Journal {
-    pub fn at(path: PathBuf) -> Self {
+    pub fn at(path: UserPath) -> Self {
         Self { path }
     }
 
@@ -91,7 +91,7 @@ impl Journal {
     }
 
     fn replay(&self, bytes: &[u8]) -> Result<History> {
-        let shown = || text::shown(&self.path);
+        let shown = || &self.path;
         ensure!(
             text::utf16_order(bytes).is_none(),
             "{} is in UTF-16: save it as UTF-8",
@@ -134,7 +134,7 @@ impl Journal {
     }
 
     fn cannot(&self, verb: &str) -> String {
-        format!("cannot {verb} {}", text::shown(&self.path))
+        format!("cannot {verb} {}", self.path)
     }
 }
 

@@ -5,28 +5,28 @@
 
 mod clock;
 mod contest;
+mod hiding;
 mod journal;
 mod record;
-mod seal;
 mod start;
 mod stats;
 mod submit;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 pub use clock::{Span, unix_ms};
 pub use contest::{Contest, History, ProblemScore, Submission};
-pub use record::Judgement;
-pub use seal::{files_for, guard_tests, problem_of, seal};
+pub use hiding::{files_for, guard_tests, hide, problem_of};
+pub use record::{CaseRecord, Judgement};
 pub use start::{Handout, MOST_PROBLEMS};
 pub use stats::{ProblemStats, Stats};
 
 use self::journal::Journal;
 use self::record::{End, Record};
-use crate::text;
+use crate::path::UserPath;
 use crate::workspace::{Workspace, is_clutter};
 
 const FOLDER: &str = "practice";
@@ -34,7 +34,7 @@ const FOLDER: &str = "practice";
 /// A workspace's contests.
 pub struct Practice<'a> {
     workspace: &'a Workspace,
-    folder: PathBuf,
+    folder: UserPath,
     journal: Journal,
 }
 
@@ -78,19 +78,18 @@ impl<'a> Practice<'a> {
         }
     }
 
-    fn contest_folder(&self, number: u32) -> PathBuf {
+    fn contest_folder(&self, number: u32) -> UserPath {
         self.folder.join(number.to_string())
     }
 
     /// The contestant's source files for one of a contest's problems.
-    pub fn files(&self, contest: &Contest, problem: &str) -> Result<Vec<PathBuf>> {
+    pub fn files(&self, contest: &Contest, problem: &str) -> Result<Vec<UserPath>> {
         let folder = self.contest_folder(contest.number());
-        let entries = fs::read_dir(&folder)
-            .with_context(|| format!("cannot list {}", text::shown(&folder)))?;
+        let entries = fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder))?;
         let mut files: Vec<_> = entries
             .flatten()
             .filter(|entry| !is_clutter(&entry.file_name()))
-            .map(|entry| entry.path())
+            .map(|entry| folder.join(entry.file_name()))
             .filter(|path| self.workspace.languages.of_file(path).is_some())
             .filter(|path| contest.problem_of_file(path) == Some(problem))
             .collect();
@@ -99,12 +98,12 @@ impl<'a> Practice<'a> {
     }
 
     /// The copy of a submission's source.
-    pub fn source(&self, submission: &Submission) -> PathBuf {
+    pub fn source(&self, submission: &Submission) -> UserPath {
         self.sources(submission.entry.contest)
             .join(&submission.entry.file)
     }
 
-    fn sources(&self, contest: u32) -> PathBuf {
+    fn sources(&self, contest: u32) -> UserPath {
         self.contest_folder(contest).join("submitted")
     }
 }

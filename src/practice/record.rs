@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::clock::{Moment, Span};
-use crate::judge::Evidence;
+use crate::results::Evidence;
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -56,7 +56,7 @@ pub struct VerdictRecord {
 pub struct Judgement {
     pub verdict: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub case: Option<FailedCase>,
+    pub case: Option<CaseRecord>,
     /// About the case if there is one, else about the build.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
@@ -66,7 +66,7 @@ pub struct Judgement {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct FailedCase {
+pub struct CaseRecord {
     /// From 1, with the samples first.
     pub number: usize,
     pub name: String,

@@ -1,14 +1,13 @@
 //! Picks a contest's problems, and opens it.
 
 use std::fs;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
 use super::clock::{Moment, Span};
 use super::record::{Record, Start};
 use super::{History, Practice, sync_folders};
-use crate::text;
+use crate::path::UserPath;
 use crate::workspace::write_atomically;
 
 /// One for each letter.
@@ -60,7 +59,7 @@ impl Practice<'_> {
         handouts: &[Handout],
         extension: &str,
         duration: Span,
-    ) -> Result<(u32, Vec<PathBuf>)> {
+    ) -> Result<(u32, Vec<UserPath>)> {
         let mut writer = self.journal.lock()?;
         writer.history.ensure_idle()?;
         // A folder whose record was lost may hold someone's work, so it is never used again.
@@ -70,7 +69,7 @@ impl Practice<'_> {
             .find(|&number| self.contest_folder(number).symlink_metadata().is_err())
             .context("the contests' numbers have run out")?;
         let folder = self.contest_folder(number);
-        fs::create_dir(&folder).with_context(|| format!("cannot make {}", text::shown(&folder)))?;
+        fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder))?;
 
         let mut open = || {
             let mut templates = Vec::new();

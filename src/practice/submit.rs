@@ -5,18 +5,15 @@
 //! take the second, and holds a lock on the stored source while it does.
 
 use std::fs::{self, File, TryLockError};
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::record::{FailedCase, Judgement, Record, Submitted, VerdictRecord};
+use super::record::{Judgement, Record, Submitted, VerdictRecord};
 use super::{Practice, Submission, sync_folders};
-use crate::judge::{Judge, Listener, SolutionResult};
 use crate::language::Source;
-use crate::text;
+use crate::path::UserPath;
 use crate::units::Bytes;
-use crate::verdict::{Expectation, Verdict};
-use crate::workspace::{Problem, Solution, write_atomically};
+use crate::workspace::write_atomically;
 
 const LARGEST_SOURCE: Bytes = Bytes::mib(1);
 
@@ -28,10 +25,8 @@ pub struct Receipt {
 
 impl Practice<'_> {
     /// Stores `file` as a submission to one of the contest's problems, if there is still time.
-    pub fn accept(&self, contest: u32, problem: &str, file: &Path) -> Result<Receipt> {
+    pub fn accept(&self, contest: u32, problem: &str, file: &UserPath) -> Result<Receipt> {
         let code = self.read_source(file)?;
-        // A slip in problem.toml should not cost the submission.
-        self.workspace.problem(problem)?;
         let mut writer = self.journal.lock()?;
         let contest = writer.history.contest(Some(contest))?;
         ensure!(
@@ -87,14 +82,14 @@ impl Practice<'_> {
         })
     }
 
-    fn read_source(&self, file: &Path) -> Result<Vec<u8>> {
+    fn read_source(&self, file: &UserPath) -> Result<Vec<u8>> {
         Source::new(file, &self.workspace.languages)?;
-        let cannot_read = || format!("cannot read {}", text::shown(file));
+        let cannot_read = || format!("cannot read {}", file);
         let metadata = file.metadata().with_context(cannot_read)?;
         ensure!(
             metadata.is_file() && Bytes(metadata.len()) <= LARGEST_SOURCE,
             "{} cannot be submitted: a submission is one file of at most {LARGEST_SOURCE}",
-            text::shown(file)
+            file
         );
         fs::read(file).with_context(cannot_read)
     }
@@ -105,8 +100,7 @@ impl Practice<'_> {
         &self,
         submission: &Submission,
         waits: bool,
-        judge: Judge<'_>,
-        listener: Listener<'_>,
+        judge: impl FnOnce() -> Result<Judgement>,
     ) -> Result<Option<Submission>> {
         // A source that cannot be opened needs no lock: it comes to a judge error whoever tries.
         let claim = File::open(self.source(submission)).ok();
@@ -123,23 +117,7 @@ impl Practice<'_> {
             return Ok(Some(judged.clone()));
         }
 
-        let outcome = match self.problem_for(submission) {
-            Ok(problem) => {
-                let judge = Judge {
-                    fail_fast: true,
-                    ..judge
-                };
-                let report = judge.run(std::slice::from_ref(&problem), listener)?;
-                let result = report.solutions().next().context("nothing was judged")?;
-                outcome(&problem, result)
-            }
-            Err(error) => Judgement {
-                verdict: Verdict::Je,
-                case: None,
-                message: format!("{error:#}"),
-                evidence: None,
-            },
-        };
+        let outcome = judge()?;
         self.journal
             .lock()?
             .append(Record::Verdict(Box::new(VerdictRecord {
@@ -149,34 +127,5 @@ impl Practice<'_> {
             })))?;
         let outcome = Some(outcome);
         Ok(Some(Submission { entry, outcome }))
-    }
-
-    /// The problem with all its cases, and the stored source as its only solution.
-    pub fn problem_for(&self, submission: &Submission) -> Result<Problem> {
-        let path = self.source(submission);
-        let solution = Solution {
-            name: submission.entry.file.clone(),
-            path: text::shown(&path),
-            source: Source::new(&path, &self.workspace.languages)?,
-            // An `expect:` comment has no say in a contest.
-            expectation: Expectation::default(),
-        };
-        let mut problem = self.workspace.problem(&submission.entry.problem)?;
-        problem.solutions = vec![solution];
-        Ok(problem)
-    }
-}
-
-fn outcome(problem: &Problem, result: &SolutionResult) -> Judgement {
-    let failed = result.deciding_case();
-    Judgement {
-        verdict: result.verdict,
-        case: result.deciding_case.map(|index| FailedCase {
-            number: index + 1,
-            name: problem.cases[index].name.clone(),
-            sample: problem.cases[index].is_sample(),
-        }),
-        message: failed.map_or(&result.message, |case| &case.message).clone(),
-        evidence: failed.and_then(|case| case.evidence.as_deref().cloned()),
     }
 }

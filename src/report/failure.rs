@@ -5,51 +5,38 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{BAD, FAINT, GOOD, STRONG, WARNING};
+use super::style::{BAD, FAINT, GOOD, STRONG, WARNING, labelled};
 use crate::compare::{DiffLine, Side};
-use crate::judge::{CaseResult, Evidence, Explanation, SolutionResult};
+use crate::results::{Cause, Evidence, Explanation, Failure};
 use crate::text::{clipped, visible};
 use crate::verdict::Verdict;
 
 const COMPILER_LINES: usize = 40;
 
-/// One line, without colour: "wrong answer on last-row, line 1: expected 88, got 92".
-pub fn headline(result: &SolutionResult) -> String {
-    match result.deciding_case() {
-        Some(case) => case_headline(case),
-        None if result.verdict == Verdict::Ac => result.message.clone(),
-        None => result.verdict.in_words().to_owned(),
-    }
-}
-
-pub fn case_headline(case: &CaseResult) -> String {
-    format!(
-        "{} on {}, {}",
-        case.verdict.in_words(),
-        visible(&case.name),
-        case.message
-    )
-}
-
-/// The headline and the evidence. The explanation and the rerun command are apart, since finding
-/// the explanation takes a moment.
-pub fn account(result: &SolutionResult, by_path: bool) -> String {
-    let name = if by_path { &result.path } else { &result.name };
+/// The headline and the evidence.
+pub fn account(failure: &Failure, by_path: bool) -> String {
+    let name = if by_path {
+        &failure.solution
+    } else {
+        &failure.name
+    };
     let mut text = format!(
         "{STRONG}{}:{STRONG:#} {}\n",
         visible(name),
-        headline(result)
+        failure.headline()
     );
-    if result.verdict != Verdict::Ac {
-        text += &message(&result.message);
+    if failure.verdict != Verdict::Ac {
+        text += &message(&failure.message);
     }
-    text.extend(
-        result
-            .deciding_case()
-            .and_then(|case| case.evidence.as_deref())
-            .map(evidence),
-    );
-    text
+    text + &evidence_of(failure)
+}
+
+pub fn evidence_of(failure: &Failure) -> String {
+    let found = failure
+        .case
+        .iter()
+        .flat_map(|case| case.evidence.as_deref());
+    found.map(evidence).collect()
 }
 
 /// The start of a message of many lines, such as a compiler's.
@@ -65,19 +52,14 @@ pub fn message(message: &str) -> String {
 }
 
 /// What follows the account.
-pub fn conclusion(result: &SolutionResult) -> String {
-    let mut text = result
+pub fn cause(cause: &Cause) -> String {
+    let again = (cause.rerun.iter()).map(|command| labelled(&[("again", command.clone())]));
+    cause
         .explanation
-        .as_ref()
+        .iter()
         .map(explanation)
-        .unwrap_or_default();
-    text.extend(
-        result
-            .rerun
-            .iter()
-            .map(|command| format!("  {FAINT}again:{FAINT:#} {command}\n")),
-    );
-    text + "\n"
+        .chain(again)
+        .collect()
 }
 
 pub fn evidence(evidence: &Evidence) -> String {

@@ -8,8 +8,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::overview;
-use crate::judge::{RunOptions, SolutionResult, Standing};
-use crate::text::{self, clipped, visible};
+use crate::path::UserPath;
+use crate::results::{RunOptions, SolutionResult, Standing};
+use crate::text::{clipped, visible};
 use crate::verdict::Verdict;
 
 /// The runner cuts a message at 4096 characters.
@@ -57,10 +58,10 @@ pub fn inert(text: &str) -> String {
 
 /// Marks the solution's file with its failure and its warnings. This goes to stderr, so that
 /// stdout can hold a document.
-pub fn annotate(source: &Path, result: &SolutionResult, options: &RunOptions) {
-    if !is_running() {
+pub fn annotate(result: &SolutionResult, options: &RunOptions) {
+    let Some(source) = result.source.as_ref().filter(|_| is_running()) else {
         return;
-    }
+    };
     let level = match result.standing() {
         Standing::Failed | Standing::Unjudged => Some("error"),
         Standing::Skipped if options.needs_every_toolchain => Some("error"),
@@ -96,8 +97,8 @@ pub fn annotate(source: &Path, result: &SolutionResult, options: &RunOptions) {
 }
 
 /// The line of the solution's own file that the explanation, or the compiler's first error, names.
-fn line_at_fault(source: &Path, result: &SolutionResult) -> Option<usize> {
-    let file = visible(text::shown(&source.canonicalize().ok()?));
+fn line_at_fault(source: &UserPath, result: &SolutionResult) -> Option<usize> {
+    let file = visible(source.real().ok()?.to_string());
     if let Some(explanation) = &result.explanation {
         return explanation
             .line

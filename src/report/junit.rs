@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::markup::{escaped, name};
 use super::overview;
-use crate::judge::{ProblemResult, Report, SolutionResult, Standing};
+use crate::results::{ProblemResult, Report, SolutionResult, Standing};
 
 /// The element that marks a test which did not pass.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{github, matrix, overview};
-use crate::judge::{Outcome, ProblemResult, Report, SolutionResult, Standing};
+use crate::results::{Outcome, ProblemResult, Report, SolutionResult, Standing};
 use crate::text::visible;
 use crate::units::counted;
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{BAD, FAINT, WARNING, padded, widest};
-use crate::judge::{CaseResult, SolutionResult};
+use crate::results::{CaseResult, SolutionResult};
 use crate::text::visible;
 use crate::units::counted;
 use crate::verdict::Verdict;

@@ -1,5 +1,7 @@
-//! Presents results. With `cli/`, this is the only code that prints.
+//! Presents results. This is the only code that renders or prints them.
 
+mod console;
+pub mod doctor;
 pub mod failure;
 pub mod github;
 mod html;
@@ -10,6 +12,7 @@ mod matrix;
 mod overview;
 pub mod practice;
 pub mod practice_history;
+pub mod problems;
 pub mod ranking;
 pub mod style;
 mod terminal;
@@ -19,10 +22,11 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+pub use console::{Console, Layout};
 pub use html::html;
 pub use junit::junit;
 pub use markdown::markdown;
-pub use terminal::{Terminal, heading, progress_bar, replay, summary};
+pub use terminal::{replay, summary};
 
 use self::style::{BAD, WARNING};
 use crate::text;
@@ -46,6 +50,19 @@ pub fn pass_through(bytes: &[u8]) -> io::Result<()> {
         .write_all(bytes)
         .and_then(|()| stdout.flush())
         .or_else(unless_closed)
+}
+
+/// [`pass_through`], as a writer.
+pub struct RawStdout;
+
+impl Write for RawStdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        pass_through(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 fn unless_closed(error: io::Error) -> io::Result<()> {

@@ -1,7 +1,8 @@
 //! The phrases that every format says alike. They are plain text, for each format to escape.
 
 use super::failure;
-use crate::judge::{Outcome, ProblemResult, Report, SolutionResult, Standing};
+use crate::event::Outline;
+use crate::results::{Outcome, ProblemResult, Report, SolutionResult, Standing};
 use crate::text::visible;
 use crate::units::counted;
 use crate::verdict::Verdict;
@@ -60,20 +61,24 @@ pub fn options(report: &Report) -> Option<String> {
 
 /// "1 s · 512 MiB · 24 cases".
 pub fn limits(problem: &ProblemResult) -> String {
-    limits_with(problem, problem.time_limit)
+    let cases = counted(problem.case_count, "case");
+    format!(
+        "{} · {} · {cases}",
+        problem.time_limit, problem.memory_limit
+    )
 }
 
-pub fn limits_with(problem: &ProblemResult, time_limit: impl std::fmt::Display) -> String {
-    format!(
-        "{time_limit} · {} · {}",
-        problem.memory_limit,
-        counted(problem.case_count, "case")
-    )
+/// The same, before it is judged.
+pub fn limits_of(problem: &Outline) -> String {
+    let time = problem.time_limit.map(|limit| limit.to_string());
+    let time = time.as_deref().unwrap_or("time limit measured when judged");
+    let cases = counted(problem.cases.len(), "case");
+    format!("{time} · {} · {cases}", problem.memory_limit)
 }
 
 /// How a solution ended, on one line.
 pub fn headline(result: &SolutionResult) -> String {
-    let headline = failure::headline(result);
+    let headline = result.failure("").headline();
     let has_said_why = result.verdict == Verdict::Ac || result.verdict == Verdict::Skip;
     if result.should_pass() || has_said_why {
         headline
@@ -84,7 +89,7 @@ pub fn headline(result: &SolutionResult) -> String {
 
 /// The terminal's account of a failure, without its colours.
 pub fn account(result: &SolutionResult) -> String {
-    let text = failure::account(result, false) + &failure::conclusion(result);
+    let text = failure::account(&result.failure(""), false) + &failure::cause(&result.cause());
     anstream::adapter::strip_str(text.trim_end()).to_string()
 }
 

@@ -1,61 +1,65 @@
 //! A contest, as the contestant sees it. While it runs, a failure is a verdict and a number.
 
 use std::fmt::Write;
-use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use super::failure;
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, padded, tick, widest};
-use crate::practice::{Contest, History, Judgement, Practice, ProblemScore, Span, Submission};
-use crate::text::{self, visible, visible_lines};
+use crate::ops::Session;
+use crate::ops::practice::Opening;
+use crate::path::UserPath;
+use crate::practice::{Contest, History, Judgement, Practice, ProblemScore, Submission};
+use crate::results::Failure;
+use crate::text::{visible, visible_lines};
 use crate::units::counted;
 use crate::verdict::Verdict;
 use crate::workspace::Problem;
 
 const CLOCK_WIDTH: u64 = 24;
 
-pub fn opening(number: u32, duration: Span, problems: &[Problem], files: &[PathBuf]) -> String {
+pub fn opening(opening: &Opening, session: &Session) -> String {
+    let Opening {
+        number,
+        duration,
+        problems,
+    } = opening;
     let mut text = format!(
         "{STRONG}Contest {number}{STRONG:#}   {} · {duration} on the clock\n\n",
         counted(problems.len(), "problem")
     );
     let title = |problem: &Problem| visible(problem.title.as_ref().unwrap_or(&problem.id));
-    let width = widest(problems.iter().map(title));
-    for ((letter, problem), file) in ('A'..).zip(problems).zip(files) {
+    let width = widest(problems.iter().map(|(problem, _)| title(problem)));
+    for (letter, (problem, file)) in ('A'..).zip(problems) {
         let has_samples = problem.cases.iter().any(|case| case.is_sample());
         _ = writeln!(
             text,
             "  {STRONG}{letter}{STRONG:#}  {}  {}  {}{}",
             padded(&title(problem), width),
-            visible(text::shown(&file.with_extension("txt"))),
-            visible(text::shown(file)),
+            visible(file.with_extension("txt").to_string()),
+            visible(file.to_string()),
             if has_samples { "" } else { "  (no samples)" },
         );
     }
     text + "\n"
+        + &style::labelled(&[
+            (
+                "samples",
+                session.command(&["judge", &problems[0].1.to_string()]),
+            ),
+            ("submit", session.command(&["practice", "submit", "A"])),
+            ("clock", session.command(&["practice", "status"])),
+        ])
 }
 
-/// Commands to paste, each after a word on what it is for.
-pub fn next_steps(steps: &[(&str, String)]) -> String {
-    let width = widest(steps.iter().map(|(label, _)| label)) + 1;
-    let line = |(label, command): &(&str, String)| {
-        let label = padded(&format!("{label}:"), width);
-        format!("  {FAINT}{label}{FAINT:#} {command}\n")
-    };
-    steps.iter().map(line).collect()
-}
-
-/// "wrong answer on case 7".
-pub fn verdict_in_words(submission: &Submission) -> String {
-    let Some(outcome) = &submission.outcome else {
-        return "pending".to_owned();
-    };
-    let words = outcome.verdict.in_words();
-    match &outcome.case {
-        Some(case) => format!("{words} on case {}", case.number),
-        None if submission.is_accepted() => words.to_owned(),
-        None => format!("{words}, no penalty"),
+/// The commands that go on with a contest's unsolved problems.
+pub fn upsolving(files: &[UserPath], session: &Session) -> String {
+    let step = |file: &UserPath| ("upsolve", session.command(&["judge", &file.to_string()]));
+    let steps = Vec::from_iter(files.iter().map(step));
+    if steps.is_empty() {
+        String::new()
+    } else {
+        format!("\n{}", style::labelled(&steps))
     }
 }
 
@@ -64,7 +68,7 @@ pub fn receipt(contest: &Contest, submission: &Submission) -> String {
     let mut text = submission_row(contest, submission);
     match &submission.outcome {
         // Without a case, a message is about the build, and gives nothing away.
-        Some(outcome @ Judgement { case: None, .. }) => text += &build_message(outcome),
+        Some(outcome @ Judgement { case: None, .. }) => text += &build_message(&outcome.message),
         Some(outcome) if outcome.verdict == Verdict::Je => {
             text += "  The problem is at fault, so there is no penalty. The end of the contest shows why.\n";
         }
@@ -73,8 +77,8 @@ pub fn receipt(contest: &Contest, submission: &Submission) -> String {
     format!("{text}\n{} · {}\n", score(contest), clock(contest))
 }
 
-fn build_message(outcome: &Judgement) -> String {
-    failure::message(&visible_lines(&outcome.message))
+fn build_message(message: &str) -> String {
+    failure::message(&visible_lines(message))
 }
 
 fn submission_row(contest: &Contest, submission: &Submission) -> String {
@@ -92,7 +96,7 @@ fn submission_row(contest: &Contest, submission: &Submission) -> String {
         format!("#{}", entry.submission),
         entry.elapsed_ms,
         contest.letter(&entry.problem).unwrap_or('?'),
-        verdict_in_words(submission),
+        submission.in_words(),
     )
 }
 
@@ -163,21 +167,23 @@ fn standing_row(standing: &ProblemScore<'_>, width: usize) -> String {
 }
 
 /// A failure in full, for when the contest is over.
-pub fn account(source: &str, outcome: &Judgement) -> String {
-    let verdict = outcome.verdict.in_words();
-    let mut text = format!("\n{STRONG}{}:{STRONG:#} {verdict}", visible(source));
-    _ = match &outcome.case {
+pub fn account(failure: &Failure) -> String {
+    let verdict = failure.verdict.in_words();
+    let mut text = format!(
+        "\n{STRONG}{}:{STRONG:#} {verdict}",
+        visible(&failure.solution)
+    );
+    _ = match &failure.case {
         Some(case) => writeln!(
             text,
             " on case {} ({}), {}",
             case.number,
             visible(&case.name),
-            visible(&outcome.message)
+            visible(&case.message)
         ),
-        None => write!(text, "\n{}", build_message(outcome)),
+        None => write!(text, "\n{}", build_message(&failure.message)),
     };
-    text.extend(outcome.evidence.as_ref().map(failure::evidence));
-    text
+    text + &failure::evidence_of(failure)
 }
 
 pub fn as_json(practice: &Practice<'_>, history: &History, contest: &Contest) -> Value {
@@ -190,7 +196,7 @@ pub fn as_json(practice: &Practice<'_>, history: &History, contest: &Contest) ->
             "submission": entry.submission,
             "problem": entry.problem,
             "elapsed_ms": entry.elapsed_ms,
-            "path": text::shown(&practice.source(submission)),
+            "path": practice.source(submission).to_string(),
             "verdict": submission.verdict(),
             "case": case.map(|case| case.number),
             "failure": failure.map(|outcome| json!({

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::markdown;
 use super::style::{self, FAINT, GOOD, padded, widest};
-use crate::bench::{Ranking, Timing};
+use crate::ops::bench::{Ranking, Timing};
 use crate::text::{clipped, visible};
 use crate::units::counted;
 
@@ -17,10 +17,11 @@ pub fn chart(ranking: &Ranking) -> String {
         .iter()
         .filter_map(|entry| entry.timing)
         .fold(1.0, |most, timing| timing.ratio.max(most));
-    let mut text = format!(
-        "  {FAINT}{:width$}  {:>7}  {:>6}  {:>7}  {:>8}{FAINT:#}\n",
-        "", "median", "spread", "ratio", "memory"
-    );
+    let mut text = super::terminal::heading(&ranking.problem)
+        + &format!(
+            "\n  {FAINT}{:width$}  {:>7}  {:>6}  {:>7}  {:>8}{FAINT:#}\n",
+            "", "median", "spread", "ratio", "memory"
+        );
     for entry in &ranking.solutions {
         let colour = style::of_verdict(entry.verdict);
         let figures = match entry.timing {

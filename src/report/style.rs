@@ -40,3 +40,13 @@ pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
         .max()
         .unwrap_or(0)
 }
+
+/// Lines such as commands to paste, each after a word on what it is.
+pub fn labelled(lines: &[(&str, String)]) -> String {
+    let width = widest(lines.iter().map(|(label, _)| label)) + 1;
+    let line = |(label, text): &(&str, String)| {
+        let label = padded(&format!("{label}:"), width);
+        format!("  {FAINT}{label}{FAINT:#} {text}\n")
+    };
+    lines.iter().map(line).collect()
+}

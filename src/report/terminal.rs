@@ -1,98 +1,65 @@
 //! What a person sees while judging: a heading for each problem, then a row for each solution.
 
 use std::fmt::Write;
-use std::io::IsTerminal;
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, padded, tick, widest};
 use super::{failure, matrix, overview};
-use crate::judge::{CaseResult, Event, ProblemResult, Report, SolutionResult, Standing};
+use crate::event::Outline;
+use crate::results::{CaseResult, Report, SolutionResult, Standing};
 use crate::text::{clipped, visible};
 use crate::verdict::Verdict;
-use crate::workspace::Problem;
 
 /// A lone solution gets a row for each case, or past this many, for each of the first failures.
 const CASE_ROWS: usize = 40;
 
-/// Follows a run as it happens.
-pub struct Terminal {
-    bar: ProgressBar,
-    /// Off when stdout is for another format, and only the progress bar is wanted.
-    prints_rows: bool,
-    draws_matrices: bool,
-    /// Of the problem being judged.
-    table: Option<Table>,
+/// The tables of a run's problems, one after another.
+#[derive(Default)]
+pub struct Tables {
+    problems: Vec<Outline>,
+    has_matrices: bool,
+    /// How many tables are done with, and the one after them if it has begun.
+    closed: usize,
+    open: Option<Table>,
 }
 
-/// A bar on stderr if that is a terminal, which goes away when dropped.
-pub fn progress_bar(template: &str) -> ProgressBar {
-    if !std::io::stderr().is_terminal() {
-        return ProgressBar::hidden();
-    }
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = ProgressBar::new(0)
-        .with_style(style.progress_chars("━╸ "))
-        .with_finish(ProgressFinish::AndClear);
-    bar.enable_steady_tick(Duration::from_millis(100));
-    bar
-}
-
-impl Terminal {
-    pub fn new(prints_rows: bool) -> Self {
+impl Tables {
+    pub fn new(problems: Vec<Outline>, has_matrices: bool) -> Self {
         Self {
-            bar: progress_bar("  {spinner} {bar:30} {pos}/{len} cases"),
-            prints_rows,
-            draws_matrices: false,
-            table: None,
+            problems,
+            has_matrices,
+            ..Self::default()
         }
     }
 
-    /// Numbers each problem's solutions, and follows them with its matrix.
-    pub fn with_matrices(prints_rows: bool) -> Self {
-        Self {
-            draws_matrices: true,
-            ..Self::new(prints_rows)
+    pub fn problems(&self) -> usize {
+        self.problems.len()
+    }
+
+    /// Of the problem that the next solution belongs to.
+    pub fn cases(&self) -> usize {
+        self.problems
+            .get(self.closed)
+            .map_or(0, |it| it.cases.len())
+    }
+
+    pub fn add(&mut self, result: SolutionResult) -> String {
+        let (problem, mut text) = (&self.problems[self.closed], String::new());
+        let table = self.open.get_or_insert_with(|| {
+            text = heading(problem) + "\n";
+            let names = problem.solutions.iter().map(|solution| &*solution.name);
+            Table::new(names, problem.cases.len(), self.has_matrices)
+        });
+        text += &table.add(result);
+        if table.results.len() == table.solutions {
+            text += &self.close();
         }
+        text
     }
 
-    pub fn on(&mut self, event: Event<'_>) {
-        match event {
-            Event::Planned { cases } => self.bar.set_length(cases as u64),
-            Event::Progress { cases } => self.bar.inc(cases as u64),
-            _ if !self.prints_rows => {}
-            Event::Problem(problem) => {
-                self.print(heading(problem) + "\n");
-                let names = problem.solutions.iter().map(|solution| &*solution.name);
-                self.table = Some(Table::new(names, problem.cases.len(), self.draws_matrices));
-            }
-            Event::Solution(problem, result) => {
-                let Some(table) = &mut self.table else { return };
-                let rows = table.add(result);
-                let is_full = table.results.len() == problem.solutions.len();
-                self.print(rows);
-                if is_full {
-                    self.close_table();
-                }
-            }
-        }
-    }
-
-    /// Ends the last table, if failing fast cut it short.
-    pub fn finish(mut self) {
-        self.close_table();
-    }
-
-    fn close_table(&mut self) {
-        if let Some(table) = self.table.take() {
-            self.print(table.close());
-        }
-    }
-
-    fn print(&self, text: String) {
-        // If stdout has failed, printing the summary will fail too, and say so.
-        _ = self.bar.suspend(|| super::print(text));
+    /// Ends the open table, which failing fast may have cut short.
+    pub fn close(&mut self) -> String {
+        self.closed += usize::from(self.open.is_some());
+        self.open.take().map(Table::close).unwrap_or_default()
     }
 }
 
@@ -102,39 +69,36 @@ pub fn replay(report: &Report) -> String {
     for problem in &report.problems {
         let names = problem.solutions.iter().map(|result| &*result.name);
         let mut table = Table::new(names, problem.case_count, true);
-        text += &(heading_of(problem) + "\n");
-        text.extend(problem.solutions.iter().map(|result| table.add(result)));
+        text += &(titled(&problem.id, &problem.title, &overview::limits(problem)) + "\n");
+        text.extend(
+            problem
+                .solutions
+                .iter()
+                .map(|result| table.add(result.clone())),
+        );
         text += &table.close();
     }
-    for result in report.solutions() {
-        if overview::is_trouble(result) {
-            text += &failure::account(result, report.problems.len() > 1);
-            text += &failure::conclusion(result);
+    for problem in &report.problems {
+        for result in problem
+            .solutions
+            .iter()
+            .filter(|it| overview::is_trouble(it))
+        {
+            text += &failure::account(&result.failure(&problem.id), report.problems.len() > 1);
+            text += &(failure::cause(&result.cause()) + "\n");
         }
     }
     text + &summary(report)
 }
 
-pub fn heading(problem: &Problem) -> String {
-    let result = ProblemResult::new(problem);
-    let limits = overview::limits_with(&result, problem.shown_time_limit());
-    titled(&result, &limits)
+pub fn heading(problem: &Outline) -> String {
+    titled(&problem.id, &problem.title, &overview::limits_of(problem))
 }
 
-fn heading_of(problem: &ProblemResult) -> String {
-    titled(problem, &overview::limits(problem))
-}
-
-fn titled(problem: &ProblemResult, limits: &str) -> String {
-    let title = problem
-        .title
-        .as_deref()
-        .map(|title| format!("  {}", visible(title)));
-    format!(
-        "{STRONG}{}{STRONG:#}{}   {FAINT}{limits}{FAINT:#}\n",
-        visible(&problem.id),
-        title.unwrap_or_default(),
-    )
+fn titled(id: &str, title: &Option<String>, limits: &str) -> String {
+    let title = title.as_ref().map(|title| format!("  {}", visible(title)));
+    let (id, title) = (visible(id), title.unwrap_or_default());
+    format!("{STRONG}{id}{STRONG:#}{title}   {FAINT}{limits}{FAINT:#}\n")
 }
 
 /// One problem's rows, laid out before any result is known so that each is printed as it comes.
@@ -161,8 +125,9 @@ impl Table {
         }
     }
 
-    fn add(&mut self, result: &SolutionResult) -> String {
-        self.results.push(result.clone());
+    fn add(&mut self, result: SolutionResult) -> String {
+        self.results.push(result);
+        let result = &self.results[self.results.len() - 1];
         let row = solution_row(result, self.name_width, self.cases);
         if self.has_matrix {
             let digits = self.solutions.to_string().len();

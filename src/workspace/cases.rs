@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
-use super::{Cleaning, Data};
+use super::{Check, Cleaning, Data};
+use crate::path::UserPath;
 use crate::text;
 
 #[derive(Clone, Debug)]
@@ -18,8 +19,8 @@ pub struct Case {
     pub answer: Option<Data>,
     /// Why it cannot be judged, if something is wrong with it.
     pub fault: Option<String>,
-    /// The checker's arguments for this case, in place of the problem's.
-    pub args: Option<Vec<String>>,
+    /// How its output is checked, where that differs from the problem's other cases.
+    pub check: Option<Arc<Check>>,
 }
 
 impl Case {
@@ -29,7 +30,7 @@ impl Case {
             input,
             answer,
             fault: None,
-            args: None,
+            check: None,
         }
     }
 
@@ -69,12 +70,12 @@ pub struct Cases {
 
 impl Cases {
     /// Looks `depth` levels down. A folder that does not exist has no cases.
-    pub fn discover(folder: &Path, depth: usize) -> Result<Self> {
+    pub fn discover(folder: &UserPath, depth: usize) -> Result<Self> {
         let mut found = Self::default();
         if !folder.exists() {
             return Ok(found);
         }
-        let mut files = BTreeMap::<String, (Vec<PathBuf>, Vec<PathBuf>)>::new();
+        let mut files = BTreeMap::<String, (Vec<UserPath>, Vec<UserPath>)>::new();
         let walk = WalkDir::new(folder)
             .min_depth(1)
             .max_depth(depth)
@@ -84,16 +85,16 @@ impl Cases {
             .filter_entry(|entry| !is_clutter(entry.file_name()))
         {
             let path = match entry {
-                Ok(entry) if entry.file_type().is_file() => entry.into_path(),
+                Ok(entry) if entry.file_type().is_file() => folder.join(entry.path()),
                 Ok(_) => continue,
                 // A broken link is a case that fails to open, or else none of our business.
                 Err(error) => match error
                     .path()
                     .filter(|path| path.is_symlink() && !path.exists())
                 {
-                    Some(link) => link.to_owned(),
+                    Some(link) => folder.join(link),
                     None => {
-                        return Err(error).context(format!("cannot list {}", text::shown(folder)));
+                        return Err(error).context(format!("cannot list {}", folder));
                     }
                 },
             };
@@ -112,7 +113,7 @@ impl Cases {
                 {
                     found.notices.push(format!(
                         "{} is ignored: remove the .txt from its name",
-                        text::shown(&path)
+                        path
                     ));
                 }
                 _ => {}
@@ -120,10 +121,9 @@ impl Cases {
         }
         for (name, (inputs, answers)) in files {
             if inputs.is_empty() && depth > 1 {
-                found.notices.push(format!(
-                    "{} is ignored: it has no .in file",
-                    text::shown(&answers[0])
-                ));
+                found
+                    .notices
+                    .push(format!("{} is ignored: it has no .in file", answers[0]));
             } else if !inputs.is_empty() {
                 found.cases.push(pair(name, inputs, answers));
             }
@@ -141,18 +141,18 @@ impl Cases {
 }
 
 /// `a.out` beside `a.in` may be what `cc` made, and no answer.
-fn is_compiler_output(path: &Path) -> bool {
+fn is_compiler_output(path: &UserPath) -> bool {
     const ELF_AND_MACH_O: [&[u8]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
-    let head = || Data::File(path.to_owned()).head(4, Cleaning::None);
+    let head = || Data::File(path.clone()).head(4, Cleaning::None);
     path.ends_with("a.out") && head().is_ok_and(|(head, _)| ELF_AND_MACH_O.contains(&&head[..]))
 }
 
-fn pair(name: String, inputs: Vec<PathBuf>, answers: Vec<PathBuf>) -> Case {
+fn pair(name: String, inputs: Vec<UserPath>, answers: Vec<UserPath>) -> Case {
     let fault = agree(&inputs)
         .and(agree(&answers))
         .err()
         .map(|error| format!("{error:#}"));
-    let first = |files: Vec<PathBuf>| files.into_iter().min().map(Data::File);
+    let first = |files: Vec<UserPath>| files.into_iter().min().map(Data::File);
     Case {
         fault,
         ..Case::new(
@@ -164,12 +164,12 @@ fn pair(name: String, inputs: Vec<PathBuf>, answers: Vec<PathBuf>) -> Case {
 }
 
 /// `1.out` and `1.ans` may both exist, as long as it makes no difference.
-fn agree(files: &[PathBuf]) -> Result<()> {
-    let read = |path: &PathBuf| Data::File(path.clone()).read(Cleaning::TrailingBlanks);
+fn agree(files: &[UserPath]) -> Result<()> {
+    let read = |path: &UserPath| Data::File(path.clone()).read(Cleaning::TrailingBlanks);
     for pair in files.windows(2) {
         if read(&pair[0])? != read(&pair[1])? {
-            let [a, b] = [pair.iter().min(), pair.iter().max()]
-                .map(|path| text::shown(path.expect("two files")));
+            let [a, b] =
+                [pair.iter().min(), pair.iter().max()].map(|path| path.expect("two files"));
             bail!("{a} and {b} both exist and differ: delete the wrong one");
         }
     }

@@ -1,6 +1,6 @@
 //! How a problem's output is checked: the `[check]` table.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
@@ -8,12 +8,12 @@ use serde::Deserialize;
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::driver::Signature;
 use crate::language::{Languages, Source};
+use crate::path::UserPath;
 use crate::units::{Time, Written};
 
 #[derive(Clone, Debug)]
 pub struct Check {
     pub checker: Checker,
-    pub interactor: Option<Source>,
     /// How the checker programs and the interactor are called, and what their exit codes mean.
     pub protocol: Protocol,
     /// Passed to them after the protocol's own arguments.
@@ -39,7 +39,6 @@ impl Default for Check {
     fn default() -> Self {
         Self {
             checker: Checker::Compare(Comparison::default()),
-            interactor: None,
             protocol: Protocol::Testlib,
             args: Vec::new(),
             time_limit: Time::seconds(5),
@@ -47,7 +46,16 @@ impl Default for Check {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+impl Check {
+    pub fn programs(&self) -> &[Source] {
+        match &self.checker {
+            Checker::Programs(sources) => sources,
+            Checker::Compare(_) => &[],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ModeName {
     Tokens,
@@ -58,104 +66,32 @@ pub enum ModeName {
     Kattis,
 }
 
-/// The keys of `[check]`. Those that are flags as well replace the table for one run.
-#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
-#[serde(deny_unknown_fields)]
-#[command(next_help_heading = "Checking (in place of the problem's own)")]
-pub struct CheckFlags {
-    /// How output is compared, or the protocol of the checker or interactor [default: tokens]
-    #[arg(long)]
-    mode: Option<ModeName>,
-    /// Accept numbers within this absolute or relative error
-    #[arg(long, value_name = "ERROR")]
-    tolerance: Option<f64>,
-    /// Accept letters in either case
-    #[arg(long)]
-    #[serde(default)]
-    ignore_case: bool,
-    /// Accept any order, to this many levels: lines then tokens, or JSON arrays
-    #[arg(long, value_name = "LEVELS")]
-    any_order: Option<u8>,
-    /// A program that checks the output
-    #[arg(long = "checker", value_name = "FILE")]
-    program: Option<PathBuf>,
-    /// A program that the solution talks to
-    #[arg(long, value_name = "FILE")]
-    interactor: Option<PathBuf>,
-    #[arg(skip)]
-    #[serde(default)]
-    args: Vec<String>,
-    #[arg(skip)]
-    #[serde(rename = "time_limit")]
-    jury_time: Option<Written<Time>>,
+impl ModeName {
+    pub const ALL: [&str; 6] = ["tokens", "lines", "exact", "json", "testlib", "kattis"];
 }
 
-impl CheckFlags {
-    /// Applies the flags that were given to a problem's check.
-    pub fn apply(&self, check: &mut Check, languages: &Languages) -> Result<()> {
-        let has_jury = check.interactor.is_some() || matches!(check.checker, Checker::Programs(_));
-        if let (None, None, Some(interactor), true) =
-            (self.mode, &self.program, &self.interactor, has_jury)
-        {
-            // The protocol stays, and so does whatever checks the interactor's record.
-            check.interactor = Some(Source::new(interactor, languages)?);
-            Self {
-                interactor: None,
-                ..self.clone()
-            }
-            .apply(check, languages)?;
-        } else if self.mode.is_some() || self.program.is_some() || self.interactor.is_some() {
-            let mode = self.mode.or(Some(ModeName::Testlib));
-            let own = Self {
-                mode,
-                ..self.clone()
-            }
-            .resolve(Path::new(""), None, languages)?;
-            ensure!(
-                check.interactor.is_none() || own.interactor.is_some(),
-                "this problem is interactive, so --mode and --checker need --interactor too"
-            );
-            *check = own;
-        } else if self.tunes_comparison() {
-            match &mut check.checker {
-                Checker::Compare(comparison) => self.tune(comparison)?,
-                Checker::Programs(_) => {
-                    bail!("this problem has a checker program, which decides what is accepted")
-                }
-            }
-        }
-        Ok(())
-    }
+/// The keys of `[check]`, from a file or from flags.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CheckKeys {
+    pub mode: Option<ModeName>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+    pub any_order: Option<u8>,
+    pub program: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub args: Vec<String>,
+    pub time_limit: Option<Written<Time>>,
+}
 
-    /// The flags that would bring about the same check again.
-    pub fn as_words(&self) -> Vec<String> {
-        let mode = self
-            .mode
-            .and_then(|mode| clap::ValueEnum::to_possible_value(&mode));
-        let path = |path: &Option<PathBuf>| path.as_deref().map(crate::text::shown);
-        let valued = [
-            ("mode", mode.map(|mode| mode.get_name().to_owned())),
-            ("tolerance", self.tolerance.map(|error| error.to_string())),
-            ("any-order", self.any_order.map(|levels| levels.to_string())),
-            ("checker", path(&self.program)),
-            ("interactor", path(&self.interactor)),
-        ];
-        let words = valued
-            .into_iter()
-            .filter_map(|(flag, value)| Some([format!("--{flag}"), value?]));
-        words
-            .flatten()
-            .chain(self.ignore_case.then(|| "--ignore-case".to_owned()))
-            .collect()
-    }
-
-    /// Programs are looked for in `folder`.
+impl CheckKeys {
+    /// The check, and the interactor if there is one. Programs are looked for in `folder`.
     pub(super) fn resolve(
         &self,
-        folder: &Path,
+        folder: &UserPath,
         signature: Option<&Signature>,
         languages: &Languages,
-    ) -> Result<Check> {
+    ) -> Result<(Check, Option<Source>)> {
         let source = |path: &Option<PathBuf>| {
             path.as_ref()
                 .map(|path| Source::new(&folder.join(path), languages))
@@ -207,9 +143,8 @@ impl CheckFlags {
             }
             Some(_) => Checker::Programs(program.into_iter().collect()),
         };
-        Ok(Check {
+        let check = Check {
             checker,
-            interactor,
             protocol: if self.mode == Some(ModeName::Kattis) {
                 Protocol::Kattis
             } else {
@@ -217,16 +152,17 @@ impl CheckFlags {
             },
             args: self.args.clone(),
             time_limit: self
-                .jury_time
+                .time_limit
                 .map_or(Check::default().time_limit, |limit| limit.0),
-        })
+        };
+        Ok((check, interactor))
     }
 
-    fn tunes_comparison(&self) -> bool {
+    pub(super) fn tunes_comparison(&self) -> bool {
         self.tolerance.is_some() || self.ignore_case || self.any_order.is_some()
     }
 
-    fn tune(&self, comparison: &mut Comparison) -> Result<()> {
+    pub(super) fn tune(&self, comparison: &mut Comparison) -> Result<()> {
         if let Some(error) = self.tolerance {
             ensure!(
                 error.is_finite() && error >= 0.0,

@@ -2,17 +2,17 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use memchr::{memchr, memmem};
 
+use crate::path::UserPath;
 use crate::text;
 
 #[derive(Clone, Debug)]
 pub enum Data {
-    File(PathBuf),
+    File(UserPath),
     Bytes(Arc<[u8]>),
 }
 
@@ -36,7 +36,7 @@ impl Data {
     /// Its name in a message.
     pub fn shown(&self) -> String {
         match self {
-            Self::File(path) => text::shown(path),
+            Self::File(path) => path.to_string(),
             Self::Bytes(_) => "the text given".to_owned(),
         }
     }
@@ -47,31 +47,26 @@ impl Data {
     }
 
     fn try_open(&self, cleaning: Cleaning) -> io::Result<Box<dyn BufRead + '_>> {
-        let mut reader: Box<dyn BufRead> = match self {
-            Self::File(path) => Box::new(BufReader::with_capacity(32 << 10, File::open(path)?)),
+        const CHUNK: usize = 32 << 10;
+        let bytes: Box<dyn BufRead> = match self {
+            Self::File(path) => Box::new(BufReader::with_capacity(CHUNK, File::open(path)?)),
             Self::Bytes(bytes) => Box::new(&bytes[..]),
         };
-        let head = reader.fill_buf()?;
         let cleans = cleaning != Cleaning::None;
-        let has_bom = head.starts_with(text::UTF8_BOM);
-        let has_old_mac_lines =
-            cleans && memchr(b'\n', head).is_none() && memchr(b'\r', head).is_some();
-        if text::utf16_order(head).is_some() || has_old_mac_lines {
-            let mut bytes = Vec::new();
-            reader.read_to_end(&mut bytes)?;
-            let mut bytes = text::decode(bytes)?;
-            if cleans && !bytes.contains(&b'\n') {
-                bytes
-                    .iter_mut()
-                    .filter(|byte| **byte == b'\r')
-                    .for_each(|byte| *byte = b'\n');
+        let (mut rest, mut head) = (text::decoder(bytes, cleans)?, Vec::with_capacity(CHUNK));
+        let is_whole = rest.by_ref().take(CHUNK as u64).read_to_end(&mut head)? < CHUNK;
+        if cleans && memchr(b'\n', &head).is_none() && memchr(b'\r', &head).is_some() {
+            // Its lines may end with a carriage return alone.
+            rest.read_to_end(&mut head)?;
+            if !head.contains(&b'\n') {
+                let returns = head.iter_mut().filter(|byte| **byte == b'\r');
+                returns.for_each(|byte| *byte = b'\n');
             }
-            return Ok(Box::new(Cursor::new(bytes)));
+        } else if !is_whole {
+            let rest = BufReader::with_capacity(CHUNK, rest);
+            return Ok(Box::new(Cursor::new(head).chain(rest)));
         }
-        if cleans && has_bom {
-            reader.consume(text::UTF8_BOM.len());
-        }
-        Ok(reader)
+        Ok(Box::new(Cursor::new(head)))
     }
 
     /// Writes it out cleaned, in constant memory.

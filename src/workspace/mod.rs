@@ -3,9 +3,13 @@
 mod cases;
 mod check;
 mod data;
+mod inputs;
 mod kattis;
-mod loose;
+mod lone;
+mod overrides;
+mod plan;
 mod problem;
+mod problem_file;
 mod settings;
 mod store;
 mod template;
@@ -15,44 +19,50 @@ mod tree;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 pub use cases::{Case, Cases, is_clutter};
-pub use check::{Check, CheckFlags, Checker, Protocol, kattis_comparison};
+pub use check::{Check, CheckKeys, Checker, ModeName, Protocol};
 pub use data::{Cleaning, Data};
+pub use inputs::{Inputs, Stamp};
 pub use kattis::{TimeLimitRule, is_package, package_of};
-pub use problem::{Problem, Solution};
+pub use overrides::Overrides;
+pub use plan::Plan;
+pub use problem::{Flow, Harness, Origin, Problem, Solution};
 pub use settings::Settings;
 pub use store::{NewCase, write_atomically};
 pub use tree::Tree;
 
 use crate::language::Languages;
+use crate::path::UserPath;
 use crate::text;
 
 pub struct Workspace {
-    /// `None` outside any workspace, where only loose files can be judged.
-    root: Option<PathBuf>,
+    /// `None` outside any workspace, where only lone files can be judged.
+    root: Option<UserPath>,
+    /// Where the user works: what the paths that they give start from.
+    pub base: UserPath,
     pub settings: Settings,
     pub languages: Languages,
 }
 
 impl Workspace {
     /// The nearest folder, going up from `start`, with `problems/` or `arbiter.toml`.
-    pub fn find(start: &Path) -> Result<Self> {
-        let start = std::path::absolute(start)?;
+    pub fn find(start: &UserPath) -> Result<Self> {
         let is_root = |folder: &&Path| {
             folder.join("problems").is_dir() || folder.join(Settings::FILE).is_file()
         };
-        let root = start.ancestors().find(is_root);
-        let (settings, languages) = Settings::load(root.unwrap_or(&start))?;
+        let root = start.ancestors().find(is_root).map(|root| start.join(root));
+        let (settings, languages) = Settings::load(root.as_ref().unwrap_or(start))?;
         Ok(Self {
-            root: root.map(Path::to_owned),
+            root,
+            base: start.base(),
             settings,
             languages,
         })
     }
 
-    pub fn root(&self) -> Result<&Path> {
+    pub fn root(&self) -> Result<&UserPath> {
         match &self.root {
             Some(root) => Ok(root),
             None => bail!(
@@ -99,32 +109,28 @@ impl Workspace {
 
     /// Loads one problem, without looking at the others. Its folder's path will do for its id, and
     /// so will that of a Kattis package.
-    pub fn problem(&self, id: &str) -> Result<Problem> {
+    pub fn problem(&self, id: &str, notices: &mut Vec<String>) -> Result<Problem> {
         if self.has_problem(id) {
-            return Problem::load(self, id);
+            return self.read_problem(id, notices);
         }
-        if is_package(Path::new(id)) {
-            return self.package(Path::new(id));
+        let folder = self.base.join(id);
+        if !id.is_empty() && folder.is_dir() {
+            return match self.problem_of(&folder) {
+                _ if is_package(&folder) => self.package(&folder, notices),
+                Some(id) => self.read_problem(&id, notices),
+                None => bail!(
+                    "{id} is a folder, but no Kattis package: it has no problem.yaml. \
+                     `arbiter import` takes other formats, and --tests a folder of tests"
+                ),
+            };
         }
-        if let Some(id) = Path::new(id)
-            .is_dir()
-            .then(|| self.problem_of(Path::new(id)))
-            .flatten()
-        {
-            return Problem::load(self, &id);
-        }
-        ensure!(
-            !Path::new(id).is_dir(),
-            "{id} is a folder, but no Kattis package: it has no problem.yaml. \
-             `arbiter import` takes other formats, and --tests a folder of tests"
-        );
         let ids = self.problem_ids()?;
         let nearest = text::did_you_mean(id, ids.iter().map(String::as_str));
         bail!("there is no problem `{id}`.{nearest} `arbiter list` shows them all")
     }
 
     /// The problem in one of whose folders `path` lies.
-    pub fn problem_of(&self, path: &Path) -> Option<String> {
+    pub fn problem_of(&self, path: &UserPath) -> Option<String> {
         let inside = self.relative(path)?;
         let mut parts = inside.iter().map(|part| part.to_str());
         let (kind, id) = (parts.next()??, parts.next()??);
@@ -133,10 +139,9 @@ impl Workspace {
     }
 
     /// `path` from the workspace's root, if it is inside.
-    pub fn relative(&self, path: &Path) -> Option<PathBuf> {
+    pub fn relative(&self, path: &UserPath) -> Option<PathBuf> {
         let root = self.root.as_ref()?;
-        let plain = std::path::absolute(path).ok()?;
-        let inside = plain
+        let inside = path
             .strip_prefix(root)
             .ok()
             .filter(|inside| inside.iter().all(|part| part != ".."));
@@ -153,13 +158,13 @@ impl Workspace {
 }
 
 pub struct Folders {
-    pub problem: PathBuf,
-    pub solutions: PathBuf,
-    pub tests: PathBuf,
+    pub problem: UserPath,
+    pub solutions: UserPath,
+    pub tests: UserPath,
 }
 
 impl Folders {
-    pub fn into_array(self) -> [PathBuf; 3] {
+    pub fn into_array(self) -> [UserPath; 3] {
         [self.problem, self.solutions, self.tests]
     }
 }

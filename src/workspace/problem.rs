@@ -1,77 +1,104 @@
-//! A problem, as `problem.toml` and the folders beside it describe it.
+//! A problem and its solutions, wherever they were read from.
 
-use std::path::{Path, PathBuf};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use anyhow::{Context, Result, anyhow, bail};
-use serde::Deserialize;
-use toml::Spanned;
-use walkdir::WalkDir;
-
-use super::toml_file::TomlFile;
-use super::{
-    Case, Cases, Check, CheckFlags, Checker, Cleaning, Data, TimeLimitRule, Workspace, is_clutter,
-    is_package,
-};
+use super::{Case, Check, Checker, Cleaning, Data, TimeLimitRule, Workspace};
 use crate::build::{BuildRequest, Profile};
 use crate::compare::Mode;
 use crate::driver::Signature;
-use crate::input::{Description, Layout};
+use crate::input::Description;
 use crate::language::Source;
+use crate::path::UserPath;
 use crate::text;
-use crate::units::{Bytes, Limits, Time, Written};
+use crate::units::Limits;
 use crate::verdict::Expectation;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ProblemFile {
-    title: Option<String>,
-    url: Option<String>,
-    time_limit: Option<Written<Time>>,
-    memory_limit: Option<Written<Bytes>>,
-    output_limit: Option<Written<Bytes>>,
-    reference: Option<Spanned<String>>,
-    signature: Option<Spanned<String>>,
-    input: Option<Spanned<String>>,
-    input_file: Option<Spanned<String>>,
-    output_file: Option<Spanned<String>>,
-    trim_input: Option<bool>,
-    check: Option<Spanned<CheckFlags>>,
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub id: String,
-    /// The argument that names it in a command; `None` if it goes with a loose file.
-    pub address: Option<String>,
+    pub origin: Origin,
     pub title: Option<String>,
     pub url: Option<String>,
-    pub statement: Option<PathBuf>,
+    pub statement: Option<UserPath>,
     pub limits: Limits,
     /// How to find the time limit, for as long as `limits` has only a stand-in for it.
-    pub timing: Option<TimeLimitRule>,
-    /// Its folder, if it is a Kattis package judged in place. Nothing is ever written there.
-    pub package: Option<PathBuf>,
+    pub unmeasured: Option<TimeLimitRule>,
     pub check: Check,
-    pub signature: Option<Signature>,
+    pub flow: Flow,
+    pub harness: Harness,
     pub description: Option<Description>,
-    /// The file that solutions read in place of stdin.
-    pub input_file: Option<String>,
-    /// The file that solutions write in place of stdout.
-    pub output_file: Option<String>,
     /// Blanks at the ends of the inputs' lines are data.
     pub keeps_blanks: bool,
     /// The solution that writes the answers of new tests, by its name among the solutions.
     pub reference: Option<String>,
     pub cases: Vec<Case>,
     pub solutions: Vec<Solution>,
-    /// It is in a running contest, so it has only its samples, and none of its solutions.
-    pub is_sealed: bool,
+    /// A running contest has left it with only its samples, and none of its solutions.
+    pub is_in_contest: bool,
     /// Where the cases were looked for.
-    pub tests: PathBuf,
+    pub tests: UserPath,
+    /// The files and folders that hold its settings and tests, or would if they existed.
+    pub read_from: Vec<UserPath>,
     /// What no program may read.
-    pub hidden: Vec<PathBuf>,
-    /// Things worth telling that change no verdict.
-    pub notices: Vec<String>,
+    pub hidden: Vec<UserPath>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Workspace,
+    /// A Kattis package, judged in place. Nothing is ever written there.
+    Package {
+        folder: UserPath,
+        /// The argument that names it in a command.
+        address: String,
+    },
+    /// It goes with this source file, which belongs to no other problem.
+    Lone(UserPath),
+}
+
+/// How a solution gets its input and gives its output.
+#[derive(Clone, Debug)]
+pub enum Flow {
+    /// It reads one and writes the other: in the files named, or else on the standard streams.
+    Batch {
+        input_file: Option<String>,
+        output_file: Option<String>,
+    },
+    /// It talks to this interactor.
+    Interactive(Source),
+}
+
+impl Flow {
+    pub const STANDARD: Self = Self::Batch {
+        input_file: None,
+        output_file: None,
+    };
+
+    pub fn interactor(&self) -> Option<&Source> {
+        match self {
+            Self::Interactive(interactor) => Some(interactor),
+            Self::Batch { .. } => None,
+        }
+    }
+
+    /// What stands in for stdin, and for stdout.
+    pub fn files(&self) -> [Option<&str>; 2] {
+        match self {
+            Self::Batch {
+                input_file,
+                output_file,
+            } => [input_file.as_deref(), output_file.as_deref()],
+            Self::Interactive(_) => [None; 2],
+        }
+    }
+}
+
+/// What is built together with a solution.
+#[derive(Clone, Debug)]
+pub enum Harness {
+    None,
+    /// A `main` that calls a LeetCode-style method.
+    Driver(Signature),
 }
 
 #[derive(Clone, Debug)]
@@ -85,25 +112,21 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub fn load(workspace: &Workspace, path: &Path) -> Result<Self> {
-        let source = Source::new(path, &workspace.languages)?;
+    pub fn load(workspace: &Workspace, source: Source) -> Result<Self> {
+        let path = &source.path;
         let header = if path.is_dir() {
             String::new()
         } else {
             text::read(path)?
         };
-        let expectation = Expectation::of_source(&header)
-            .map_err(|why| anyhow!("{}, {why}", text::shown(path)))?;
+        let expectation =
+            Expectation::of_source(&header).map_err(|why| anyhow!("{}, {why}", path))?;
         let inside = workspace
             .relative(path)
             .map(|inside| inside.to_string_lossy().into_owned());
         Ok(Self {
-            name: path
-                .file_name()
-                .unwrap_or(path.as_os_str())
-                .to_string_lossy()
-                .into_owned(),
-            path: inside.unwrap_or_else(|| text::shown(path)),
+            name: path.name(),
+            path: inside.unwrap_or_else(|| path.to_string()),
             source,
             expectation,
         })
@@ -111,108 +134,69 @@ impl Solution {
 }
 
 impl Problem {
-    pub(super) fn load(workspace: &Workspace, id: &str) -> Result<Self> {
-        let folders = workspace.folders(id)?;
-        if is_package(&folders.problem) {
-            let mut problem = workspace.package(&folders.problem)?;
-            let own = discover_solutions(workspace, &folders.solutions, &mut problem.notices)?;
-            problem.solutions.extend(own);
-            problem.id = id.to_owned();
-            return Ok(problem);
+    /// One with no settings, no cases and no solutions yet.
+    pub fn plain(id: String, origin: Origin, tests: UserPath, limits: Limits) -> Self {
+        Self {
+            id,
+            origin,
+            tests,
+            limits,
+            title: None,
+            url: None,
+            statement: None,
+            unmeasured: None,
+            check: Check::default(),
+            flow: Flow::STANDARD,
+            harness: Harness::None,
+            description: None,
+            keeps_blanks: false,
+            reference: None,
+            cases: Vec::new(),
+            solutions: Vec::new(),
+            is_in_contest: false,
+            read_from: Vec::new(),
+            hidden: Vec::new(),
         }
-        let toml = TomlFile::read(&folders.problem.join("problem.toml"))?;
-        let file: ProblemFile = toml.parse()?;
-
-        let parse_signature = |text: &Spanned<String>| {
-            text.get_ref()
-                .parse::<Signature>()
-                .map_err(|why| toml.error(text.span(), why))
-        };
-        let signature = file.signature.as_ref().map(parse_signature).transpose()?;
-        let description = file
-            .input
-            .as_ref()
-            .map(|text| describe(&toml, text, signature.as_ref()))
-            .transpose()?;
-        let check = file
-            .check
-            .unwrap_or_else(|| Spanned::new(0..0, CheckFlags::default()));
-        let check = check
-            .get_ref()
-            .resolve(&folders.problem, signature.as_ref(), &workspace.languages)
-            .map_err(|why| toml.error(check.span(), why))?;
-        let file_name = |name: Option<Spanned<String>>| match name {
-            Some(name) if check.interactor.is_some() => {
-                Err(toml.error(name.span(), "an interactive problem has no named files"))
-            }
-            Some(name)
-                if Path::new(name.get_ref()).file_name() != Some(name.get_ref().as_ref()) =>
-            {
-                Err(toml.error(
-                    name.span(),
-                    "expected a plain file name, such as \"gift.in\"",
-                ))
-            }
-            name => Ok(name.map(Spanned::into_inner)),
-        };
-
-        let Cases { cases, mut notices } = Cases::discover(&folders.tests, usize::MAX)?;
-        let solutions = discover_solutions(workspace, &folders.solutions, &mut notices)?;
-        if let Some(name) = &file.reference
-            && !solutions
-                .iter()
-                .any(|solution| solution.name == *name.get_ref())
-        {
-            let nearest = text::did_you_mean(
-                name.get_ref(),
-                solutions.iter().map(|solution| &*solution.name),
-            );
-            let absent = format!(
-                "the reference is not in {}.{nearest}",
-                text::shown(&folders.solutions)
-            );
-            notices.push(toml.error(name.span(), absent).to_string());
-        }
-        let root = workspace.root()?;
-        Ok(Self {
-            id: id.to_owned(),
-            address: Some(id.to_owned()),
-            statement: Some(folders.problem.join("statement.md")).filter(|path| path.exists()),
-            title: file.title,
-            url: file.url,
-            limits: workspace.settings.limits.with(
-                file.time_limit.map(|limit| limit.0),
-                file.memory_limit.map(|limit| limit.0),
-                file.output_limit.map(|limit| limit.0),
-            ),
-            timing: None,
-            package: None,
-            input_file: file_name(file.input_file)?,
-            output_file: file_name(file.output_file)?,
-            keeps_blanks: file.trim_input == Some(false),
-            reference: file.reference.map(Spanned::into_inner),
-            // Git's objects hold the answers as well.
-            hidden: vec![
-                root.join("testdata"),
-                folders.tests.clone(),
-                root.join(".git"),
-            ],
-            tests: folders.tests,
-            is_sealed: false,
-            check,
-            signature,
-            description,
-            cases,
-            solutions,
-            notices,
-        })
     }
 
-    pub fn shown_time_limit(&self) -> String {
-        match self.timing {
-            Some(_) => "time limit measured when judged".to_owned(),
-            None => self.limits.time.to_string(),
+    /// The argument that names it in a command. A lone file needs none.
+    pub fn address(&self) -> Option<&str> {
+        match &self.origin {
+            Origin::Workspace => Some(&self.id),
+            Origin::Package { address, .. } => Some(address),
+            Origin::Lone(_) => None,
         }
+    }
+
+    pub fn is_package(&self) -> bool {
+        matches!(self.origin, Origin::Package { .. })
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.flow.interactor().is_some()
+    }
+
+    pub fn signature(&self) -> Option<&Signature> {
+        match &self.harness {
+            Harness::Driver(signature) => Some(signature),
+            Harness::None => None,
+        }
+    }
+
+    pub fn check_of<'a>(&'a self, case: &'a Case) -> &'a Check {
+        case.check.as_deref().unwrap_or(&self.check)
+    }
+
+    /// Why there is nothing to judge, when it has no cases.
+    pub fn lack_of_cases(&self) -> String {
+        if self.is_in_contest {
+            return "there are no samples, and the other cases are hidden during the contest"
+                .into();
+        }
+        format!(
+            "there are no test cases: put NAME.in and NAME.out in {}",
+            self.tests
+        )
     }
 
     /// What is done to this problem's test files as they are read.
@@ -226,7 +210,7 @@ impl Problem {
 
     /// An input as a solution receives it. Only a signature's inputs are read to make that.
     pub fn as_fed(&self, input: &Data) -> Result<Data> {
-        let Some(signature) = &self.signature else {
+        let Some(signature) = self.signature() else {
             return Ok(input.clone());
         };
         let text = input.read(Cleaning::LineEnds)?;
@@ -255,11 +239,23 @@ impl Problem {
         })
     }
 
-    /// For work that needs what a running contest hides.
-    pub fn ensure_unsealed(&self, consequence: &str) -> Result<()> {
-        if self.is_sealed {
-            bail!("{} is in a running contest, so {consequence}", self.id);
-        }
+    /// For work that writes cases.
+    pub fn ensure_changeable(&self) -> Result<()> {
+        let id = &self.id;
+        ensure!(
+            !self.is_in_contest,
+            "{id} is in a running contest, so its cases cannot change"
+        );
+        let is_own = |folder: &UserPath| self.tests.starts_with(folder);
+        ensure!(
+            !matches!(&self.origin, Origin::Package { folder, .. } if is_own(folder)),
+            "{id} is a Kattis package, which is never changed: put the case in its data/ yourself"
+        );
+        ensure!(
+            !self.tests.is_file(),
+            "the cases of {id} are in {}, which is cph's to change",
+            self.tests
+        );
         Ok(())
     }
 
@@ -282,16 +278,16 @@ impl Problem {
         }
     }
 
-    /// The order that builds one of this problem's solutions.
+    /// How to build one of this problem's solutions.
     pub fn solution_build<'a>(&'a self, source: &'a Source, profile: Profile) -> BuildRequest<'a> {
         BuildRequest {
-            signature: self.signature.as_ref(),
+            signature: self.signature(),
             profile,
             ..self.jury_build(source)
         }
     }
 
-    /// The order that builds a checker, an interactor or a generator.
+    /// How to build a checker, an interactor or a generator.
     pub fn jury_build<'a>(&'a self, source: &'a Source) -> BuildRequest<'a> {
         BuildRequest {
             source,
@@ -300,65 +296,4 @@ impl Problem {
             hidden: &self.hidden,
         }
     }
-}
-
-fn describe(
-    toml: &TomlFile,
-    text: &Spanned<String>,
-    signature: Option<&Signature>,
-) -> Result<Description> {
-    let layout = match signature.map(Signature::parameter_names) {
-        None => Layout::Text,
-        Some(Some(parameters)) => Layout::Json { parameters },
-        Some(None) => {
-            return Err(toml.error(
-                text.span(),
-                "a design class's calls cannot be described: remove `input`",
-            ));
-        }
-    };
-    Description::parse(text.get_ref(), layout)
-        .map_err(|error| toml.error_within(text, error.span, error.message))
-}
-
-fn discover_solutions(
-    workspace: &Workspace,
-    folder: &Path,
-    notices: &mut Vec<String>,
-) -> Result<Vec<Solution>> {
-    const NEVER_SOLUTIONS: [&str; 15] = [
-        "", "h", "hpp", "hh", "md", "txt", "in", "out", "ans", "o", "exe", "class", "pyc", "bak",
-        "orig",
-    ];
-    let mut solutions = Vec::new();
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter();
-    for entry in walk
-        .filter_entry(|entry| !is_clutter(entry.file_name()))
-        .filter(|_| folder.exists())
-    {
-        let entry = entry.with_context(|| format!("cannot list {}", text::shown(folder)))?;
-        let path = entry.path();
-        let extension = path.extension().unwrap_or_default();
-        if !entry.file_type().is_file() {
-            continue;
-        }
-        if workspace.languages.of_file(path).is_some() {
-            let name = path.strip_prefix(folder)?.to_string_lossy().into_owned();
-            solutions.push(Solution {
-                name,
-                ..Solution::load(workspace, path)?
-            });
-        } else if !NEVER_SOLUTIONS.iter().any(|never| extension == *never) {
-            notices.push(format!(
-                "{} is ignored: it is in no known language",
-                text::shown(path)
-            ));
-        }
-    }
-    solutions.sort_by(|a, b| text::natural_order(&a.name.to_lowercase(), &b.name.to_lowercase()));
-    Ok(solutions)
 }

@@ -1,7 +1,6 @@
 //! `arbiter.toml`: a workspace's defaults and languages.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -9,7 +8,7 @@ use serde::Deserialize;
 use super::toml_file::TomlFile;
 use crate::build::Cache;
 use crate::language::{Definition, Languages};
-use crate::text;
+use crate::path::UserPath;
 use crate::units::{Bytes, Limits, Time, Written};
 
 #[derive(Deserialize)]
@@ -35,7 +34,7 @@ pub struct Settings {
 impl Settings {
     pub const FILE: &str = "arbiter.toml";
 
-    pub(super) fn load(root: &Path) -> Result<(Self, Languages)> {
+    pub(super) fn load(root: &UserPath) -> Result<(Self, Languages)> {
         let path = root.join(Self::FILE);
         let file: SettingsFile = TomlFile::read(&path)?.parse()?;
         let settings = Self {
@@ -49,7 +48,7 @@ impl Settings {
                 .cache_limit
                 .map_or(Cache::DEFAULT_LIMIT, |limit| limit.0),
         };
-        let languages = Languages::new(file.languages, root).with_context(|| text::shown(&path))?;
+        let languages = Languages::new(file.languages, root).context(path)?;
         Ok((settings, languages))
     }
 }

@@ -3,31 +3,27 @@
 use std::fs::{self, Permissions};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Data, Problem, is_clutter};
-use crate::text;
+use crate::path::UserPath;
 
 /// Replaces an existing file only if `overwrite` is set.
-pub fn write_atomically(path: &Path, bytes: &[u8], overwrite: bool) -> Result<()> {
+pub fn write_atomically(path: &UserPath, bytes: &[u8], overwrite: bool) -> Result<()> {
     Unpublished::new(path, bytes)?.publish(overwrite)
 }
 
 /// A file that is fully on disk, under a hidden name beside its own.
 struct Unpublished<'a> {
     file: tempfile::NamedTempFile,
-    path: &'a Path,
+    path: &'a UserPath,
 }
 
 impl<'a> Unpublished<'a> {
-    fn new(path: &'a Path, bytes: &[u8]) -> Result<Self> {
+    fn new(path: &'a UserPath, bytes: &[u8]) -> Result<Self> {
         let write = || {
-            let folder = path
-                .parent()
-                .filter(|folder| *folder != Path::new(""))
-                .unwrap_or(Path::new("."));
+            let folder = &path.folder();
             fs::create_dir_all(folder)?;
             let mut file = tempfile::Builder::new()
                 .permissions(Permissions::from_mode(0o666))
@@ -35,7 +31,7 @@ impl<'a> Unpublished<'a> {
             file.write_all(bytes)?;
             file.as_file().sync_all().map(|()| file)
         };
-        let file = write().with_context(|| format!("cannot write {}", text::shown(path)))?;
+        let file = write().with_context(|| format!("cannot write {}", path))?;
         Ok(Self { file, path })
     }
 
@@ -47,11 +43,11 @@ impl<'a> Unpublished<'a> {
         };
         match published.map_err(|failure| failure.error) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                bail!("{} exists: --force replaces it", text::shown(self.path))
+                bail!("{} exists: --force replaces it", self.path)
             }
             result => result
                 .map(drop)
-                .with_context(|| format!("cannot write {}", text::shown(self.path))),
+                .with_context(|| format!("cannot write {}", self.path)),
         }
     }
 }
@@ -59,19 +55,15 @@ impl<'a> Unpublished<'a> {
 /// A place for a case among a problem's tests.
 pub struct NewCase {
     pub name: String,
-    pub input: PathBuf,
-    pub answer: PathBuf,
+    pub input: UserPath,
+    pub answer: UserPath,
     overwrite: bool,
 }
 
 impl Problem {
     /// Checks the name, and that it is free unless `overwrite` is set.
     pub fn place_case(&self, name: &str, overwrite: bool) -> Result<NewCase> {
-        ensure!(
-            self.package.is_none(),
-            "{} is a Kattis package, which is never changed: put the case in its data/ yourself",
-            self.id
-        );
+        self.ensure_changeable()?;
         let name = name.strip_suffix(".in").unwrap_or(name);
         let is_plain = |part: &str| {
             !part.is_empty() && !is_clutter(part.as_ref()) && !part.contains(char::is_control)
@@ -94,7 +86,7 @@ impl Problem {
         if let Some(taken) = place.files().find(|path| !overwrite && path.exists()) {
             bail!(
                 "{} exists: choose another name, or replace it with --force",
-                text::shown(&taken)
+                taken
             );
         }
         Ok(place)
@@ -112,7 +104,7 @@ impl Problem {
 }
 
 impl NewCase {
-    fn files(&self) -> impl Iterator<Item = PathBuf> {
+    fn files(&self) -> impl Iterator<Item = UserPath> {
         [
             self.input.clone(),
             self.answer.clone(),
@@ -133,16 +125,15 @@ impl NewCase {
             .into_iter()
             .try_for_each(|draft| draft.publish(self.overwrite))?;
         // On a disk that ignores letter case, another name may be the very file just written.
-        let identity = |path: &PathBuf| path.metadata().map(|file| file.ino()).ok();
-        let is_stale = |path: &PathBuf| {
+        let identity = |path: &UserPath| path.metadata().map(|file| file.ino()).ok();
+        let is_stale = |path: &UserPath| {
             path.exists()
                 && ![&self.input, &self.answer]
                     .map(identity)
                     .contains(&identity(path))
         };
         for stale in self.files().filter(is_stale) {
-            fs::remove_file(&stale)
-                .with_context(|| format!("cannot remove {}", text::shown(&stale)))?;
+            fs::remove_file(&stale).with_context(|| format!("cannot remove {}", stale))?;
         }
         Ok(())
     }

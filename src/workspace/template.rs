@@ -1,23 +1,24 @@
 //! What a new solution starts as.
 
 use std::fs;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::{Settings, Workspace, is_clutter};
 use crate::driver::{self, Signature};
 use crate::language::Language;
+use crate::path::UserPath;
 use crate::text;
 
 impl Workspace {
-    /// The language of new solutions: `language` in `arbiter.toml`, or else C++.
-    pub fn default_language(&self) -> Result<&Arc<Language>> {
-        let name = self.settings.language.as_deref().unwrap_or("cpp");
-        self.languages
-            .named(name)
-            .with_context(|| format!("`language` in {} is wrong", Settings::FILE))
+    /// The language of a new solution: the one named, `language` in `arbiter.toml`, or else C++.
+    pub fn language_or_default(&self, name: Option<&str>) -> Result<&Language> {
+        let default = || {
+            let name = self.settings.language.as_deref().unwrap_or("cpp");
+            (self.languages.named(name))
+                .with_context(|| format!("`language` in {} is wrong", Settings::FILE))
+        };
+        Ok(name.map_or_else(default, |name| self.languages.named(name))?)
     }
 
     /// Where a problem's first solution in `language` goes, and what it starts as.
@@ -26,7 +27,7 @@ impl Workspace {
         id: &str,
         language: &Language,
         signature: Option<&Signature>,
-    ) -> Result<(PathBuf, String)> {
+    ) -> Result<(UserPath, String)> {
         let stem = match (&*language.name, signature) {
             ("java", Some(_)) => "Solution",
             ("java", None) => "Main",
@@ -54,12 +55,13 @@ impl Workspace {
     }
 
     /// The first file in `templates/` with one of the language's extensions.
-    fn own_template(&self, language: &Language) -> Option<PathBuf> {
-        let entries = fs::read_dir(self.root.as_ref()?.join("templates")).ok()?;
+    fn own_template(&self, language: &Language) -> Option<UserPath> {
+        let folder = self.root.as_ref()?.join("templates");
+        let entries = fs::read_dir(&folder).ok()?;
         entries
             .flatten()
             .filter(|entry| !is_clutter(&entry.file_name()))
-            .map(|entry| entry.path())
+            .map(|entry| folder.join(entry.file_name()))
             .filter(|path| language.owns(path) && !path.is_dir())
             .min()
     }

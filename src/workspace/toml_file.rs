@@ -2,26 +2,26 @@
 
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use unicode_width::UnicodeWidthStr;
 
+use crate::path::UserPath;
 use crate::text;
 
 pub struct TomlFile {
-    path: PathBuf,
+    path: UserPath,
     text: String,
 }
 
 impl TomlFile {
     /// A file that does not exist reads as empty: every key is optional.
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &UserPath) -> Result<Self> {
         let exists = path.symlink_metadata().is_ok();
         Ok(Self {
-            path: path.to_owned(),
+            path: path.clone(),
             text: if exists {
                 text::read(path)?
             } else {
@@ -61,7 +61,7 @@ impl TomlFile {
             .unwrap_or_default();
         anyhow!(
             "{}:{number}:{}: {message}\n{number:>4} | {}\n     | {}{}",
-            text::shown(&self.path),
+            self.path,
             lead.chars().count() + 1,
             text::clipped(&text::visible_lines(line), 200),
             " ".repeat(text::visible_lines(lead).width().min(200)),

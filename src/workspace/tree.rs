@@ -1,39 +1,33 @@
 //! A folder that someone else made. Nothing in it is trusted to stay in it, or to be small.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::is_clutter;
+use crate::path::UserPath;
 use crate::text;
 use crate::units::Bytes;
 
 #[derive(Clone)]
 pub struct Tree {
     /// Canonical.
-    root: PathBuf,
+    root: UserPath,
 }
 
 impl Tree {
     pub const MOST_FILES: usize = 100_000;
     const LARGEST_TEXT: Bytes = Bytes::mib(4);
 
-    pub fn open(folder: &Path) -> Result<Self> {
-        let root = folder
-            .canonicalize()
-            .with_context(|| format!("cannot read {}", text::shown(folder)))?;
-        Ok(Self { root })
+    pub fn open(folder: &UserPath) -> Result<Self> {
+        Ok(Self {
+            root: folder.real()?,
+        })
     }
 
-    pub fn root(&self) -> &Path {
+    pub fn root(&self) -> &UserPath {
         &self.root
-    }
-
-    /// The folder's own name.
-    pub fn name(&self) -> String {
-        let name = self.root.file_name().unwrap_or_default();
-        name.to_string_lossy().into_owned()
     }
 
     /// What a path inside is called in messages.
@@ -43,7 +37,7 @@ impl Tree {
     }
 
     /// The path of `name`, which need not exist, and must not lead outside.
-    pub fn path(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+    pub fn path(&self, name: impl AsRef<Path>) -> Result<UserPath> {
         let path = self.root.join(name);
         let is_inside = match path.canonicalize() {
             Ok(real) => real.starts_with(&self.root),
@@ -74,18 +68,18 @@ impl Tree {
     }
 
     /// What is directly in `folder`, by name and without clutter.
-    pub fn entries(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    pub fn entries(&self, folder: impl AsRef<Path>) -> Result<Vec<UserPath>> {
         self.walk(folder.as_ref(), 1)
     }
 
     /// The files below `folder`, by name and without clutter.
-    pub fn files(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    pub fn files(&self, folder: impl AsRef<Path>) -> Result<Vec<UserPath>> {
         let mut found = self.walk(folder.as_ref(), usize::MAX)?;
         found.retain(|path| path.is_file());
         Ok(found)
     }
 
-    fn walk(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+    fn walk(&self, folder: &Path, depth: usize) -> Result<Vec<UserPath>> {
         let folder = self.path(folder)?;
         let mut found = Vec::new();
         let walk = WalkDir::new(&folder)
@@ -108,7 +102,7 @@ impl Tree {
             if entry.path_is_symlink() {
                 self.path(entry.path())?;
             }
-            found.push(entry.into_path());
+            found.push(folder.join(entry.path()));
             ensure!(
                 found.len() <= Self::MOST_FILES,
                 "it has over {} files, which is the limit",

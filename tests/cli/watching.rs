@@ -36,6 +36,8 @@ fn every_kind_of_save_is_judged_again() {
     };
     expect("1 passed");
 
+    folder.write("testdata/sum/orphan.out", "");
+    expect("orphan.out is ignored");
     save_by_rename("testdata/sum/big.out", "0");
     expect("wrong answer on big");
     expect("Watching");

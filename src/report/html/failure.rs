@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::{tone_of, tone_of_case};
 use crate::compare::{DiffLine, Side};
-use crate::judge::{Evidence, Explanation, SolutionResult};
 use crate::report::markup::{escaped, name};
-use crate::report::{failure, overview};
+use crate::report::overview;
+use crate::results::{Evidence, Explanation, SolutionResult};
 use crate::verdict::Verdict;
 
 /// Open, unless the failure was expected.
@@ -48,7 +48,7 @@ pub fn details(result: &SolutionResult) -> String {
                 html,
                 "<details class=\"{}\"><summary>{}</summary>\n{}</details>",
                 tone_of_case(case),
-                escaped(&failure::case_headline(case)),
+                escaped(&case.headline()),
                 evidence(kept)
             );
         }

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use super::markup::{escaped, name};
 use super::matrix::Matrix;
 use super::overview;
-use crate::judge::{CaseResult, Outcome, ProblemResult, Report, SolutionResult, Standing};
+use crate::results::{CaseResult, Outcome, ProblemResult, Report, SolutionResult, Standing};
 use crate::units::Time;
 use crate::verdict::Verdict;
 

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::config::Config;
 use super::yaml::Value;
+use crate::path::UserPath;
 use crate::workspace::{Case, Data, Tree};
 
 const GROUPS: [&str; 2] = ["sample", "secret"];
@@ -19,8 +20,12 @@ const NOT_CASES: [&str; 5] = [
     "bad",
 ];
 
-/// In the format's order, which is lexicographic. Each case has its own `args`.
-pub fn read(tree: &Tree, config: &Config, notices: &mut Vec<String>) -> Result<Vec<Case>> {
+/// In the format's order, which is lexicographic. Each case comes with its validator's flags.
+pub fn read(
+    tree: &Tree,
+    config: &Config,
+    notices: &mut Vec<String>,
+) -> Result<Vec<(Case, Vec<String>)>> {
     let data = tree.path("data")?;
     for entry in tree.entries(&data)? {
         let is_known = |name: &&str| entry.ends_with(name);
@@ -32,11 +37,7 @@ pub fn read(tree: &Tree, config: &Config, notices: &mut Vec<String>) -> Result<V
             ));
         }
     }
-    let mut flags = Flags {
-        tree,
-        config,
-        of_folders: HashMap::new(),
-    };
+    let mut flags = Flags::new(tree, config);
     let mut cases = Vec::new();
     for group in GROUPS {
         for file in tree.files(data.join(group))? {
@@ -46,10 +47,8 @@ pub fn read(tree: &Tree, config: &Config, notices: &mut Vec<String>) -> Result<V
                 _ if inside.iter().any(is_dashed) => {}
                 Some("in") => {
                     let name = inside.with_extension("").to_string_lossy().into_owned();
-                    cases.push(Case {
-                        args: Some(flags.of_case(&file)?),
-                        ..case(name, file, config)?
-                    });
+                    let args = flags.of_case(&file)?;
+                    cases.push((case(name, file, config)?, args));
                 }
                 Some("ans") if !file.with_extension("in").exists() => notices.push(format!(
                     "{} is ignored: it has no .in file",
@@ -63,11 +62,11 @@ pub fn read(tree: &Tree, config: &Config, notices: &mut Vec<String>) -> Result<V
         !cases.is_empty(),
         "it has no test cases: they are NAME.in and NAME.ans, in data/sample and data/secret"
     );
-    cases.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
+    cases.sort_by(|(a, _), (b, _)| a.name.split('/').cmp(b.name.split('/')));
     Ok(cases)
 }
 
-fn case(name: String, input: PathBuf, config: &Config) -> Result<Case> {
+fn case(name: String, input: UserPath, config: &Config) -> Result<Case> {
     ensure!(
         !input.with_extension("files").is_dir(),
         "data/{name}.files gives files to the submission, which is not supported"
@@ -80,13 +79,9 @@ fn case(name: String, input: PathBuf, config: &Config) -> Result<Case> {
     })
 }
 
-/// If every case has the same flags, they become the problem's.
-pub fn take_common_args(cases: &mut [Case]) -> Vec<String> {
-    if cases.windows(2).any(|pair| pair[0].args != pair[1].args) {
-        return Vec::new();
-    }
-    let taken = cases.iter_mut().map(|case| case.args.take());
-    taken.fold(None, Option::or).unwrap_or_default()
+/// The validator's flags for an input that is not the package's, such as one made by `stress`.
+pub fn usual_flags(tree: &Tree, config: &Config) -> Result<Vec<String>> {
+    Flags::new(tree, config).of_case(&tree.path("data/secret/.in")?)
 }
 
 /// A case has the flags of its own file, or else of the nearest group that sets any.
@@ -96,11 +91,19 @@ struct Flags<'a> {
     of_folders: HashMap<PathBuf, Option<Vec<String>>>,
 }
 
-impl Flags<'_> {
+impl<'a> Flags<'a> {
+    fn new(tree: &'a Tree, config: &'a Config) -> Self {
+        Self {
+            tree,
+            config,
+            of_folders: HashMap::new(),
+        }
+    }
+
     fn of_case(&mut self, input: &Path) -> Result<Vec<String>> {
         let mut flags = self.of_file(&input.with_extension("yaml"))?;
         let folders = input.ancestors().skip(1);
-        for folder in folders.take_while(|folder| *folder != self.tree.root()) {
+        for folder in folders.take_while(|folder| **folder != **self.tree.root()) {
             if !self.of_folders.contains_key(folder) {
                 let own = self.of_file(&folder.join("test_group.yaml"))?;
                 let own = own.or(self.of_file(&folder.join("testdata.yaml"))?);

@@ -8,19 +8,34 @@ mod rules;
 mod submissions;
 mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 pub use config::TimeLimitRule;
 
 use self::config::{Config, Version};
-use super::{Check, Checker, Problem, Protocol, Tree, Workspace, kattis_comparison};
+use super::check::kattis_comparison;
+use super::{Check, Checker, Flow, Origin, Problem, Protocol, Tree, Workspace};
 use crate::language::{Languages, Source};
-use crate::text;
+use crate::path::UserPath;
 
 /// Packages of either version are seen with either name.
 const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
+
+/// What judging reads of a package, besides each submission.
+const PARTS: [&str; 9] = [
+    "problem.yaml",
+    ".timelimit",
+    "domjudge-problem.ini",
+    "data",
+    "include",
+    "graders",
+    "submissions/submissions.yaml",
+    VALIDATOR_FOLDERS[0],
+    VALIDATOR_FOLDERS[1],
+];
 
 pub fn is_package(folder: &Path) -> bool {
     let has = |name| folder.join(name).exists();
@@ -28,93 +43,99 @@ pub fn is_package(folder: &Path) -> bool {
 }
 
 /// The package that `file` is a submission of.
-pub fn package_of(file: &Path) -> Option<PathBuf> {
-    let file = std::path::absolute(file).ok()?;
+pub fn package_of(file: &UserPath) -> Option<UserPath> {
     let submissions = file.ancestors().nth(2)?;
     let package = submissions.parent()?;
-    (submissions.ends_with("submissions") && is_package(package)).then(|| package.to_owned())
+    (submissions.ends_with("submissions") && is_package(package)).then(|| file.join(package))
 }
 
 impl Workspace {
     /// The package in `folder`, to be judged in place.
-    pub fn package(&self, folder: &Path) -> Result<Problem> {
-        let tree = Tree::open(folder)?;
-        let address = text::shown(tree.root());
-        let mut problem = self
-            .read_package(&tree)
-            .with_context(|| format!("cannot use the package {address}"))?;
-        for notice in &mut problem.notices {
-            *notice = format!("{}: {notice}", problem.id);
-        }
-        // A bare name could be taken for one of the workspace's problems.
-        let is_ambiguous = self.has_problem(&address);
-        problem.address = Some(if is_ambiguous {
-            format!("./{address}")
-        } else {
-            address
-        });
+    pub(super) fn package(&self, folder: &UserPath, notices: &mut Vec<String>) -> Result<Problem> {
+        let (tree, mut own) = (Tree::open(folder)?, Vec::new());
+        let problem = self
+            .read_package(&tree, &mut own)
+            .with_context(|| format!("cannot use the package {}", tree.root()))?;
+        notices.extend(own.iter().map(|notice| format!("{}: {notice}", problem.id)));
         Ok(problem)
     }
 
     /// Its messages name files from the package's root.
-    pub fn read_package(&self, tree: &Tree) -> Result<Problem> {
-        let mut notices = Vec::new();
-        let config = Config::read(tree, &mut notices)?;
-        let validators = validators(tree, &config, &self.languages, &mut notices)?;
-        check_features(tree, &config, !validators.is_empty(), &mut notices)?;
-
-        let mut cases = cases::read(tree, &config, &mut notices)?;
-        let args = cases::take_common_args(&mut cases);
-        let (checker, interactor) = if config.is_interactive {
-            let Ok([interactor]) = <[Source; 1]>::try_from(validators) else {
-                bail!("an interactive problem needs exactly one output validator");
-            };
-            (Checker::Programs(Vec::new()), Some(interactor))
-        } else if validators.is_empty() {
-            for case in &cases {
-                kattis_comparison(case.args.as_deref().unwrap_or(&args))
-                    .with_context(|| format!("the flags for data/{} are wrong", case.name))?;
-            }
-            (Checker::Compare(kattis_comparison(&args)?), None)
-        } else {
-            (Checker::Programs(validators), None)
+    pub fn read_package(&self, tree: &Tree, notices: &mut Vec<String>) -> Result<Problem> {
+        let config = Config::read(tree, notices)?;
+        let mut validators = validators(tree, &config, &self.languages, notices)?;
+        check_features(tree, &config, !validators.is_empty(), notices)?;
+        let mut flow = Flow::STANDARD;
+        if config.is_interactive {
+            ensure!(
+                validators.len() == 1,
+                "an interactive problem needs exactly one output validator"
+            );
+            flow = Flow::Interactive(validators.remove(0));
+        }
+        let check_with = |args: &[String]| -> Result<Check> {
+            Ok(Check {
+                checker: if validators.is_empty() && !config.is_interactive {
+                    Checker::Compare(kattis_comparison(args)?)
+                } else {
+                    Checker::Programs(validators.clone())
+                },
+                protocol: Protocol::Kattis,
+                args: args.to_vec(),
+                time_limit: config.validation_time,
+            })
         };
+        // If every case has the same flags, they are the problem's.
+        let (mut cases, args): (Vec<_>, Vec<_>) =
+            cases::read(tree, &config, notices)?.into_iter().unzip();
+        let is_uniform = args.iter().all(|own| *own == args[0]);
+        for (case, args) in cases.iter_mut().zip(&args) {
+            let own = check_with(args)
+                .with_context(|| format!("the flags for data/{} are wrong", case.name))?;
+            case.check = (!is_uniform).then(|| Arc::new(own));
+        }
+        let usual = cases::usual_flags(tree, &config)?;
+        let check = check_with(if is_uniform { &args[0] } else { &usual })?;
 
-        let submissions = submissions::read(self, tree, &config, &mut notices)?;
+        let submissions = submissions::read(self, tree, &config, notices)?;
         let timed = submissions.iter().filter(|submission| submission.is_timed);
-        let timing = config.timing(timed.map(|timed| timed.solution.clone()).collect());
+        let unmeasured = config.timing(timed.map(|timed| timed.solution.clone()).collect());
         let statement = statement(tree)?;
         let tex = statement.as_ref().map(|path| tree.text(path)).transpose()?;
         // An enclosing repository holds the answers as well.
-        let repositories = tree.root().ancestors().map(|folder| folder.join(".git"));
+        let root = tree.root();
+        let repositories = root
+            .ancestors()
+            .map(|folder| root.join(folder).join(".git"));
+        let mut address = root.to_string();
+        // A bare name could be taken for one of the workspace's problems.
+        if self.has_problem(&address) {
+            address.insert_str(0, "./");
+        }
+        let origin = Origin::Package {
+            folder: root.clone(),
+            address,
+        };
+        let limits = self.settings.limits.with(
+            config.time_limit,
+            Some(config.memory_limit),
+            Some(config.output_limit),
+        );
         Ok(Problem {
-            id: tree.name(),
             title: config.title.or_else(|| title_in_tex(&tex??)),
             statement,
-            limits: self.settings.limits.with(
-                config.time_limit,
-                Some(config.memory_limit),
-                Some(config.output_limit),
-            ),
-            timing,
-            check: Check {
-                checker,
-                interactor,
-                protocol: Protocol::Kattis,
-                args,
-                time_limit: config.validation_time,
-            },
-            package: Some(tree.root().to_owned()),
+            unmeasured,
+            check,
+            flow,
             keeps_blanks: true,
             cases,
             solutions: submissions.into_iter().map(|it| it.solution).collect(),
-            tests: tree.root().join("data/secret"),
+            read_from: PARTS.map(|part| root.join(part)).into(),
             hidden: repositories
                 .filter(|repository| repository.exists())
-                .chain([tree.root().join("data")])
+                .chain([root.join("data")])
                 .collect(),
-            notices,
-            ..Problem::default()
+            ..Problem::plain(root.name(), origin, root.join("data/secret"), limits)
         })
     }
 }
@@ -156,7 +177,7 @@ fn validators(
     }
     programs.retain(|path| !submissions::is_accessory(path) && !submissions::is_binary(path));
     ensure!(!programs.is_empty(), "{folder}/ has no program's source");
-    let source = |path: &PathBuf| {
+    let source = |path: &UserPath| {
         Source::new(path, languages).ok().with_context(|| {
             let name = tree.name_of(path);
             format!("{name} is in no known language: add one to arbiter.toml, as [languages.NAME]")
@@ -192,8 +213,8 @@ fn check_features(
 }
 
 /// In English if there is a choice, and in Markdown before TeX.
-fn statement(tree: &Tree) -> Result<Option<PathBuf>> {
-    let rank = |path: &PathBuf| {
+fn statement(tree: &Tree) -> Result<Option<UserPath>> {
+    let rank = |path: &UserPath| {
         let name = path.file_name()?.to_str()?.strip_prefix("problem.")?;
         let (language, format) = name.rsplit_once('.').unwrap_or(("en", name));
         let format = ["md", "tex"].iter().position(|known| *known == format)?;
@@ -205,7 +226,7 @@ fn statement(tree: &Tree) -> Result<Option<PathBuf>> {
         .flat_map(|folder| tree.root().join(folder).read_dir())
         .flatten()
         .flatten()
-        .map(|entry| entry.path());
+        .map(|entry| tree.root().join(entry.path()));
     let best = entries.filter_map(|path| Some((rank(&path)?, path))).min();
     let path = best.map(|(_, path)| tree.path(path)).transpose()?;
     Ok(path.filter(|path| path.is_file()))

@@ -12,6 +12,7 @@ use super::config::Config;
 use super::rules::Rules;
 use crate::build::on_path;
 use crate::language::{Languages, Source};
+use crate::path::UserPath;
 use crate::text;
 use crate::verdict::Verdict;
 use crate::workspace::{Solution, Tree, Workspace};
@@ -33,13 +34,13 @@ pub fn read(
     // By the reason for each, so that one notice covers many files.
     let mut skipped = BTreeSet::<(String, String)>::new();
     for folder in tree.entries("submissions")? {
-        let folder_name = file_name(&folder);
+        let folder_name = folder.name();
         if !folder.is_dir() && !is_accessory(&folder) {
             skipped.insert(("not in a verdict's folder".to_owned(), folder_name));
             continue;
         }
         for path in tree.entries(&folder)? {
-            let own_name = file_name(&path);
+            let own_name = path.name();
             if is_accessory(&path) || own_name.starts_with('-') {
                 continue;
             }
@@ -77,7 +78,7 @@ pub fn read(
                         .unwrap_or(!expectation.permits("", Verdict::Tle)),
                     solution: Solution {
                         name,
-                        path: text::shown(&path),
+                        path: path.to_string(),
                         source,
                         expectation,
                     },
@@ -94,7 +95,12 @@ pub fn read(
 }
 
 /// The error is why it cannot be run, in a few words.
-fn source(path: &Path, code: &str, stated: Option<&str>, languages: &Languages) -> Result<Source> {
+fn source(
+    path: &UserPath,
+    code: &str,
+    stated: Option<&str>,
+    languages: &Languages,
+) -> Result<Source> {
     const UNKNOWN: &str = "no known language";
     ensure!(!is_binary(path), "a binary");
     ensure!(path.is_file() || path.is_dir(), "not a file");
@@ -109,12 +115,12 @@ fn source(path: &Path, code: &str, stated: Option<&str>, languages: &Languages) 
     if ["python", "pypy"].contains(&&*language.name) {
         ensure!(stated.is_some() || !is_python_2(code), "Python 2");
         // Kattis runs Python with PyPy, and its time limits count on that. PyPy seldom has NumPy.
-        if on_path("pypy3").is_some() && !code.contains("numpy") {
+        if on_path("pypy3", &path.base()).is_some() && !code.contains("numpy") {
             language = Arc::clone(languages.named("pypy")?);
         }
     }
     Ok(Source {
-        path: path.to_owned(),
+        path: path.clone(),
         language,
     })
 }
@@ -145,9 +151,4 @@ pub fn is_binary(path: &Path) -> bool {
         && File::open(path).is_ok_and(|file| file.take(1024).read_to_end(&mut head).is_ok())
         && head.contains(&0)
         && text::utf16_order(&head).is_none()
-}
-
-fn file_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
 }

@@ -1,0 +1,116 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::App;
+use super::output::OutputFlags;
+use crate::build::Profile;
+use crate::ops::{Selection, judge};
+use crate::units::{Bytes, Time};
+use crate::workspace::{CheckKeys, ModeName, Overrides};
+
+const LIMITS: &str = "Limits (in place of the problem's own)";
+const CHECKING: &str = "Checking (in place of the problem's own)";
+
+/// Those of `judge` and `verify`.
+#[derive(clap::Args)]
+pub struct JudgingFlags {
+    /// Only the cases with this name, group or glob (may be repeated)
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<String>,
+    /// Stop at the first result that is not as expected
+    #[arg(long)]
+    fail_fast: bool,
+    /// Keep each run's whole input, answer, output and stderr in this folder
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: OutputFlags,
+}
+
+impl JudgingFlags {
+    pub fn request(&self, app: &App, selection: Selection) -> judge::Request {
+        judge::Request {
+            selection: Selection {
+                cases: self.cases.clone(),
+                ..selection
+            },
+            fail_fast: self.fail_fast,
+            keep: self.keep.as_ref().map(|keep| app.path(keep)),
+        }
+    }
+}
+
+/// Those of every command that runs solutions.
+#[derive(clap::Args)]
+pub struct OverrideFlags {
+    /// Take the cases from this folder
+    #[arg(long, value_name = "DIR")]
+    tests: Option<PathBuf>,
+    /// Build the files in this language, such as pypy; of a problem's solutions, take only those in it
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<String>,
+    /// Use debug builds, with sanitizers and overflow checks, under wider limits
+    #[arg(long)]
+    sanitize: bool,
+    /// CPU time for a case: 2s, 500ms
+    #[arg(long, value_name = "TIME", help_heading = LIMITS)]
+    time_limit: Option<Time>,
+    /// Peak resident memory: 256MiB
+    #[arg(long, value_name = "SIZE", help_heading = LIMITS)]
+    memory_limit: Option<Bytes>,
+    /// Size of the output: 64MiB
+    #[arg(long, value_name = "SIZE", help_heading = LIMITS)]
+    output_limit: Option<Bytes>,
+    /// How output is compared, or the protocol of the checker or interactor [default: tokens]
+    #[arg(long, help_heading = CHECKING, value_parser = PossibleValuesParser::new(ModeName::ALL).try_map(|name| toml::Value::String(name).try_into::<ModeName>()))]
+    mode: Option<ModeName>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "ERROR", help_heading = CHECKING)]
+    tolerance: Option<f64>,
+    /// Accept letters in either case
+    #[arg(long, help_heading = CHECKING)]
+    ignore_case: bool,
+    /// Accept any order, to this many levels: lines then tokens, or JSON arrays
+    #[arg(long, value_name = "LEVELS", help_heading = CHECKING)]
+    any_order: Option<u8>,
+    /// A program that checks the output
+    #[arg(long, value_name = "FILE", help_heading = CHECKING)]
+    checker: Option<PathBuf>,
+    /// A program that the solution talks to
+    #[arg(long, value_name = "FILE", help_heading = CHECKING)]
+    interactor: Option<PathBuf>,
+}
+
+impl OverrideFlags {
+    pub fn selection(self, app: &App, targets: Vec<PathBuf>) -> Selection {
+        let overrides = Overrides {
+            tests: self.tests.map(|tests| app.path(tests)),
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            check: CheckKeys {
+                mode: self.mode,
+                tolerance: self.tolerance,
+                ignore_case: self.ignore_case,
+                any_order: self.any_order,
+                program: self.checker,
+                interactor: self.interactor,
+                ..CheckKeys::default()
+            },
+            language: self.lang,
+            profile: if self.sanitize {
+                Profile::Debug
+            } else {
+                Profile::Normal
+            },
+        };
+        Selection {
+            targets,
+            cases: Vec::new(),
+            overrides,
+        }
+    }
+}

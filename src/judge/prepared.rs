@@ -1,0 +1,165 @@
+//! A solution that is ready to be judged, and a worker's means of running it.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Jury;
+use super::case::{Attempt, usable_input};
+use super::recording::Recording;
+use super::timing_lock::{self, MOST_SLOWDOWN};
+use crate::build::{BuildRequest, Builder, Built, Profile, Program};
+use crate::cancel::Cancel;
+use crate::event::CaseFiles;
+use crate::exec::{Echo, Sandbox};
+use crate::path::UserPath;
+use crate::results::CaseResult;
+use crate::text;
+use crate::units::{Bytes, Limits};
+use crate::verdict::Verdict;
+use crate::workspace::{Case, Problem};
+
+/// One worker's means of building and running: a sandbox for solutions, and one for the jury.
+pub struct Runner {
+    builder: Arc<Builder>,
+    pub sandbox: Sandbox,
+    pub(super) jury: Sandbox,
+    /// How many work side by side, this one included.
+    workers: usize,
+}
+
+impl Runner {
+    pub fn new(builder: &Arc<Builder>, cancel: &Cancel) -> Self {
+        Self {
+            builder: Arc::clone(builder),
+            sandbox: Sandbox::new(cancel),
+            jury: Sandbox::new(cancel),
+            workers: 1,
+        }
+    }
+
+    /// For a pool of so many workers, or of one.
+    pub fn team(builder: &Arc<Builder>, cancel: &Cancel, workers: usize) -> Vec<Self> {
+        let member = |_| {
+            let mut runner = Self {
+                workers,
+                ..Self::new(builder, cancel)
+            };
+            runner.sandbox.warm_up();
+            runner
+        };
+        (0..workers.max(1)).map(member).collect()
+    }
+
+    pub fn build(&mut self, request: BuildRequest<'_>) -> Result<Built> {
+        let _shared = timing_lock::share();
+        self.builder.build(&mut self.sandbox, request)
+    }
+
+    /// Builds a program that the work cannot go on without.
+    pub fn require(&mut self, request: BuildRequest<'_>) -> Result<Program> {
+        Ok(self
+            .build(request)?
+            .map_err(|failure| failure.naming(&request.source.path))?)
+    }
+}
+
+/// A built solution, and what it is judged by.
+pub struct Prepared {
+    pub problem: Arc<Problem>,
+    pub jury: Arc<Jury>,
+    pub program: Program,
+}
+
+impl Prepared {
+    pub fn new(problem: &Arc<Problem>, jury: Arc<Jury>, program: Program) -> Self {
+        Self {
+            problem: Arc::clone(problem),
+            jury,
+            program,
+        }
+    }
+
+    /// The problem's limits, widened for what a debug build's checks cost.
+    pub fn limits(&self) -> Limits {
+        let limits = self.problem.limits;
+        match self.program.profile() {
+            Profile::Normal => limits,
+            Profile::Debug => Limits {
+                time: limits.time.times(5.0),
+                memory: Bytes(2 * limits.memory.0 + Bytes::mib(512).0),
+                ..limits
+            },
+        }
+    }
+
+    /// Gives the verdict that the case would have with the machine to itself.
+    pub fn judge(&self, runner: &mut Runner, case: &Case) -> Result<CaseResult> {
+        Ok(self.judge_keeping(runner, case, None)?.0)
+    }
+
+    /// Like [`Self::judge`], and keeps the run's whole texts in `folder`.
+    pub fn judge_keeping(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        folder: Option<&UserPath>,
+    ) -> Result<(CaseResult, Option<CaseFiles>)> {
+        let input = match usable_input(&self.problem, case) {
+            Ok(input) => input,
+            Err(fault) => {
+                return Ok((
+                    CaseResult::new(&case.name, Verdict::Je, text::visible(fault), None),
+                    None,
+                ));
+            }
+        };
+        let attempt = |runner: &mut Runner, slowdown| -> Result<_> {
+            let start = |folder| Recording::start(folder, &self.problem, case, &input);
+            let recording = folder.map(start).transpose()?;
+            let attempt = Attempt {
+                slowdown,
+                recording: recording.as_ref(),
+                ..Attempt::new(self, case, &input)
+            };
+            let (result, _) = attempt.judge(runner)?;
+            Ok((result, recording.map(Recording::finish).transpose()?))
+        };
+        if runner.workers > 1 {
+            let _shared = timing_lock::share();
+            let judged = attempt(runner, MOST_SLOWDOWN)?;
+            if !timing_lock::is_in_doubt(&judged.0, self.limits().time, runner.workers) {
+                return Ok(judged);
+            }
+        }
+        let _alone = timing_lock::alone();
+        attempt(runner, 1.0)
+    }
+
+    /// Runs it for its output, which is copied to `out`. Nothing checks that output, so AC means
+    /// only that the run went well.
+    pub fn produce(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        out: &mut dyn Write,
+        stderr: Option<Echo<'_>>,
+    ) -> Result<CaseResult> {
+        let input = self.problem.as_fed(&case.input)?;
+        let _shared = timing_lock::share();
+        Attempt::new(self, case, &input)
+            .produce(runner, stderr, |output| Ok(io::copy(output, out)?))
+    }
+
+    /// Judges an output that is already at hand. The result has no times.
+    pub fn check(&self, runner: &mut Runner, case: &Case, output: &[u8]) -> Result<CaseResult> {
+        Attempt::new(self, case, &self.problem.as_fed(&case.input)?).check(runner, output)
+    }
+
+    /// Runs a case again, for how it ends and for its stderr, with the user's own paths in it.
+    pub(super) fn rerun(&self, runner: &mut Runner, case: &Case) -> Result<(CaseResult, String)> {
+        let _shared = timing_lock::share();
+        Attempt::new(self, case, &self.problem.as_fed(&case.input)?).judge(runner)
+    }
+}

@@ -1,0 +1,77 @@
+//! Keeps the whole texts of a run in a folder, for a front end to show.
+
+use std::cell::RefCell;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+
+use anyhow::{Context, Result};
+
+use crate::event::CaseFiles;
+use crate::path::UserPath;
+use crate::workspace::{Case, Data, Problem};
+
+pub struct Recording {
+    pub output: Track,
+    pub stderr: Track,
+    files: CaseFiles,
+}
+
+impl Recording {
+    /// `input` is the case's, as the solution is fed it.
+    pub fn start(folder: &UserPath, problem: &Problem, case: &Case, input: &Data) -> Result<Self> {
+        let unwritable = || format!("cannot write in {folder}");
+        let path = |name| folder.join(name).to_path_buf();
+        let create = |name| File::create(path(name)).with_context(unwritable);
+        let track =
+            |name| create(name).map(|file| Track(Ok((file, problem.limits.output.0)).into()));
+        fs::create_dir_all(folder).with_context(unwritable)?;
+        input.copy_to(&mut create("input")?, problem.cleaning())?;
+        if let Some(answer) = &case.answer {
+            answer.copy_to(&mut create("answer")?, problem.cleaning())?;
+        }
+        Ok(Self {
+            output: track("output")?,
+            stderr: track("stderr")?,
+            files: CaseFiles {
+                input: path("input"),
+                answer: case.answer.as_ref().map(|_| path("answer")),
+                output: path("output"),
+                stderr: path("stderr"),
+            },
+        })
+    }
+
+    pub fn finish(self) -> Result<CaseFiles> {
+        let written = self.output.0.into_inner().and(self.stderr.0.into_inner());
+        written.with_context(|| format!("cannot write {}", self.files.output.display()))?;
+        Ok(self.files)
+    }
+}
+
+/// A file, and how many more bytes it takes. A failure to write waits here until the run is over,
+/// so that it cannot pass for the solution's.
+pub struct Track(RefCell<io::Result<(File, u64)>>);
+
+impl Track {
+    pub fn add(&self, bytes: &[u8]) {
+        let mut state = self.0.borrow_mut();
+        if let Ok((file, room)) = &mut *state {
+            let kept = &bytes[..(bytes.len() as u64).min(*room) as usize];
+            *room -= kept.len() as u64;
+            if let Err(error) = file.write_all(kept) {
+                *state = Err(error);
+            }
+        }
+    }
+}
+
+/// Adds what is read through it to a track.
+pub struct Tee<'a>(pub &'a mut dyn Read, pub &'a Track);
+
+impl Read for Tee<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0
+            .read(buffer)
+            .inspect(|&count| self.1.add(&buffer[..count]))
+    }
+}

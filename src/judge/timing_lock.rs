@@ -1,0 +1,39 @@
+//! Keeps parallel work from changing a verdict: a result near the time limit is rerun alone.
+//!
+//! There is one lock for the process, since all its operations share one machine.
+
+use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use crate::results::CaseResult;
+use crate::units::Time;
+use crate::verdict::Verdict;
+
+/// Sharing a machine can make a run this many times slower, but not more: a run that takes longer
+/// than that is too slow alone as well.
+pub const MOST_SLOWDOWN: f64 = 2.0;
+/// A run that ends between this share of the limit and the most slowdown is in doubt.
+const NEAR_THE_LIMIT: f64 = 0.9;
+
+static TIMING_LOCK: RwLock<()> = RwLock::new(());
+
+/// To be held during any heavy work, and never twice by one thread.
+pub fn share() -> RwLockReadGuard<'static, ()> {
+    TIMING_LOCK.read().unwrap()
+}
+
+/// Waits until no other heavy work is going on, and keeps any from starting.
+pub fn alone() -> RwLockWriteGuard<'static, ()> {
+    TIMING_LOCK.write().unwrap()
+}
+
+/// Whether a run among so many workers might have ended otherwise with the machine to itself.
+pub fn is_in_doubt(result: &CaseResult, limit: Time, workers: usize) -> bool {
+    let is_near = (limit.times(NEAR_THE_LIMIT)..=limit.times(MOST_SLOWDOWN)).contains(&result.cpu);
+    // With more workers than cores, a starved run cannot be told from an idle one.
+    let may_have_starved = || {
+        result.cpu < limit
+            && result.wall > limit
+            && std::thread::available_parallelism().is_ok_and(|cores| workers > cores.get())
+    };
+    is_near || matches!(result.verdict, Verdict::Tle | Verdict::Je) && may_have_starved()
+}

@@ -1,0 +1,72 @@
+//! Makes new inputs from a problem's description.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+
+use super::Pending;
+use crate::input::Size;
+use crate::ops::Context;
+use crate::units::counted;
+use crate::workspace::{Case, Cleaning, Data, Problem};
+
+/// The smallest case, a largest one, and then edge, random and largest cases in turn, none a
+/// repeat of a case that exists.
+pub fn generated(
+    cx: Context<'_>,
+    problem: &Problem,
+    group: &str,
+    count: usize,
+) -> Result<Vec<Pending>> {
+    let description = problem.described()?;
+    let fingerprint = |input: &Data| -> Result<u128> {
+        Ok(xxhash_rust::xxh3::xxh3_128(
+            &problem.as_fed(input)?.read(Cleaning::TrailingBlanks)?,
+        ))
+    };
+    let mut known: HashSet<_> = problem
+        .cases
+        .iter()
+        .flat_map(|case| fingerprint(&case.input))
+        .collect();
+    let turns = [
+        ("edge", Size::Edge),
+        ("random", Size::UpTo(10)),
+        ("edge", Size::Edge),
+        ("random", Size::UpTo(1000)),
+        ("largest", Size::Largest),
+    ];
+    let kinds = [("edge", Size::Smallest), ("largest", Size::Largest)]
+        .into_iter()
+        .chain(turns.into_iter().cycle());
+    let mut pending: Vec<Pending> = Vec::new();
+    for ((kind, size), seed) in kinds
+        .zip(problem.cases.len() as u64 * 1000..)
+        .take(20 * count + 100)
+    {
+        if pending.len() == count {
+            break;
+        }
+        let input = Data::from(description.generate(seed, size)?.as_bytes());
+        if known.insert(fingerprint(&input)?) {
+            let taken: Vec<_> = pending.iter().map(|pending| &*pending.case.name).collect();
+            let place = problem.place_next_case(&format!("{group}/{kind}-"), &taken)?;
+            pending.push(Pending {
+                case: Case::new(&place.name, input, None),
+                place: Some(place),
+            });
+        }
+    }
+    ensure!(
+        !pending.is_empty(),
+        "the description gave no input that {} does not have already",
+        problem.id
+    );
+    if pending.len() < count {
+        cx.notice(format!(
+            "the description gave only {}",
+            counted(pending.len(), "new input")
+        ));
+    }
+    Ok(pending)
+}

@@ -1,0 +1,206 @@
+//! Adds test cases, and has them answered where they come without an answer.
+
+mod answer;
+mod generate;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+
+use self::answer::{answer, cross_check};
+use self::generate::generated;
+use super::run::Stdin;
+use super::{Context, Purpose, Selection};
+use crate::event::Event;
+use crate::workspace::{Case, Checker, Cleaning, Data, NewCase, Problem, write_atomically};
+
+pub struct Request<'a> {
+    /// Of one problem.
+    pub selection: Selection,
+    pub cases: NewCases<'a>,
+    /// The case's name or, for generated cases, their group.
+    pub name: Option<String>,
+    /// Replace a case of the same name, and keep an answer that other solutions disagree with.
+    pub force: bool,
+}
+
+pub enum NewCases<'a> {
+    /// One, from these files. `-` is stdin, as is no input at all.
+    Given {
+        input: Option<PathBuf>,
+        answer: Option<PathBuf>,
+        stdin: &'a dyn Stdin,
+    },
+    /// The inputs that lack an answer.
+    Unanswered,
+    /// So many, from the input description.
+    Generated(usize),
+}
+
+pub enum Added {
+    Cases(usize),
+    /// Nothing was written.
+    SolutionsDisagree,
+}
+
+/// A case on its way to the disk.
+struct Pending {
+    case: Case,
+    /// `None` when the input is already in place.
+    place: Option<NewCase>,
+}
+
+impl Request<'_> {
+    pub fn run(&self, cx: Context<'_>) -> Result<Added> {
+        let plan = &self.selection.load(cx, Purpose::Add)?[0];
+        let problem = &plan.problem;
+        problem.ensure_changeable()?;
+        let mut pending = match &self.cases {
+            NewCases::Given {
+                input,
+                answer,
+                stdin,
+            } => vec![self.given(cx, problem, input.as_deref(), answer.as_deref(), *stdin)?],
+            NewCases::Unanswered => unanswered(problem),
+            NewCases::Generated(count) => generated(
+                cx,
+                problem,
+                self.name.as_deref().unwrap_or("generated"),
+                *count,
+            )?,
+        };
+        for Pending { case, .. } in &pending {
+            problem.validate(&case.input)?;
+        }
+        if pending.iter().any(|pending| pending.case.answer.is_none()) {
+            answer(cx, plan, &mut pending)?;
+            if !cross_check(cx, plan, &pending)? && !self.force {
+                return Ok(Added::SolutionsDisagree);
+            }
+        }
+        pending.iter().try_for_each(|it| save(cx, problem, it))?;
+        Ok(Added::Cases(pending.len()))
+    }
+
+    fn given(
+        &self,
+        cx: Context<'_>,
+        problem: &Problem,
+        input: Option<&Path>,
+        answer: Option<&Path>,
+        stdin: &dyn Stdin,
+    ) -> Result<Pending> {
+        let place = match &self.name {
+            Some(name) => problem.place_case(name, self.force)?,
+            None => problem.place_next_case("", &[])?,
+        };
+        let dash = Path::new("-");
+        let (is_named, input) = (input.is_some(), input.unwrap_or(dash));
+        let is_pasted = input == dash && stdin.is_terminal();
+        ensure!(
+            is_pasted || input != dash || answer != Some(dash),
+            "only one of the input and the answer can come from a pipe"
+        );
+        let mut input = read(cx, input, stdin, "the input")?;
+        ensure!(
+            is_named || !input.read(Cleaning::TrailingBlanks)?.is_empty(),
+            "there is no input on stdin: give --input FILE"
+        );
+        let mut answer = answer
+            .map(|file| read(cx, file, stdin, "the answer"))
+            .transpose()?;
+        if problem.signature().is_some() {
+            let (arguments, output) = split_example(&input)?;
+            let labelled = answer
+                .as_ref()
+                .map(split_example)
+                .transpose()?
+                .and_then(|(_, output)| output);
+            (input, answer) = (arguments, labelled.or(answer).or(output));
+        }
+        // A sample usually comes with its answer, and a solution not named the reference may be wrong.
+        if answer.is_none() && is_pasted && problem.reference.is_none() && !problem.is_interactive()
+        {
+            let pasted = stdin.read("the answer (or nothing, to have a solution write it)")?;
+            answer = (!pasted.trim_ascii().is_empty()).then(|| Data::from(&pasted[..]));
+        }
+        if let (Some(answer), Checker::Compare(rules)) = (&answer, &problem.check.checker) {
+            let compared = rules.compare(answer.open(problem.cleaning())?, &b""[..]);
+            compared
+                .map_err(|why| anyhow!("cannot use {} as the answer: {why}", answer.shown()))?;
+        }
+        Ok(Pending {
+            case: Case::new(&place.name, input, answer),
+            place: Some(place),
+        })
+    }
+}
+
+/// Reads at once whatever can be read only once: stdin, a pipe, `<(command)`.
+fn read(cx: Context<'_>, given: &Path, stdin: &dyn Stdin, what: &str) -> Result<Data> {
+    let file = cx.path(given);
+    let bytes = if given == Path::new("-") {
+        stdin.read(what)?
+    } else if file.is_file() {
+        return Ok(Data::File(file));
+    } else {
+        std::fs::read(&file).with_context(|| format!("cannot read {file}"))?
+    };
+    Ok(Data::from(&bytes[..]))
+}
+
+/// Parts an example, as LeetCode prints it, into what comes before `Output:` and what after.
+fn split_example(example: &Data) -> Result<(Data, Option<Data>)> {
+    let text = format!(
+        "\n{}",
+        String::from_utf8_lossy(&example.read(Cleaning::LineEnds)?)
+    );
+    let Some((input, rest)) = text.split_once("\nOutput") else {
+        return Ok((example.clone(), None));
+    };
+    let output = rest
+        .split("\nExplanation")
+        .next()
+        .unwrap_or(rest)
+        .trim_start_matches(':');
+    Ok((
+        input.trim().as_bytes().into(),
+        Some(output.trim().as_bytes().into()),
+    ))
+}
+
+fn unanswered(problem: &Problem) -> Vec<Pending> {
+    let cases = problem.cases.iter().filter(|case| case.answer.is_none());
+    cases
+        .map(|case| Pending {
+            case: case.clone(),
+            place: None,
+        })
+        .collect()
+}
+
+fn save(cx: Context<'_>, problem: &Problem, Pending { case, place }: &Pending) -> Result<()> {
+    let answer = case
+        .answer
+        .as_ref()
+        .context("the case has no answer")?
+        .read(problem.cleaning())?;
+    let written = match (place, &case.input) {
+        (Some(place), input) => {
+            place.write(&input.read(problem.cleaning())?, &answer)?;
+            vec![place.input.to_string(), place.answer.to_string()]
+        }
+        (None, Data::File(input)) => {
+            let path = input.with_extension("out");
+            write_atomically(&path, &answer, false)?;
+            vec![path.to_string()]
+        }
+        (None, Data::Bytes(_)) => bail!("{} has no file to put an answer beside", case.name),
+    };
+    cx.send(Event::Saved {
+        case: case.name.clone(),
+        written,
+        rerun: None,
+    });
+    Ok(())
+}

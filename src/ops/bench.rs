@@ -1,0 +1,232 @@
+//! Ranks solutions by CPU time.
+//!
+//! Runs go one at a time, in rounds that take each solution in turn, so that whatever else slows
+//! the machine slows them all alike. Every run is judged: a wrong answer has no time.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use super::{Context, Purpose, Selection};
+use crate::build::BuildFailure;
+use crate::event::{Activity, Event, Outline};
+use crate::judge::{Jury, Prepared, Runner};
+use crate::units::{Bytes, Time, as_kib, as_millis};
+use crate::verdict::Verdict;
+use crate::workspace::{Case, Plan, Solution};
+
+/// Unless a number is asked for: at least the fewest rounds, and more while time remains.
+const FEWEST_ROUNDS: usize = 3;
+const MOST_ROUNDS: usize = 15;
+const BUDGET: Duration = Duration::from_secs(8);
+
+/// The JSON of `bench`.
+#[derive(Serialize)]
+pub struct Ranking {
+    version: u32,
+    #[serde(skip)]
+    pub problem: Outline,
+    pub id: String,
+    pub rounds: usize,
+    pub cases: Vec<String>,
+    /// The fastest first, and those without a time last.
+    pub solutions: Vec<Ranked>,
+}
+
+#[derive(Serialize)]
+pub struct Ranked {
+    pub name: String,
+    pub path: String,
+    pub verdict: Verdict,
+    /// Its `expect:` comment allows the verdict.
+    pub ok: bool,
+    /// Why it has no time.
+    pub message: String,
+    #[serde(flatten)]
+    pub timing: Option<Timing>,
+}
+
+/// Of one round: the CPU time of all the cases together.
+#[derive(Clone, Copy, Serialize)]
+pub struct Timing {
+    #[serde(rename = "median_ms", with = "as_millis")]
+    pub median: Time,
+    /// The median distance from the median.
+    #[serde(rename = "spread_ms", with = "as_millis")]
+    pub spread: Time,
+    #[serde(rename = "min_ms", with = "as_millis")]
+    min: Time,
+    #[serde(rename = "max_ms", with = "as_millis")]
+    max: Time,
+    /// The median, over that of the fastest solution.
+    pub ratio: f64,
+    #[serde(rename = "memory_kib", with = "as_kib")]
+    pub memory: Bytes,
+}
+
+struct Contender<'a> {
+    solution: &'a Solution,
+    /// Gone once it has failed.
+    program: Option<Prepared>,
+    entry: Ranked,
+    times: Vec<Duration>,
+    memory: Bytes,
+}
+
+pub fn rank(cx: Context<'_>, selection: &Selection, rounds: Option<usize>) -> Result<Ranking> {
+    let plans = selection.load(cx, Purpose::Rank)?;
+    ensure!(
+        plans.len() == 1,
+        "these files are for different problems: name one problem first"
+    );
+    let plan @ Plan { problem, cases, .. } = &plans[0];
+    ensure!(
+        !cases.is_empty(),
+        "there are no test cases in {}",
+        problem.tests
+    );
+    let on_progress = |round, name: &String| {
+        cx.send(Event::Progress(Activity::Ranking {
+            round,
+            solution: name.clone(),
+        }))
+    };
+    let mut runner = cx.runner();
+    let jury = Jury::build(&mut runner, problem)??;
+    let mut contenders = Vec::new();
+    for solution in &plan.solutions {
+        on_progress(0, &solution.name);
+        let built = runner.build(problem.solution_build(&solution.source, plan.profile))?;
+        let built = built.map(|program| Prepared::new(problem, Arc::clone(&jury), program));
+        contenders.push(Contender::new(solution, built));
+    }
+
+    // The first round warms the caches and weeds out the failures, and does not count.
+    let mut started = Instant::now();
+    let mut done = 0;
+    for round in 0..=rounds.unwrap_or(MOST_ROUNDS) {
+        if rounds.is_none() && round > FEWEST_ROUNDS && started.elapsed() > BUDGET {
+            break;
+        }
+        for contender in &mut contenders {
+            on_progress(round, &contender.solution.name);
+            contender.race(&mut runner, cases)?;
+        }
+        if round == 0 {
+            contenders
+                .iter_mut()
+                .for_each(|contender| contender.times.clear());
+            started = Instant::now();
+        }
+        done = round;
+    }
+
+    let mut solutions: Vec<_> = contenders.into_iter().map(Contender::into_entry).collect();
+    solutions.sort_by_key(|entry| {
+        (
+            entry.timing.is_none(),
+            entry.timing.map(|timing| timing.median),
+        )
+    });
+    let fastest = solutions
+        .first()
+        .and_then(|entry| entry.timing)
+        .map(|timing| timing.median.0);
+    for (timing, fastest) in solutions
+        .iter_mut()
+        .filter_map(|entry| entry.timing.as_mut().zip(fastest))
+    {
+        timing.ratio = timing
+            .median
+            .0
+            .div_duration_f64(fastest.max(Duration::from_micros(1)));
+    }
+    Ok(Ranking {
+        version: 1,
+        id: problem.id.clone(),
+        rounds: done,
+        problem: Outline::of_plan(plan),
+        cases: cases.iter().map(|case| case.name.clone()).collect(),
+        solutions,
+    })
+}
+
+impl<'a> Contender<'a> {
+    fn new(solution: &'a Solution, built: Result<Prepared, BuildFailure>) -> Self {
+        let (verdict, message) = match &built {
+            Ok(_) => (Verdict::Ac, String::new()),
+            Err(BuildFailure::Rejected(_)) => (
+                Verdict::Ce,
+                "it does not compile: `arbiter judge` shows why".to_owned(),
+            ),
+            Err(BuildFailure::Unsupported(why)) => (Verdict::Skip, why.to_string()),
+        };
+        let entry = Ranked {
+            name: solution.name.clone(),
+            path: solution.path.clone(),
+            verdict,
+            ok: solution.expectation.permits("", verdict),
+            message,
+            timing: None,
+        };
+        Self {
+            solution,
+            program: built.ok(),
+            entry,
+            times: Vec::new(),
+            memory: Bytes(0),
+        }
+    }
+
+    fn race(&mut self, runner: &mut Runner, cases: &[Case]) -> Result<()> {
+        let Some(program) = &self.program else {
+            return Ok(());
+        };
+        let mut total = Duration::ZERO;
+        for case in cases {
+            let result = program.judge(runner, case)?;
+            if result.verdict != Verdict::Ac {
+                self.entry.verdict = result.verdict;
+                self.entry.ok = self
+                    .solution
+                    .expectation
+                    .permits(&case.name, result.verdict);
+                self.entry.message = format!("on {}, {}", case.name, result.message);
+                self.program = None;
+                return Ok(());
+            }
+            total += result.cpu.0;
+            self.memory = self.memory.max(result.memory);
+        }
+        self.times.push(total);
+        Ok(())
+    }
+
+    fn into_entry(mut self) -> Ranked {
+        self.entry.timing = self.program.map(|_| {
+            let middle = median(&mut self.times);
+            let mut distances: Vec<_> = self
+                .times
+                .iter()
+                .map(|time| time.abs_diff(middle))
+                .collect();
+            Timing {
+                median: Time(middle),
+                spread: Time(median(&mut distances)),
+                min: Time(self.times[0]),
+                max: Time(self.times[self.times.len() - 1]),
+                ratio: 1.0,
+                memory: self.memory,
+            }
+        });
+        self.entry
+    }
+}
+
+/// Leaves `times` sorted.
+fn median(times: &mut [Duration]) -> Duration {
+    times.sort();
+    (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2
+}

@@ -1,0 +1,102 @@
+//! How every operation tells of a failure: the evidence at once, and the cause when it is found.
+
+use anyhow::Result;
+
+use super::Context;
+use crate::event::Event;
+use crate::judge::{self, Runner};
+use crate::results::{Cause, Failure};
+use crate::verdict::Verdict;
+use crate::workspace::{Case, Overrides, Plan, Solution};
+
+/// Each explanation costs a debug build, and nobody reads more than a few.
+const MOST_EXPLAINED: usize = 8;
+
+pub struct Failures<'a> {
+    cx: Context<'a>,
+    runner: Runner,
+    /// What the failures came about under, or `None` if no command would run them again.
+    overrides: Option<&'a Overrides>,
+    /// How many more are told of without an explanation, before those that get one.
+    skipped: usize,
+    told: usize,
+}
+
+impl<'a> Failures<'a> {
+    pub fn new(cx: Context<'a>, overrides: Option<&'a Overrides>) -> Self {
+        Self {
+            cx,
+            runner: cx.runner(),
+            overrides,
+            skipped: 0,
+            told: 0,
+        }
+    }
+
+    /// Explains the last few of so many failures, rather than the first.
+    pub fn explaining_last_of(self, count: usize) -> Self {
+        Self {
+            skipped: count.saturating_sub(MOST_EXPLAINED),
+            ..self
+        }
+    }
+
+    /// `run` is what failed, if there is such a thing to run again.
+    pub fn tell(
+        &mut self,
+        failure: Failure,
+        run: Option<(&Plan, &Solution, &Case)>,
+    ) -> Result<Cause> {
+        let Failure {
+            problem,
+            solution,
+            verdict,
+            ..
+        } = failure.clone();
+        self.cx.send(Event::Failed(failure));
+        let mut cause = Cause::default();
+        if let Some((plan, solution, case)) = run.filter(|_| verdict != Verdict::Je) {
+            cause.rerun = self
+                .overrides
+                .map(|it| rerun_command(self.cx, plan, solution, &case.name, it));
+            if (self.skipped..self.skipped + MOST_EXPLAINED).contains(&self.told) {
+                cause.explanation = judge::explain(
+                    &mut self.runner,
+                    &plan.problem,
+                    &solution.source,
+                    case,
+                    verdict,
+                )?;
+            }
+        }
+        self.told += 1;
+        self.cx.send(Event::Explained {
+            problem,
+            solution,
+            cause: cause.clone(),
+        });
+        Ok(cause)
+    }
+}
+
+/// The command that runs one case again, just as it ran under `overrides`.
+pub fn rerun_command(
+    cx: Context<'_>,
+    plan: &Plan,
+    solution: &Solution,
+    case: &str,
+    overrides: &Overrides,
+) -> String {
+    let (problem, file) = (&plan.problem, &solution.source.path);
+    let is_implied = cx.workspace().problem_of(file).as_ref() == Some(&problem.id);
+    let mut words = vec!["run".to_owned()];
+    words.extend(problem.address().filter(|_| !is_implied).map(str::to_owned));
+    words.push(file.to_string());
+    if case.starts_with('-') {
+        words.push(format!("--case={case}"));
+    } else {
+        words.extend(["--case".to_owned(), case.to_owned()]);
+    }
+    words.extend(overrides.as_flags(&file.base()));
+    cx.session.command(&words)
+}

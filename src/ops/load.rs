@@ -1,0 +1,344 @@
+//! The one loader: from what the user named to plans. It applies a running contest's hiding, the
+//! overrides and a measured time limit, and sends the notices.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Context, time_limit};
+use crate::build::Profile;
+use crate::event::Outline;
+use crate::language::Source;
+use crate::path::UserPath;
+use crate::verdict::{Expectation, Verdict};
+use crate::workspace::{Case, Overrides, Plan, Problem, Solution, is_package, package_of};
+use crate::{practice, text};
+
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// `PROBLEM [FILE…]` or `FILE…`, as typed. To verify, `PROBLEM…` in place of the first.
+    pub targets: Vec<PathBuf>,
+    /// Names, groups or globs. With none, every case is wanted.
+    pub cases: Vec<String>,
+    pub overrides: Overrides,
+}
+
+/// What the plans are for, which decides the solutions of a problem that is named alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Those that should pass, of which there must be some.
+    Judge,
+    /// Those that are right, if slow.
+    Rank,
+    /// All. Shards would each measure their own time limit, so they need one stated.
+    Verify { is_sharded: bool },
+    /// Those that should pass, to check new cases with.
+    Add,
+}
+
+/// A problem, the files named for it, and what its reader had to say.
+struct Found {
+    problem: Problem,
+    named: Vec<Solution>,
+    notices: Vec<String>,
+}
+
+impl Selection {
+    pub fn load(&self, cx: Context<'_>, purpose: Purpose) -> Result<Vec<Plan>> {
+        let found = self.find(cx, purpose)?.into_iter();
+        let plans = found.map(|found| self.plan(cx, found, purpose));
+        self.narrow_cases(plans.collect::<Result<_>>()?)
+    }
+
+    /// The plan of the one solution that `[PROBLEM] FILE` stands for.
+    pub fn load_one(&self, cx: Context<'_>) -> Result<Plan> {
+        match <[Plan; 1]>::try_from(self.load(cx, Purpose::Judge)?) {
+            Ok([plan]) if plan.solutions.len() == 1 => Ok(plan),
+            _ => bail!("name one source file: FILE, or PROBLEM FILE"),
+        }
+    }
+
+    fn find(&self, cx: Context<'_>, purpose: Purpose) -> Result<Vec<Found>> {
+        let (workspace, here) = (cx.workspace(), &cx.workspace().base);
+        let verifies = matches!(purpose, Purpose::Verify { .. });
+        let by_path = |target: &PathBuf| Found::new(cx, &target.to_string_lossy());
+        match &self.targets[..] {
+            [] if is_package(here) => Ok(vec![Found::new(cx, ".")?]),
+            [] if verifies => workspace
+                .problem_ids()?
+                .iter()
+                .map(|id| Found::new(cx, id))
+                .collect(),
+            [] => match workspace.problem_of(here) {
+                Some(id) => Ok(vec![Found::new(cx, &id)?]),
+                None => bail!(
+                    "name a problem or a source file to judge: `arbiter list` shows the problems"
+                ),
+            },
+            [first, ..] if names_a_file(cx, first) => self.find_by_files(cx),
+            problems if verifies => problems.iter().map(by_path).collect(),
+            [first, files @ ..] => {
+                let mut found = by_path(first)?;
+                for file in files {
+                    found.named.push(solution(
+                        cx,
+                        &found.problem,
+                        file,
+                        self.overrides.language.as_deref(),
+                    )?);
+                }
+                Ok(vec![found])
+            }
+        }
+    }
+
+    fn find_by_files(&self, cx: Context<'_>) -> Result<Vec<Found>> {
+        let workspace = cx.workspace();
+        let mut all: Vec<Found> = Vec::new();
+        for target in &self.targets {
+            let file = cx.path(target);
+            ensure!(file.exists(), "{file} does not exist");
+            let id = practice::problem_of(workspace, &file)?.or(workspace.problem_of(&file));
+            let package = || package_of(&file).map(|it| it.to_string_lossy().into_owned());
+            let mut found = match id.or_else(package) {
+                Some(problem) => Found::new(cx, &problem)?,
+                None => {
+                    let (search, mut notices) = (self.overrides.tests.is_none(), Vec::new());
+                    let problem = workspace.lone_problem(&file, search, &mut notices)?;
+                    Found {
+                        problem,
+                        named: Vec::new(),
+                        notices,
+                    }
+                }
+            };
+            let solution = solution(
+                cx,
+                &found.problem,
+                target,
+                self.overrides.language.as_deref(),
+            )?;
+            let is_same = |known: &&mut Found| {
+                known.problem.id == found.problem.id
+                    && (self.overrides.tests.is_some()
+                        || known.problem.tests == found.problem.tests)
+            };
+            match all.iter_mut().find(is_same) {
+                Some(known) => known.named.push(solution),
+                None => {
+                    found.named.push(solution);
+                    all.push(found);
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    fn plan(&self, cx: Context<'_>, found: Found, purpose: Purpose) -> Result<Plan> {
+        let Found {
+            mut problem,
+            mut named,
+            mut notices,
+        } = found;
+        let overrides = &self.overrides;
+        if named.is_empty() {
+            named = self.usual_solutions(cx, &problem, purpose, &mut notices)?;
+        }
+        notices.drain(..).for_each(|notice| cx.notice(notice));
+        overrides.apply_limits(&mut problem);
+        match purpose {
+            Purpose::Add if overrides.tests.is_none() => problem.ensure_changeable()?,
+            Purpose::Verify { is_sharded: true } => ensure!(
+                problem.unmeasured.is_none(),
+                "{} states no time limit, and shards would each measure their own: \
+                 write one in its .timelimit, or give --time-limit",
+                problem.id
+            ),
+            _ => {}
+        }
+        time_limit::measure(cx, &mut problem)?;
+        if let Some(tests) = &overrides.tests {
+            practice::guard_tests(cx.workspace(), tests)?;
+            problem.use_tests(tests, &mut notices)?;
+        }
+        overrides.apply_check(&mut problem, cx.workspace())?;
+        notices.drain(..).for_each(|notice| cx.notice(notice));
+        Ok(Plan::new(problem, named, overrides.profile))
+    }
+
+    fn usual_solutions(
+        &self,
+        cx: Context<'_>,
+        problem: &Problem,
+        purpose: Purpose,
+        notices: &mut Vec<String>,
+    ) -> Result<Vec<Solution>> {
+        let (id, language) = (&problem.id, self.overrides.language.as_deref());
+        let is_about_limits =
+            |it: &Verdict| matches!(it, Verdict::Ac | Verdict::Tle | Verdict::Mle);
+        let mut solutions = problem.solutions.clone();
+        solutions.retain(|Solution { expectation, .. }| match purpose {
+            Purpose::Judge | Purpose::Add => expectation.should_pass(),
+            Purpose::Rank => expectation.required.iter().all(is_about_limits),
+            Purpose::Verify { .. } => true,
+        });
+        if problem.is_in_contest && purpose == Purpose::Judge {
+            let files = practice::files_for(cx.workspace(), problem)?;
+            solutions = files
+                .iter()
+                .map(|file| solution(cx, problem, file, None))
+                .collect::<Result<_>>()?;
+        }
+        if let Some(name) = language {
+            let (language, count) = (cx.workspace().languages.named(name)?, solutions.len());
+            solutions.retain(|it| {
+                language.owns(&it.source.path) || it.source.language.name == language.name
+            });
+            solutions
+                .iter_mut()
+                .for_each(|it| it.source.language = Arc::clone(language));
+            if let left_out @ 1.. = count - solutions.len() {
+                notices.push(format!(
+                    "{id}: {left_out} of {count} solutions left out, not being in {}",
+                    language.name
+                ));
+            }
+        }
+        match purpose {
+            _ if !solutions.is_empty() => Ok(solutions),
+            Purpose::Verify { .. } | Purpose::Add => Ok(solutions),
+            _ if let Some(name) = language => {
+                bail!("{id} has no solution in {name} to run: name a file")
+            }
+            Purpose::Rank if problem.is_in_contest => {
+                bail!("{id} is in a running contest, so name the files to rank")
+            }
+            Purpose::Rank => bail!("{id} has no solutions to rank"),
+            Purpose::Judge if problem.is_package() => {
+                bail!("{id} has no accepted submission that can be run: name a file to judge")
+            }
+            Purpose::Judge => bail!(
+                "{id} has no solution that should pass: put one in solutions/{id}, or name a file to judge"
+            ),
+        }
+    }
+
+    /// Keeps the cases that match any pattern, and the plans that have some.
+    fn narrow_cases(&self, plans: Vec<Plan>) -> Result<Vec<Plan>> {
+        if self.cases.is_empty() {
+            return Ok(plans);
+        }
+        for pattern in &self.cases {
+            let cases = || plans.iter().flat_map(|plan| &plan.cases);
+            if !cases().any(|case| case.matches(pattern)) {
+                let nearest = text::did_you_mean(pattern, cases().map(|case| &*case.name));
+                bail!("no case matches `{pattern}`.{nearest}");
+            }
+        }
+        let is_wanted = |case: &&Case| self.cases.iter().any(|pattern| case.matches(pattern));
+        let narrow = |plan: Plan| {
+            let cases: Vec<_> = plan.cases.iter().filter(is_wanted).cloned().collect();
+            (!cases.is_empty()).then(|| plan.with_cases(cases))
+        };
+        Ok(plans.into_iter().filter_map(narrow).collect())
+    }
+}
+
+impl Found {
+    fn new(cx: Context<'_>, target: &str) -> Result<Self> {
+        let mut notices = Vec::new();
+        let mut problem = cx.workspace().problem(target, &mut notices)?;
+        practice::hide(cx.workspace(), &mut problem, &mut notices);
+        Ok(Self {
+            problem,
+            named: Vec::new(),
+            notices,
+        })
+    }
+}
+
+/// A problem to be told about, not judged: nothing is measured, and there are no notices.
+pub fn problem(cx: Context<'_>, target: &str) -> Result<Problem> {
+    Ok(Found::new(cx, target)?.problem)
+}
+
+/// The workspace's problems, and whether all could be read. One that cannot costs only itself.
+pub fn outlines(cx: Context<'_>) -> Result<(Vec<Outline>, bool)> {
+    let ids = cx.workspace().problem_ids()?;
+    if ids.is_empty() {
+        cx.notice(
+            "there are no problems yet: start one with `arbiter new ID` or `arbiter import SOURCE`",
+        );
+    }
+    let problems = (ids.iter()).flat_map(|id| problem(cx, id).inspect_err(|error| cx.error(error)));
+    let outlines: Vec<_> = problems.map(|problem| Outline::of(&problem)).collect();
+    let is_whole = outlines.len() == ids.len();
+    Ok((outlines, is_whole))
+}
+
+/// The plan of a contest's submission. It has every case, and no notice gives one away.
+pub fn submission(cx: Context<'_>, id: &str, file: &UserPath) -> Result<Plan> {
+    let solution = Solution {
+        name: file.name(),
+        path: file.to_string(),
+        source: Source::new(file, &cx.workspace().languages)?,
+        // An `expect:` comment has no say in a contest.
+        expectation: Expectation::default(),
+    };
+    let mut problem = cx.workspace().problem(id, &mut Vec::new())?;
+    time_limit::measure(cx, &mut problem)?;
+    Ok(Plan::new(problem, vec![solution], Profile::Normal))
+}
+
+/// A file by its path, or one of the problem's solutions by its name, in `language` if one is given.
+pub fn solution(
+    cx: Context<'_>,
+    problem: &Problem,
+    given: &Path,
+    language: Option<&str>,
+) -> Result<Solution> {
+    let (workspace, file) = (cx.workspace(), cx.path(given));
+    let real = file.canonicalize().ok();
+    let is_meant = |solution: &&Solution| match &real {
+        Some(real) => solution
+            .source
+            .path
+            .canonicalize()
+            .is_ok_and(|own| own == *real),
+        None => Path::new(&solution.name) == given,
+    };
+    let language = language.map(|name| workspace.languages.named(name).cloned());
+    match (
+        problem.solutions.iter().find(is_meant).cloned(),
+        language.transpose()?,
+    ) {
+        (Some(mut own), language) => {
+            own.source.language = language.unwrap_or(own.source.language);
+            Ok(own)
+        }
+        (None, _) if real.is_none() => {
+            let names = problem.solutions.iter().map(|solution| &*solution.name);
+            bail!(
+                "{} does not exist.{}",
+                given.display(),
+                text::did_you_mean(&file.name(), names)
+            )
+        }
+        (None, Some(language)) => Solution::load(
+            workspace,
+            Source {
+                path: file,
+                language,
+            },
+        ),
+        (None, None) => Solution::load(workspace, Source::new(&file, &workspace.languages)?),
+    }
+}
+
+fn names_a_file(cx: Context<'_>, target: &Path) -> bool {
+    let (workspace, file) = (cx.workspace(), cx.path(target));
+    let is_source =
+        file.is_file() || !file.exists() && workspace.languages.of_file(&file).is_some();
+    is_source && !workspace.has_problem(&target.to_string_lossy())
+}

@@ -1,0 +1,26 @@
+//! The operations. Each takes a [`Context`] and a request, tells what happens in events, and
+//! returns what came of it. None reads an argument or prints.
+
+pub mod add;
+pub mod bench;
+pub mod debug;
+pub mod doctor;
+mod failure;
+pub mod import;
+pub mod init;
+pub mod judge;
+pub mod listen;
+pub mod load;
+pub mod merge;
+pub mod new;
+pub mod practice;
+mod reference;
+pub mod run;
+mod session;
+pub mod stress;
+mod time_limit;
+pub mod verify;
+pub mod watch;
+
+pub use load::{Purpose, Selection};
+pub use session::{Context, Invocation, Session};

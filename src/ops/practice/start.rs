@@ -1,0 +1,98 @@
+//! Starts a contest, with statements and blank templates in a new folder.
+
+use anyhow::{Result, ensure};
+
+use crate::ops::{Context, load};
+use crate::path::UserPath;
+use crate::practice::{Handout, MOST_PROBLEMS, Span};
+use crate::units::counted;
+use crate::workspace::Problem;
+
+const USUAL_COUNT: usize = 3;
+
+pub struct Start {
+    /// With none, `count` are picked.
+    pub problems: Vec<String>,
+    pub count: Option<usize>,
+    pub duration: Span,
+    pub language: Option<String>,
+    /// The text of a problem's statement file.
+    pub statement: fn(&Problem) -> Result<String>,
+}
+
+pub struct Opening {
+    pub number: u32,
+    pub duration: Span,
+    /// Each with its template.
+    pub problems: Vec<(Problem, UserPath)>,
+}
+
+impl Start {
+    pub fn run(&self, cx: Context<'_>) -> Result<Opening> {
+        let (workspace, (practice, history)) = (cx.workspace(), super::open(cx)?);
+        history.ensure_idle()?;
+        let language = workspace.language_or_default(self.language.as_deref())?;
+        let prepare = |target: &String| {
+            let problem = load::problem(cx, target)?;
+            let id = problem.id.clone();
+            ensure!(
+                !problem.is_package(),
+                "{id} is a Kattis package, judged in place: a contest needs a copy made by `arbiter import`"
+            );
+            ensure!(
+                !problem.cases.is_empty(),
+                "{id} has no cases to judge a submission on: add some with `arbiter add`"
+            );
+            let handout = Handout {
+                problem: id,
+                statement: (self.statement)(&problem)?,
+                template: workspace.template(language, problem.signature())?,
+            };
+            Ok((handout, problem))
+        };
+        ensure!(
+            self.problems.len() <= MOST_PROBLEMS,
+            "a contest has at most {MOST_PROBLEMS} problems"
+        );
+        let chosen = match &self.problems[..] {
+            [] => self.pick(cx, &practice.candidates(&history)?, prepare)?,
+            named => named.iter().map(prepare).collect::<Result<_>>()?,
+        };
+        let (handouts, problems): (Vec<_>, Vec<_>) = chosen.into_iter().unzip();
+        for (index, Problem { id, .. }) in problems.iter().enumerate() {
+            ensure!(
+                problems[..index].iter().all(|other| other.id != *id),
+                "{id} is named twice"
+            );
+        }
+        let (number, files) = practice.start(&handouts, language.extension(), self.duration)?;
+        Ok(Opening {
+            number,
+            duration: self.duration,
+            problems: problems.into_iter().zip(files).collect(),
+        })
+    }
+
+    /// The first candidates that can be prepared.
+    fn pick<T>(
+        &self,
+        cx: Context<'_>,
+        candidates: &[String],
+        prepare: impl Fn(&String) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let wanted = self.count.unwrap_or(USUAL_COUNT);
+        let usable = candidates.iter().flat_map(|id| {
+            prepare(id).inspect_err(|error| cx.notice(format!("{id} is passed over: {error:#}")))
+        });
+        let picked: Vec<_> = usable.take(wanted).collect();
+        ensure!(
+            !picked.is_empty(),
+            "there is no problem to practise on: bring some in with `arbiter import SOURCE`"
+        );
+        if self.count.is_some() && picked.len() < wanted {
+            let found = counted(picked.len(), "problem");
+            cx.notice(format!("only {found} could be picked, not {wanted}"));
+        }
+        Ok(picked)
+    }
+}

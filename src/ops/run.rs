@@ -1,0 +1,176 @@
+//! Runs one solution on one input, with its output passed through.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, bail};
+
+use super::failure::Failures;
+use super::{Context, Selection};
+use crate::build::{BuildFailure, Profile, Program};
+use crate::event::Event;
+use crate::exec::Echo;
+use crate::judge::{Jury, Prepared, Runner};
+use crate::results::CaseResult;
+use crate::text;
+use crate::verdict::Verdict;
+use crate::workspace::{Case, Data, Plan};
+
+/// What a front end calls its stdin: a pipe, or a person who can be asked for a text.
+pub trait Stdin {
+    fn is_terminal(&self) -> bool;
+    /// A person is asked for it as `what`.
+    fn read(&self, what: &str) -> Result<Vec<u8>>;
+}
+
+pub struct Request<'a> {
+    /// Of one file, and at most one case. Without a case, the input is `stdin`.
+    pub selection: Selection,
+    pub stdin: &'a dyn Stdin,
+}
+
+/// A built solution and the case for it.
+pub(super) struct Ready {
+    pub plan: Plan,
+    pub program: Program,
+    pub case: Case,
+}
+
+impl Request<'_> {
+    pub fn run(
+        &self,
+        cx: Context<'_>,
+        stdout: &mut dyn Write,
+        stderr: Echo<'_>,
+    ) -> Result<Verdict> {
+        let mut runner = cx.runner();
+        let profile = self.selection.overrides.profile;
+        let Some(Ready {
+            plan,
+            program,
+            case,
+        }) = self.prepare(cx, &mut runner, profile)?
+        else {
+            return Ok(Verdict::Ce);
+        };
+        let (problem, solution) = (&plan.problem, &plan.solutions[0]);
+        let prepared = Prepared::new(problem, Jury::build(&mut runner, problem)??, program);
+        let mut result = if problem.is_interactive() {
+            prepared.judge(&mut runner, &case)?
+        } else {
+            pass_through(&mut runner, &prepared, &case, stdout, stderr)?
+        };
+        let (verdict, failure) = (result.verdict, result.failure(&problem.id, solution));
+        // Nothing has accepted the output of a case with no answer.
+        result.ok &= verdict == Verdict::Ac && (case.answer.is_some() || problem.is_interactive());
+        cx.send(Event::Case {
+            problem: problem.id.clone(),
+            solution: solution.path.clone(),
+            index: 0,
+            result,
+            files: None,
+        });
+        if verdict != Verdict::Ac {
+            Failures::new(cx, None).tell(failure, Some((&plan, solution, &case)))?;
+        }
+        Ok(verdict)
+    }
+
+    /// `None` if it does not compile.
+    pub(super) fn prepare(
+        &self,
+        cx: Context<'_>,
+        runner: &mut Runner,
+        profile: Profile,
+    ) -> Result<Option<Ready>> {
+        let plan = self.selection.load_one(cx)?;
+        let named = self
+            .selection
+            .cases
+            .first()
+            .map(|name| only_case(&plan, name))
+            .transpose()?;
+        let (problem, solution) = (&plan.problem, &plan.solutions[0]);
+        let program = match runner.build(problem.solution_build(&solution.source, profile))? {
+            Ok(program) => program,
+            Err(BuildFailure::Rejected(message)) => {
+                cx.send(Event::Built {
+                    problem: problem.id.clone(),
+                    solution: solution.path.clone(),
+                    verdict: Some(Verdict::Ce),
+                    message: text::visible_lines(message),
+                });
+                return Ok(None);
+            }
+            Err(unsupported) => bail!(unsupported.naming(&solution.source.path)),
+        };
+        let what = if problem.is_interactive() {
+            "the interactor's input"
+        } else {
+            "the input"
+        };
+        let case = match named {
+            Some(case) => case,
+            None => Case::new("stdin", Data::from(&self.stdin.read(what)?[..]), None),
+        };
+        Ok(Some(Ready {
+            plan,
+            program,
+            case,
+        }))
+    }
+}
+
+fn only_case(plan: &Plan, name: &str) -> Result<Case> {
+    match (
+        plan.cases.iter().find(|case| case.name == name),
+        &plan.cases[..],
+    ) {
+        (Some(case), _) | (None, [case]) => Ok(case.clone()),
+        (None, cases) => bail!(
+            "`{name}` matches several cases, such as {} and {}: name one",
+            cases[0].name,
+            cases[1].name
+        ),
+    }
+}
+
+/// Writes to a writer, and keeps a copy if there is somewhere to keep it.
+struct Copying<'a>(&'a mut dyn Write, Option<Vec<u8>>);
+
+impl Write for Copying<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(bytes)?;
+        self.1
+            .as_mut()
+            .map_or(Ok(bytes.len()), |kept| kept.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+fn pass_through(
+    runner: &mut Runner,
+    prepared: &Prepared,
+    case: &Case,
+    stdout: &mut dyn Write,
+    stderr: Echo<'_>,
+) -> Result<CaseResult> {
+    if let Some(fault) = &case.fault {
+        bail!("{fault}");
+    }
+    let show_stderr = |bytes: &[u8]| match str::from_utf8(bytes) {
+        Ok(_) => stderr(prepared.program.localise(bytes).as_bytes()),
+        Err(_) => stderr(bytes),
+    };
+    let mut output = Copying(stdout, case.answer.is_some().then(Vec::new));
+    let mut result = prepared.produce(runner, case, &mut output, Some(&show_stderr))?;
+    result.evidence = None;
+    if let (Verdict::Ac, Some(output)) = (result.verdict, output.1) {
+        let checked = prepared.check(runner, case, &output)?;
+        (result.verdict, result.message, result.evidence) =
+            (checked.verdict, checked.message, checked.evidence);
+    }
+    Ok(result)
+}

@@ -1,0 +1,145 @@
+//! What operations work with.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::build::{Builder, Cache};
+use crate::cancel::Cancel;
+use crate::event::{Event, Sink};
+use crate::exec;
+use crate::judge::{Judge, Runner};
+use crate::path::UserPath;
+use crate::text;
+use crate::workspace::Workspace;
+
+/// How the judge was started.
+#[derive(Clone)]
+pub struct Invocation {
+    /// Where the user works.
+    pub base: UserPath,
+    /// How they named that folder, if it is not the one that their shell is in.
+    pub directory: Option<PathBuf>,
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// A workspace, and the means to build in it.
+pub struct Session {
+    pub invocation: Invocation,
+    pub workspace: Workspace,
+    pub builder: Arc<Builder>,
+}
+
+impl Session {
+    const MOST_WORKERS: usize = 128;
+
+    /// In the workspace around the base folder or, failing that, around the file `target`.
+    pub fn open(invocation: &Invocation, target: Option<&Path>) -> Result<Self> {
+        let base = &invocation.base;
+        let mut workspace = Workspace::find(base)?;
+        if let Some(file) = target.map(|target| base.join(target))
+            && workspace.root().is_err()
+            && file.is_file()
+        {
+            workspace = Workspace::find(&file.real()?)?;
+        }
+        let cache = Cache::open(base, workspace.settings.cache_limit)?;
+        Ok(Self {
+            invocation: invocation.clone(),
+            builder: Builder::new(cache, base).into(),
+            workspace,
+        })
+    }
+
+    /// Runs an operation, and then the housekeeping that must not delay its results.
+    pub fn run<T>(
+        &self,
+        sink: &dyn Sink,
+        cancel: &Cancel,
+        operation: impl FnOnce(Context<'_>) -> T,
+    ) -> T {
+        let outcome = operation(Context {
+            session: self,
+            sink,
+            cancel,
+        });
+        if !cancel.is_raised() {
+            self.builder.tidy_up();
+        }
+        outcome
+    }
+
+    pub fn workers(&self) -> usize {
+        let jobs = (self.invocation.jobs).or_else(|| std::thread::available_parallelism().ok());
+        exec::make_room_for(jobs.map_or(1, NonZeroUsize::get).min(Self::MOST_WORKERS))
+    }
+
+    /// A command that the user can paste where they gave this one.
+    pub fn command(&self, arguments: &[impl AsRef<str>]) -> String {
+        let mut words = vec!["arbiter".to_owned()];
+        if let Some(directory) = &self.invocation.directory {
+            words.extend(["-C".to_owned(), directory.display().to_string()]);
+        }
+        words.extend(arguments.iter().map(|word| word.as_ref().to_owned()));
+        text::command_line(&words)
+    }
+}
+
+/// One operation's session, where its events go, and what stops it.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub session: &'a Session,
+    pub sink: &'a dyn Sink,
+    pub cancel: &'a Cancel,
+}
+
+impl<'a> Context<'a> {
+    pub fn workspace(self) -> &'a Workspace {
+        &self.session.workspace
+    }
+
+    /// A path that the user gave.
+    pub fn path(self, given: impl AsRef<Path>) -> UserPath {
+        self.workspace().base.join(given)
+    }
+
+    pub fn send(self, event: Event) {
+        self.sink.send(event);
+    }
+
+    pub fn notice(self, message: impl Into<String>) {
+        let message = message.into();
+        self.send(Event::Notice { message });
+    }
+
+    /// Tells of an error that the operation outlives.
+    pub fn error(self, error: &anyhow::Error) {
+        let message = format!("{error:#}");
+        self.send(Event::Error { message });
+    }
+
+    /// For work on the side, whose events would be taken for the operation's own.
+    pub fn quiet(self) -> Self {
+        Self {
+            sink: &|_| {},
+            ..self
+        }
+    }
+
+    pub fn runner(self) -> Runner {
+        Runner::new(&self.session.builder, self.cancel)
+    }
+
+    pub fn judge(self) -> Judge<'a> {
+        Judge {
+            builder: &self.session.builder,
+            sink: self.sink,
+            cancel: self.cancel,
+            workers: self.session.workers(),
+            fail_fast: false,
+            keep: None,
+        }
+    }
+}

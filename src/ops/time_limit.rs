@@ -1,0 +1,77 @@
+//! Finds the time limit of a package that states none, by running the jury's solutions.
+
+use std::fs;
+
+use anyhow::Result;
+
+use super::Context;
+use crate::build::Profile;
+use crate::event::{Activity, Event};
+use crate::judge::Judge;
+use crate::units::Time;
+use crate::verdict::Verdict;
+use crate::workspace::{Inputs, Plan, Problem, Solution, write_atomically};
+
+/// A solution that needs longer for one case is taken to be stuck.
+const LONGEST_RUN: Time = Time::seconds(30);
+
+/// Gives the problem a time limit if it has none, and says where that came from.
+pub fn measure(cx: Context<'_>, problem: &mut Problem) -> Result<()> {
+    let Some(rule) = problem.unmeasured.take() else {
+        return Ok(());
+    };
+    let origin = match slowest_run(cx, problem, &rule.solutions)? {
+        Some((slowest, name)) => {
+            problem.limits.time = rule.limit(slowest);
+            format!(
+                "{} times the {slowest} of {name}, rounded up",
+                rule.multiplier
+            )
+        }
+        None => "the default, since no accepted submission passes here".to_owned(),
+    };
+    let (id, limit) = (&problem.id, problem.limits.time);
+    cx.notice(format!(
+        "{id} states no time limit, so it is {limit}: {origin}"
+    ));
+    Ok(())
+}
+
+/// The slowest run and whose it was, or `None` if none of the solutions ran well. It is
+/// remembered, so that the limit is instant and steady until one of its inputs changes.
+fn slowest_run(
+    cx: Context<'_>,
+    problem: &Problem,
+    solutions: &[Solution],
+) -> Result<Option<(Time, String)>> {
+    let mut problem = problem.clone();
+    problem.limits.time = LONGEST_RUN;
+    let plan = Plan::new(problem, solutions.to_vec(), Profile::Normal);
+    let builder = &cx.session.builder;
+    let inputs = Inputs::of(cx.workspace(), builder, std::slice::from_ref(&plan))?;
+    let languages = Vec::from_iter(solutions.iter().map(|it| &it.source.language.name));
+    let note = cx.path(builder.note(&("slowest run", inputs.stamps(), languages)));
+    if let Ok(Ok(known)) = fs::read(&note).map(|json| serde_json::from_slice(&json)) {
+        return Ok(Some(known));
+    }
+    cx.send(Event::Progress(Activity::Measuring {
+        problem: plan.problem.id.clone(),
+    }));
+    let judge = Judge {
+        fail_fast: true,
+        ..cx.quiet().judge()
+    };
+    let (mut slowest, mut is_complete) = (None, true);
+    for solution in solutions {
+        let report = judge.run(&[plan.clone().with_solutions(vec![solution.clone()])])?;
+        for result in report.solutions() {
+            is_complete &= !matches!(result.verdict, Verdict::Skip | Verdict::Je);
+            slowest = slowest.max(result.ok.then(|| (result.cpu, result.name.clone())));
+        }
+    }
+    if let Some(slowest) = slowest.as_ref().filter(|_| is_complete) {
+        // Without the note, it is only measured again.
+        _ = write_atomically(&note, &serde_json::to_vec(slowest)?, true);
+    }
+    Ok(slowest)
+}

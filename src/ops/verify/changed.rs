@@ -1,0 +1,141 @@
+//! `verify --changed REV`: asks git what differs, and keeps the solutions that depend on it.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::ops::Session;
+use crate::workspace::{Inputs, Plan};
+
+/// How the files on disk differ from a commit.
+pub struct Change {
+    /// The commit's full hash.
+    pub base: String,
+    /// Absolute. A renamed file is here under both its names.
+    paths: BTreeSet<PathBuf>,
+}
+
+impl Change {
+    /// Since `HEAD` parted from `revision`, so that later work on that branch does not count.
+    pub fn since(revision: &str, workspace: &Path) -> Result<Self> {
+        let top = git(workspace, &["rev-parse", "--show-toplevel"])
+            .context("--changed needs the workspace to be in a git repository")?;
+        let top = Path::new(OsStr::from_bytes(top.strip_suffix(b"\n").unwrap_or(&top)));
+
+        // From here on git is given hashes alone, so nothing typed can become one of its options.
+        let commit = format!("{revision}^{{commit}}");
+        let commit = (!revision.starts_with('-'))
+            .then(|| hash(top, &["rev-parse", "--verify", &commit]))
+            .flatten()
+            .with_context(|| {
+                format!(
+                    "git knows no commit `{revision}`: check the name, or fetch it \
+                     (actions/checkout needs `fetch-depth: 0`)"
+                )
+            })?;
+        // A shallow clone may lack the point of parting.
+        let base = hash(top, &["merge-base", &commit, "HEAD"]).unwrap_or(commit);
+
+        let listings = [
+            git(
+                top,
+                &[
+                    "diff",
+                    "--name-only",
+                    "-z",
+                    "--no-renames",
+                    "--ignore-submodules=none",
+                    &base,
+                    "--",
+                ],
+            )?,
+            git(top, &["ls-files", "-z", "--others", "--exclude-standard"])?,
+            // Git cannot say that an ignored solution is unchanged.
+            git(
+                workspace,
+                &[
+                    "ls-files",
+                    "-z",
+                    "--others",
+                    "--full-name",
+                    "--",
+                    "solutions",
+                ],
+            )?,
+        ];
+        let names = listings
+            .iter()
+            .flat_map(|listing| listing.split(|&byte| byte == 0));
+        let paths = names
+            .filter(|name| !name.is_empty())
+            .map(|name| top.join(OsStr::from_bytes(name)))
+            .collect();
+        Ok(Self { base, paths })
+    }
+
+    /// Keeps the solutions whose verdicts the change could alter.
+    pub fn keep_touched(mut self, session: &Session, plans: Vec<Plan>) -> Result<Vec<Plan>> {
+        for statement in plans.iter().flat_map(|plan| &plan.problem.statement) {
+            self.paths.remove(&**statement);
+        }
+        let narrow = |plan: Plan| {
+            if self.touches(Inputs::default().add_problem(
+                &session.workspace,
+                &session.builder,
+                &plan.problem,
+            )?) {
+                return Ok(plan);
+            }
+            let mut touched = Vec::new();
+            for solution in &plan.solutions {
+                if self.touches(Inputs::default().add_solution(
+                    &session.builder,
+                    &plan.problem,
+                    solution,
+                )?) {
+                    touched.push(solution.clone());
+                }
+            }
+            Ok(plan.with_solutions(touched))
+        };
+        plans.into_iter().map(narrow).collect()
+    }
+
+    /// A change inside an input counts, and so does one above it: git names a submodule, or a link
+    /// to a folder, and none of the files within. A broken link counts too, since the change may
+    /// have broken it.
+    fn touches(&self, inputs: &Inputs) -> bool {
+        inputs.paths().iter().any(|input| {
+            let next = self.paths.range::<PathBuf, _>(input..).next();
+            next.is_some_and(|changed| changed.starts_with(input))
+                || input.ancestors().any(|above| self.paths.contains(above))
+                || input.is_symlink() && !input.exists()
+        })
+    }
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+    let output = Command::new("git")
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output()
+        .context("cannot run git: is it installed?")?;
+    ensure!(
+        output.status.success(),
+        "git says: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
+    Ok(output.stdout)
+}
+
+/// The one hash that a git command prints, if it does.
+fn hash(folder: &Path, arguments: &[&str]) -> Option<String> {
+    let output = String::from_utf8(git(folder, arguments).ok()?).ok()?;
+    let hash = output.trim();
+    (!hash.is_empty() && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| hash.to_owned())
+}

@@ -1,0 +1,101 @@
+//! Holds every solution, the deliberately wrong ones too, to its expectation.
+
+mod changed;
+mod shard;
+
+use anyhow::{Result, ensure};
+
+pub use shard::Part;
+
+use self::changed::Change;
+use super::{Context, Purpose, judge};
+use crate::results::{Report, RunOptions};
+use crate::workspace::{Case, Plan, Solution};
+
+pub struct Request {
+    pub judging: judge::Request,
+    /// Solutions whose toolchain is missing may go unjudged.
+    pub skip_missing: bool,
+    /// Only the solutions touched since the work branched from this git revision.
+    pub changed: Option<String>,
+    pub shard: Option<Part>,
+}
+
+impl Request {
+    pub fn run(&self, cx: Context<'_>) -> Result<Report> {
+        let is_sharded = self.shard.is_some();
+        let mut plans = self
+            .judging
+            .selection
+            .load(cx, Purpose::Verify { is_sharded })?;
+        for idle in plans.extract_if(.., |plan| plan.solutions.is_empty()) {
+            cx.notice(format!("{} has no solutions to verify", idle.problem.id));
+        }
+        ensure!(
+            !plans.is_empty(),
+            "there are no solutions to verify: put some in solutions/PROBLEM"
+        );
+        plans.iter().try_for_each(check_groups)?;
+
+        let mut options = RunOptions {
+            needs_every_toolchain: !self.skip_missing,
+            ..RunOptions::default()
+        };
+        if let Some(revision) = &self.changed {
+            let change = Change::since(revision, cx.workspace().root()?)?;
+            options.changed_since = Some(change.base.clone());
+            plans = change.keep_touched(cx.session, plans)?;
+        }
+        if let Some(part) = self.shard {
+            let flags = self
+                .judging
+                .selection
+                .overrides
+                .as_flags(&cx.workspace().base);
+            options.shard = Some(part.describe(cx.session, &plans, &flags)?);
+            plans = part.keep_own(plans);
+        }
+        let plans = plans.into_iter().filter(|plan| !plan.solutions.is_empty());
+        let plans: Vec<_> = plans.map(validate_inputs).collect();
+        self.judging.judge_under(cx, &plans, options, |it| !it.ok)
+    }
+}
+
+/// An invalid input becomes a judge error on its case.
+fn validate_inputs(plan: Plan) -> Plan {
+    let validate = |case: Case| {
+        let invalid = || plan.problem.validate(&case.input).err();
+        Case {
+            fault: case
+                .fault
+                .or_else(|| invalid().map(|error| format!("{error:#}"))),
+            ..case
+        }
+    };
+    Plan {
+        cases: plan.cases.into_iter().map(validate).collect(),
+        ..plan
+    }
+}
+
+fn check_groups(
+    Plan {
+        problem, solutions, ..
+    }: &Plan,
+) -> Result<()> {
+    for Solution {
+        expectation, path, ..
+    } in solutions
+    {
+        ensure!(
+            expectation.group.is_none()
+                || problem
+                    .cases
+                    .iter()
+                    .any(|case| expectation.covers(&case.name)),
+            "{path} says `expect: {expectation}`, but {} has no such group of cases",
+            problem.id
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! Paths that do not depend on the process's working folder, and can name themselves in a message.
+
+use std::fmt;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+/// An absolute path. It is displayed as the user would type it in the folder where they work, its
+/// *base*, which every path made from it inherits.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UserPath {
+    path: PathBuf,
+    base: Arc<Path>,
+}
+
+impl UserPath {
+    /// The base folder itself, which must be absolute.
+    pub fn of_base(folder: &Path) -> Self {
+        Self {
+            path: folder.to_owned(),
+            base: folder.into(),
+        }
+    }
+
+    pub fn base(&self) -> Self {
+        self.join(&self.base)
+    }
+
+    /// As with [`Path::join`], an absolute `path` replaces this one.
+    pub fn join(&self, path: impl AsRef<Path>) -> Self {
+        Self {
+            path: self.path.join(path).components().collect(),
+            base: Arc::clone(&self.base),
+        }
+    }
+
+    /// The folder that it is in.
+    pub fn folder(&self) -> Self {
+        self.join(self.parent().unwrap_or(self))
+    }
+
+    pub fn with_extension(&self, extension: &str) -> Self {
+        self.join(self.path.with_extension(extension))
+    }
+
+    /// Its last part, as text.
+    pub fn name(&self) -> String {
+        let name = self.file_name().unwrap_or_default();
+        name.to_string_lossy().into_owned()
+    }
+
+    /// With no link and no `..` in it.
+    pub fn real(&self) -> Result<Self> {
+        let real = self.canonicalize();
+        Ok(self.join(real.with_context(|| format!("cannot read {self}"))?))
+    }
+}
+
+impl Deref for UserPath {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl AsRef<Path> for UserPath {
+    fn as_ref(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// Relative, when it lies in or near the base.
+impl fmt::Display for UserPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut bases = self.base.ancestors().take(3).enumerate();
+        let relative = bases.find_map(|(ups, base)| {
+            base.parent()?;
+            Some(Path::new(&"../".repeat(ups)).join(self.strip_prefix(base).ok()?))
+        });
+        match relative.as_deref().unwrap_or(self).to_string_lossy() {
+            text if text.is_empty() => f.write_str("."),
+            text if text.starts_with('-') => write!(f, "./{text}"),
+            text => f.write_str(&text),
+        }
+    }
+}

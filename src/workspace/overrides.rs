@@ -1,0 +1,127 @@
+//! What takes the place of a problem's own settings for one command.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{CheckKeys, Checker, Flow, ModeName, Problem, Workspace};
+use crate::build::Profile;
+use crate::language::Source;
+use crate::path::UserPath;
+use crate::units::{Bytes, Time};
+
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub tests: Option<UserPath>,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Bytes>,
+    pub output_limit: Option<Bytes>,
+    pub check: CheckKeys,
+    /// The language to build the solutions in.
+    pub language: Option<String>,
+    pub profile: Profile,
+}
+
+impl Overrides {
+    pub fn apply_limits(&self, problem: &mut Problem) {
+        problem.unmeasured.take_if(|_| self.time_limit.is_some());
+        problem.limits =
+            (problem.limits).with(self.time_limit, self.memory_limit, self.output_limit);
+    }
+
+    /// Reaches every case, those with a check of their own too.
+    pub fn apply_check(&self, problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+        let Workspace {
+            base, languages, ..
+        } = workspace;
+        let keys = &self.check;
+        let has_jury =
+            matches!(problem.check.checker, Checker::Programs(_)) || problem.is_interactive();
+        match (keys.mode, &keys.program, &keys.interactor) {
+            (None, None, None) => {}
+            // The protocol stays, and so does whatever checks the interactor's record.
+            (None, None, Some(interactor)) if has_jury => {
+                problem.flow = Flow::Interactive(Source::new(&base.join(interactor), languages)?);
+            }
+            _ => {
+                let mode = keys.mode.or(Some(ModeName::Testlib));
+                let (check, interactor) = CheckKeys {
+                    mode,
+                    ..keys.clone()
+                }
+                .resolve(base, None, languages)?;
+                ensure!(
+                    interactor.is_some() || !problem.is_interactive(),
+                    "this problem is interactive, so --mode and --checker need --interactor too"
+                );
+                problem.check = check;
+                problem.cases.iter_mut().for_each(|case| case.check = None);
+                if let Some(interactor) = interactor {
+                    problem.flow = Flow::Interactive(interactor);
+                }
+                return Ok(());
+            }
+        }
+        let own = problem.cases.iter_mut().flat_map(|case| &mut case.check);
+        let checks = own.map(Arc::make_mut).chain([&mut problem.check]);
+        for check in checks.filter(|_| keys.tunes_comparison()) {
+            match &mut check.checker {
+                Checker::Compare(comparison) => keys.tune(comparison)?,
+                Checker::Programs(_) => {
+                    bail!("this problem has a checker program, which decides what is accepted")
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The flags that would bring about the same again.
+    pub fn as_flags(&self, base: &UserPath) -> Vec<String> {
+        let Self {
+            tests,
+            time_limit,
+            memory_limit,
+            output_limit,
+            check,
+            language,
+            profile,
+        } = self;
+        let path = |path| base.join(path).to_string();
+        let valued = [
+            ("--tests", tests.as_ref().map(UserPath::to_string)),
+            (
+                "--time-limit",
+                time_limit.map(|time| format!("{}ms", time.as_millis())),
+            ),
+            ("--memory-limit", memory_limit.map(Bytes::exactly)),
+            ("--output-limit", output_limit.map(Bytes::exactly)),
+            (
+                "--mode",
+                check.mode.map(|mode| format!("{mode:?}").to_lowercase()),
+            ),
+            (
+                "--tolerance",
+                check.tolerance.map(|error| error.to_string()),
+            ),
+            (
+                "--any-order",
+                check.any_order.map(|levels| levels.to_string()),
+            ),
+            ("--checker", check.program.as_ref().map(path)),
+            ("--interactor", check.interactor.as_ref().map(path)),
+            ("--lang", language.clone()),
+        ];
+        let switches = [
+            ("--ignore-case", check.ignore_case),
+            ("--sanitize", *profile == Profile::Debug),
+        ];
+        let valued = valued
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        let switches = switches.into_iter().filter(|&(_, is_on)| is_on);
+        valued
+            .flatten()
+            .chain(switches.map(|(flag, _)| flag.to_owned()))
+            .collect()
+    }
+}

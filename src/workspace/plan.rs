@@ -1,0 +1,43 @@
+//! What is to be judged of one problem.
+
+use std::sync::Arc;
+
+use super::{Case, Problem, Solution};
+use crate::build::Profile;
+
+/// A problem, which no longer changes, and a choice of cases and solutions. They need not be the
+/// problem's own.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub problem: Arc<Problem>,
+    pub cases: Vec<Case>,
+    pub solutions: Vec<Solution>,
+    pub profile: Profile,
+    /// Some of the problem's cases are left out, so a solution that should fail need not.
+    pub is_partial: bool,
+}
+
+impl Plan {
+    /// Of all its cases.
+    pub fn new(problem: Problem, solutions: Vec<Solution>, profile: Profile) -> Self {
+        Self {
+            cases: problem.cases.clone(),
+            problem: Arc::new(problem),
+            solutions,
+            profile,
+            is_partial: false,
+        }
+    }
+
+    pub fn with_cases(self, cases: Vec<Case>) -> Self {
+        Self {
+            cases,
+            is_partial: true,
+            ..self
+        }
+    }
+
+    pub fn with_solutions(self, solutions: Vec<Solution>) -> Self {
+        Self { solutions, ..self }
+    }
+}
