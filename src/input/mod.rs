@@ -18,8 +18,11 @@ mod state;
 mod tests;
 mod write;
 
+use std::fmt;
 use std::ops::{ControlFlow, Range};
 
+use generate::Plan;
+pub use generate::Shape;
 use rules::Rules;
 
 /// How the values of an input are written down.
@@ -43,6 +46,30 @@ pub enum Size {
     UpTo(u64),
     /// Boundary values and degenerate shapes, varied by the seed, small to moderate in size.
     Edge,
+}
+
+/// The size of an input in the statement's words. It displays as `n = 200,000`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Measure {
+    pub name: String,
+    pub value: u64,
+}
+
+impl fmt::Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = self.value.to_string();
+        let groups = digits.as_bytes().rchunks(3).rev();
+        let groups: Vec<_> = groups.map(String::from_utf8_lossy).collect();
+        write!(f, "{} = {}", self.name, groups.join(","))
+    }
+}
+
+/// One of the largest inputs, or a smaller one of the same shape.
+#[derive(Clone, Debug)]
+pub struct Large {
+    pub text: String,
+    /// `None` if nothing in the description has a size, as with a fixed board.
+    pub size: Option<Measure>,
 }
 
 /// A mistake in a description.
@@ -91,6 +118,32 @@ impl Description {
     /// A valid input, always the same one for the same seed and size.
     pub fn generate(&self, seed: u64, size: Size) -> Result<String, GenerateError> {
         generate::generate(&self.rules, seed, size)
+    }
+
+    /// The shapes that make a difference to this input. The first has random values.
+    pub fn shapes(&self) -> Vec<Shape> {
+        Plan::new(&self.rules, Shape::Random).shapes()
+    }
+
+    /// A valid input of that shape, with its sizes at `fraction` (0 to 1) of their limits.
+    pub fn largest(&self, shape: Shape, fraction: f64, seed: u64) -> Result<Large, GenerateError> {
+        let plan = Plan::new(&self.rules, shape);
+        let text = generate::largest(&plan, fraction, seed)?;
+        let size = self.measure_by(&plan, text.as_bytes());
+        Ok(Large { text, size })
+    }
+
+    /// The size of a valid input; of its largest test, if it has several.
+    pub fn measure(&self, input: &[u8]) -> Option<Measure> {
+        self.measure_by(&Plan::new(&self.rules, Shape::Random), input)
+    }
+
+    fn measure_by(&self, plan: &Plan<'_>, input: &[u8]) -> Option<Measure> {
+        let var = plan.main()?;
+        Some(Measure {
+            name: self.rules.name_of(var),
+            value: read::greatest(&self.rules, input, var)?.unsigned_abs(),
+        })
     }
 
     /// The smallest input found for which `still_fails` holds.

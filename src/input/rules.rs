@@ -10,6 +10,8 @@ use super::expr::{Expr, Operator, Var};
 
 /// The most numbers and letters that an input may hold.
 pub const MAX_VALUES: i128 = 20_000_000;
+/// What messages call repeated lines that have no name.
+pub const UNNAMED_LIST: &str = "the list";
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -23,6 +25,62 @@ pub struct Rules {
 impl Rules {
     pub fn is_written(&self, node: &Node) -> bool {
         !matches!(node.kind, Kind::Number(var) if self.variables[var].implicit)
+    }
+
+    /// The count and the repetition, if the input is a number and then that many tests.
+    pub fn tests(&self) -> Option<(Var, &Repeat)> {
+        let [count, tests] = &self.nodes[..] else {
+            return None;
+        };
+        match (&count.kind, &tests.kind) {
+            (&Kind::Number(var), Kind::Repeat(repeat))
+                if repeat.count == Expr::Variable(var)
+                    && self.is_written(count)
+                    && (self.variables[var].counts_cases
+                        || count.name.eq_ignore_ascii_case("t"))
+                    && !self.variables.iter().any(|it| it.bounds.high.mentions(var)) =>
+            {
+                Some((var, repeat))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether values in these bounds are vertices or indices: their upper bound is a size.
+    pub fn is_index(&self, bounds: &Bounds) -> bool {
+        bounds.high.any(&|part| match *part {
+            Expr::Variable(var) => self.variables[var].is_size,
+            Expr::Position => true,
+            _ => false,
+        })
+    }
+
+    /// The least and greatest value that the bounds allow an expression.
+    pub fn extremes(&self, expr: &Expr) -> (i128, i128) {
+        expr.extremes(&|var| {
+            var.map_or((1, MAX_VALUES), |var| {
+                let bounds = &self.variables[var].bounds;
+                (self.extremes(&bounds.low).0, self.extremes(&bounds.high).1)
+            })
+        })
+    }
+
+    /// What a statement calls a number. A length that has no name is called after its array.
+    pub fn name_of(&self, var: Var) -> String {
+        fn measured(nodes: &[Node], var: Var) -> Option<&str> {
+            nodes.iter().find_map(|node| match &node.kind {
+                Kind::Array(array) if array.length.mentions(var) => Some(&*node.name),
+                Kind::Repeat(repeat) if repeat.count.mentions(var) => Some(&*node.name),
+                Kind::Repeat(repeat) => measured(&repeat.body, var),
+                _ => None,
+            })
+        }
+        match (&*self.variables[var].name, measured(&self.nodes, var)) {
+            ("", None | Some(UNNAMED_LIST)) => "lines".to_owned(),
+            ("", Some(array)) if self.json => format!("{array}.length"),
+            ("", Some(array)) => format!("|{array}|"),
+            (name, _) => name.to_owned(),
+        }
     }
 
     /// Whether one repetition of `body` is a JSON array of its own, like an edge.

@@ -29,10 +29,16 @@ impl<'a> WalkState<'a> {
     }
 
     fn exact(&self, expr: &Expr) -> i128 {
-        expr.evaluate(
-            &self.values,
-            self.loops.last().map_or(1, |innermost| innermost.position),
-        )
+        expr.evaluate(&self.values, self.position())
+    }
+
+    pub fn position(&self) -> i64 {
+        self.loops.last().map_or(1, |innermost| innermost.position)
+    }
+
+    /// Counting the current one.
+    pub fn positions_left(&self) -> i64 {
+        self.loops.last().map_or(1, |it| it.count - it.position + 1)
     }
 
     pub fn evaluate(&self, expr: &Expr) -> i64 {

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use super::sampler::{Sampler, width};
+use super::shape::Shape;
 use crate::input::graph::{Edge, identity};
 use crate::input::rules::GraphTraits;
 
@@ -62,7 +63,11 @@ pub fn build(
     }
 
     // Shuffling the labels of 10^9 vertices would cost more than the input.
-    let scramble = !sampler.is_smallest() && sampler.rng.u8(..4) > 0;
+    let scramble = match sampler.shape {
+        // A path is deepest from its end, and searches start at the first vertex.
+        Some(shape) => !matches!(shape, Shape::Path | Shape::Star),
+        None => !sampler.is_smallest() && sampler.rng.u8(..4) > 0,
+    };
     let mut labels: Vec<i64> = Vec::new();
     if scramble {
         sampler.rng.shuffle(&mut edges);
@@ -85,7 +90,11 @@ pub fn build(
 }
 
 fn tree(sampler: &mut Sampler, vertices: i64) -> Vec<Edge> {
-    let shape = sampler.wants_degenerate().then(|| sampler.rng.u8(..5));
+    let shape = match sampler.shape {
+        Some(Shape::Path) => Some(0),
+        Some(Shape::Star) => Some(2),
+        _ => sampler.wants_degenerate().then(|| sampler.rng.u8(..5)),
+    };
     let spine = (vertices + 1) / 2;
     let parent = |child: i64| match shape {
         Some(0 | 1) => child - 1,              // a path

@@ -29,7 +29,7 @@ fn is_monotone(condition: &Condition) -> bool {
 }
 
 /// The last value on the way from `good` to `bad` that passes the test.
-fn bisect(mut good: i64, mut bad: i64, mut passes: impl FnMut(i64) -> bool) -> i64 {
+pub fn bisect(mut good: i64, mut bad: i64, mut passes: impl FnMut(i64) -> bool) -> i64 {
     while good.abs_diff(bad) > 1 {
         let middle = good.midpoint(bad);
         if passes(middle) {

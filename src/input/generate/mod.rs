@@ -1,11 +1,16 @@
 //! Invents valid inputs.
 //!
 //! This walks the rules. `sampler` decides what the values look like, `feasible` keeps each number where
-//! the rest of the input can still be completed, and `edges` builds graphs.
+//! the rest of the input can still be completed, and `edges` builds graphs. For the largest inputs,
+//! `largest` plans the sizes and `shaped` chooses the values.
 
+mod collide;
 mod edges;
 mod feasible;
+mod largest;
 mod sampler;
+mod shape;
+mod shaped;
 
 use std::collections::HashSet;
 
@@ -16,17 +21,21 @@ use super::rules::{Array, Form, Graph, Kind, MAX_VALUES, Node, Repeat, Rules, Va
 use super::state::WalkState;
 use super::{GenerateError, Size, read, write};
 use edges::Direction;
+pub use largest::Plan;
 use sampler::Sampler;
+pub use shape::Shape;
+use shaped::Shaped;
 
 /// Looking ahead is not exact, so an attempt can reach a dead end.
 const ATTEMPTS: u32 = 40;
+const LEAST_FRACTION: f64 = 1e-6;
 const TRIES_FOR_A_DISTINCT_ROW: u32 = 200;
 
 type Result<T> = std::result::Result<T, GenerateError>;
 
 pub fn generate(rules: &Rules, seed: u64, size: Size) -> Result<String> {
     let mut rng = Rng::with_seed(seed);
-    let mut result = attempt(rules, Sampler::new(rng.fork(), size));
+    let mut result = attempt(rules, Sampler::new(rng.fork(), size), None);
     for retry in 1..ATTEMPTS {
         if result.is_ok() {
             break;
@@ -37,15 +46,29 @@ pub fn generate(rules: &Rules, seed: u64, size: Size) -> Result<String> {
             Size::Largest => Size::UpTo(1 << 16_u32.saturating_sub(retry / 2)),
             Size::UpTo(_) | Size::Edge => Size::UpTo((ATTEMPTS - retry).into()),
         };
-        result = attempt(rules, Sampler::new(rng.fork(), size));
+        result = attempt(rules, Sampler::new(rng.fork(), size), None);
     }
     result
 }
 
-fn attempt(rules: &Rules, sampler: Sampler) -> Result<String> {
+/// A plan can ask for more than exists, such as more distinct words than there are. Then the input
+/// is made smaller until it can be met.
+pub fn largest(plan: &Plan<'_>, mut fraction: f64, seed: u64) -> Result<String> {
+    let mut rng = Rng::with_seed(seed);
+    loop {
+        let sampler = Sampler::shaped(rng.fork(), plan.shape);
+        match attempt(plan.rules(), sampler, Some(Shaped::new(plan, fraction))) {
+            Err(_) if fraction > LEAST_FRACTION => fraction /= 2.0,
+            result => return result,
+        }
+    }
+}
+
+fn attempt(rules: &Rules, sampler: Sampler, shaped: Option<Shaped>) -> Result<String> {
     let mut generator = Generator {
         state: WalkState::new(rules),
         sampler,
+        shaped,
         room: 2 * MAX_VALUES as usize,
     };
     let text = write::write(rules, &generator.block(&rules.nodes)?);
@@ -68,6 +91,7 @@ fn dead_end(node: &Node, problem: impl Into<String>) -> GenerateError {
 struct Generator<'a> {
     state: WalkState<'a>,
     sampler: Sampler,
+    shaped: Option<Shaped>,
     /// How many more rows and items may be made, in case the parser's estimate was too low.
     room: usize,
 }
@@ -105,7 +129,9 @@ impl Generator<'_> {
             dead_end(node, format!("no value of {name} fits the rules"))
         };
         let range = feasible::range(&mut self.state, var).ok_or_else(no_value)?;
-        let target = if variable.is_size {
+        let target = if let Some(target) = self.shaped_number(var, range) {
+            target
+        } else if variable.is_size {
             let shares_limit =
                 variable.shares_a_limit || (variable.counts_cases && !rules.sum_depths.is_empty());
             self.sampler
@@ -143,10 +169,10 @@ impl Generator<'_> {
                 if low > high {
                     return Err(too_few());
                 }
-                items.push(
+                items.push(self.shaped_parent((low, high)).unwrap_or_else(|| {
                     self.sampler
-                        .number((low, high), array.bounds.decimals, true),
-                );
+                        .number((low, high), array.bounds.decimals, true)
+                }));
                 self.state.advance();
             }
             self.state.leave();

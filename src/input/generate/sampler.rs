@@ -7,10 +7,11 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
+use super::shape::{List, Shape};
 use crate::input::Size;
 use crate::input::rules::{Array, Form, simplest};
 
-type Interval = (i64, i64);
+pub type Interval = (i64, i64);
 
 /// Where in their range the values lie.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +46,10 @@ pub struct Sampler {
     /// The scale of lengths, and of small values.
     scale: i64,
     spread: Spread,
-    shape: Pattern,
+    pattern: Pattern,
+    /// The shape of a largest input, which the patterns give way to.
+    pub shape: Option<Shape>,
+    diversified: bool,
     /// How many letters of an alphabet are used; few make for repeats.
     letters: i64,
 }
@@ -73,7 +77,7 @@ impl Sampler {
             Palindrome,
         ];
         let pattern = one_of(&mut rng, &patterns);
-        let (scale, spread, shape) = match size {
+        let (scale, spread, pattern) = match size {
             Size::Smallest => (1, Lowest, Random),
             Size::Largest => (
                 i64::MAX,
@@ -107,9 +111,24 @@ impl Sampler {
             size,
             scale,
             spread,
-            shape,
+            pattern,
+            shape: None,
+            diversified: false,
             letters,
         }
+    }
+
+    pub fn shaped(rng: Rng, shape: Shape) -> Self {
+        Self {
+            spread: Spread::Uniform,
+            pattern: Pattern::Random,
+            shape: Some(shape),
+            ..Self::new(rng, Size::Largest)
+        }
+    }
+
+    pub fn is_diversified(&self) -> bool {
+        self.diversified
     }
 
     pub fn is_smallest(&self) -> bool {
@@ -118,12 +137,16 @@ impl Sampler {
 
     /// Whether to build a path, a star or the like rather than something random.
     pub fn wants_degenerate(&mut self) -> bool {
-        self.size == Size::Edge || self.rng.u8(..3) == 0
+        match self.shape {
+            Some(shape) => matches!(shape, Shape::Path | Shape::Star),
+            None => self.size == Size::Edge || self.rng.u8(..3) == 0,
+        }
     }
 
     /// Gives up on patterns, because they keep producing the same values.
     pub fn diversify(&mut self) {
-        (self.spread, self.shape, self.letters) = (Spread::Uniform, Pattern::Random, i64::MAX);
+        (self.spread, self.pattern, self.letters) = (Spread::Uniform, Pattern::Random, i64::MAX);
+        self.diversified = true;
     }
 
     fn any_magnitude(&mut self, (low, high): Interval) -> i64 {
@@ -210,7 +233,15 @@ impl Sampler {
                 .map(|_| self.draw(spread, range, array.bounds.decimals))
                 .collect()
         };
-        match self.shape {
+        if let Some(shape) = self.shape.filter(|_| !self.diversified) {
+            let list = List {
+                range,
+                letters: matches!(array.form, Form::Word(_) | Form::Chars(_)),
+                distinct: array.distinct,
+            };
+            shape.arrange(self, &mut items, list);
+        }
+        match self.pattern {
             Pattern::Ascending => items.sort_unstable(),
             Pattern::Descending => items.sort_unstable_by(|a, b| b.cmp(a)),
             _ if array.distinct => {}
@@ -272,7 +303,8 @@ impl Sampler {
     /// The shape of a binary tree, as `binary_tree` holds it.
     pub fn depths(&mut self, nodes: usize) -> Vec<u32> {
         let nodes = nodes as u32;
-        let shape = self.wants_degenerate().then(|| self.rng.u8(..4));
+        let kinds = if self.shape.is_some() { 2 } else { 4 };
+        let shape = self.wants_degenerate().then(|| self.rng.u8(..kinds));
         let depth = |node: u32| match shape {
             Some(0) => node,
             Some(1) => nodes - node,

@@ -6,7 +6,9 @@ use super::item::Length;
 use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::input::expr::{Expr, Operator};
-use crate::input::rules::{Graph, GraphTraits, Kind, MAX_VALUES, Node, Relation, Repeat};
+use crate::input::rules::{
+    Graph, GraphTraits, Kind, MAX_VALUES, Node, Relation, Repeat, UNNAMED_LIST,
+};
 
 const TREE: GraphTraits = GraphTraits {
     simple: false,
@@ -36,7 +38,7 @@ impl Parser<'_> {
                     "start with the parameter's name, as in `pairs = 1..100 times: a b in 1..9`",
                 );
             }
-            _ => "the list",
+            _ => UNNAMED_LIST,
         };
         let header = self.header()?;
         let is_inline = self.peek().is_some();

@@ -22,6 +22,13 @@ pub fn read(rules: &Rules, input: &[u8]) -> Result<Vec<Value>> {
     Reader::new(rules, input, true).whole_input()
 }
 
+/// The greatest value that a number has anywhere in a valid input.
+pub fn greatest(rules: &Rules, input: &[u8], var: Var) -> Option<i64> {
+    let mut reader = Reader::new(rules, input, false);
+    reader.whole_input().ok()?;
+    reader.greatest[var]
+}
+
 struct Reader<'a> {
     tokens: Tokenizer<'a>,
     state: WalkState<'a>,
@@ -29,6 +36,7 @@ struct Reader<'a> {
     uncounted: Vec<bool>,
     /// Whether repetitions are kept once checked; validating a large input needs no copy of it.
     keep_rows: bool,
+    greatest: Vec<Option<i64>>,
 }
 
 impl<'a> Reader<'a> {
@@ -38,6 +46,7 @@ impl<'a> Reader<'a> {
             state: WalkState::new(rules),
             uncounted: vec![false; rules.variables.len()],
             keep_rows,
+            greatest: vec![None; rules.variables.len()],
         }
     }
 
@@ -49,7 +58,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn whole_input(mut self) -> Result<Vec<Value>> {
+    fn whole_input(&mut self) -> Result<Vec<Value>> {
         let nodes = &self.state.rules.nodes;
         let values = self.block(nodes)?;
         while !self.tokens.at_end() {
@@ -148,6 +157,7 @@ impl<'a> Reader<'a> {
 
     fn assign(&mut self, var: Var, value: i64) -> Result<()> {
         self.state.values[var] = value;
+        self.greatest[var] = self.greatest[var].max(Some(value));
         for condition in &self.state.rules.variables[var].conditions {
             let Some(rule) = &condition.rule else {
                 continue;

@@ -121,11 +121,7 @@ impl Rebuilder<'_> {
     }
 
     fn role(&self, bounds: &Bounds) -> Role {
-        let is_label = bounds.high.any(&|part| match *part {
-            Expr::Variable(var) => self.state.rules.variables[var].is_size,
-            Expr::Position => true,
-            _ => false,
-        });
+        let is_label = self.state.rules.is_index(bounds);
         if is_label { Role::Label } else { Role::Number }
     }
 

@@ -1,6 +1,7 @@
 //! Tests of the whole module, through `Description`.
 
 mod generating;
+mod largest;
 mod parsing;
 mod shrinking;
 mod validating;

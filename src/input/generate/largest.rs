@@ -1,0 +1,228 @@
+//! Plans the largest inputs: which shapes apply, how large each size is in one, and which size
+//! stands for the whole input.
+
+use super::feasible;
+use super::shape::Shape;
+use crate::input::expr::{Expr, Var};
+use crate::input::rules::{Form, Kind, Node, Relation, Rules};
+use crate::input::state::WalkState;
+
+/// With fewer values than this to choose from, too few keys collide to matter.
+const KEYS_TO_COLLIDE: i128 = 100_000;
+/// A list shorter than this is not what makes a solution slow.
+const LONG: i64 = 8;
+/// A size this many times smaller than the main one, like the length of a word, is not scaled.
+const MINOR: i64 = 20;
+
+/// The numbers of an input at its full size, found by walking the first of each repetition.
+pub struct Plan<'a> {
+    pub shape: Shape,
+    state: WalkState<'a>,
+    /// The shapes that would change something.
+    applicable: Vec<Shape>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(rules: &'a Rules, shape: Shape) -> Self {
+        let mut plan = Self {
+            shape,
+            state: WalkState::new(rules),
+            applicable: vec![Shape::Random],
+        };
+        plan.block(&rules.nodes, 1);
+        plan
+    }
+
+    pub fn rules(&self) -> &'a Rules {
+        self.state.rules
+    }
+
+    pub fn shapes(&self) -> Vec<Shape> {
+        let applies = |shape: &Shape| self.applicable.contains(shape);
+        Shape::ALL.into_iter().filter(applies).collect()
+    }
+
+    /// The number that a statement would call the input's size.
+    pub fn main(&self) -> Option<Var> {
+        let rules = self.state.rules;
+        let tests = rules.tests().map(|(count, _)| count);
+        if self.shape == Shape::MostTests {
+            return tests;
+        }
+        let greatest = |is_size| {
+            let candidates = rules.variables.iter().enumerate().filter(|&(var, it)| {
+                it.is_size == is_size && Some(var) != tests && self.is_single(var)
+            });
+            let vars = candidates.map(|(var, _)| var).rev();
+            vars.filter(|&var| rules.variables[var].bounds.decimals == 0)
+                .max_by_key(|&var| self.state.values[var])
+        };
+        greatest(true).or_else(|| greatest(false)).or(tests)
+    }
+
+    /// Whether a test has only one of this number.
+    pub fn is_single(&self, var: Var) -> bool {
+        let rules = self.state.rules;
+        rules.variables[var].depth <= usize::from(rules.tests().is_some())
+    }
+
+    /// What each number that sets the size of the input is, at a fraction of its full size.
+    pub fn targets(&self, fraction: f64) -> Vec<Option<i64>> {
+        let (rules, full, main) = (self.state.rules, &self.state.values, self.main());
+        let tests = rules.tests().map(|(count, _)| count);
+        let target = |var: Var| {
+            let variable = &rules.variables[var];
+            let follows_main = main.is_some_and(|main| {
+                Some(main) != tests && Some(var) != tests && full[var] >= full[main] / MINOR
+            });
+            if variable.bounds.vary_with_position() {
+                variable.is_size.then_some(i64::MAX)
+            } else if fraction < 1.0 && (Some(var) == main || (variable.is_size && follows_main)) {
+                Some(((full[var] as f64 * fraction).round() as i64).max(1))
+            } else {
+                (variable.is_size || Some(var) == main).then_some(full[var])
+            }
+        };
+        (0..full.len()).map(target).collect()
+    }
+
+    /// `rows` is how often the block is repeated.
+    fn block(&mut self, nodes: &[Node], rows: i64) {
+        for (index, node) in nodes.iter().enumerate() {
+            match &node.kind {
+                Kind::Number(var) => self.number(*var, &nodes[index + 1..], rows),
+                Kind::Array(array) => {
+                    let (low, high) = self.state.range(&array.bounds);
+                    let length = self.state.evaluate(&array.length);
+                    if length.saturating_mul(rows) < LONG {
+                        continue;
+                    }
+                    if array.bounds.vary_with_position() {
+                        self.applicable.extend([Shape::Path, Shape::Star]);
+                    } else if low < high {
+                        let letters = matches!(array.form, Form::Word(_) | Form::Chars(_));
+                        self.list((low, high), letters, array.distinct, array.order.is_some());
+                    }
+                    if matches!(array.form, Form::BinaryTree) {
+                        self.applicable.push(Shape::Path);
+                    }
+                }
+                Kind::Repeat(repeat) => {
+                    let count = self.state.evaluate(&repeat.count).max(1);
+                    if repeat.graph.is_some() {
+                        self.applicable.extend([Shape::Path, Shape::Star]);
+                    }
+                    self.state.enter(count as usize);
+                    self.block(&repeat.body, count);
+                    self.state.leave();
+                }
+                Kind::Choice(options) => options
+                    .iter()
+                    .for_each(|(_, nodes)| self.block(nodes, rows)),
+            }
+        }
+    }
+
+    fn list(&mut self, (low, high): (i64, i64), letters: bool, distinct: bool, ordered: bool) {
+        let collides = i128::from(high) - i128::from(low.max(0)) >= KEYS_TO_COLLIDE;
+        let shapes = [
+            (Shape::AllEqual, !letters && !distinct),
+            (Shape::OneLetter, letters && !distinct),
+            (Shape::Sorted, !ordered),
+            (Shape::Reversed, !ordered),
+            (Shape::Extremes, true),
+            (Shape::UnorderedMapCollisions, collides),
+            (Shape::DictCollisions, collides && !distinct && !ordered),
+        ];
+        let applicable = shapes.into_iter().filter(|&(_, applies)| applies);
+        self.applicable.extend(applicable.map(|(shape, _)| shape));
+    }
+
+    fn number(&mut self, var: Var, rest: &[Node], rows: i64) {
+        let rules = self.state.rules;
+        let variable = &rules.variables[var];
+        let Some((low, high)) = feasible::range(&mut self.state, var) else {
+            return;
+        };
+        let mut target = high;
+        if rules.tests().is_some_and(|(count, _)| count == var) {
+            let fewest = self.full_repetitions(var).max(low).min(high);
+            if fewest < high {
+                self.applicable = vec![Shape::OneHugeTest, Shape::MostTests];
+            }
+            if self.shape != Shape::MostTests {
+                target = fewest;
+            }
+        } else if variable.is_size && variable.shares_a_limit {
+            self.applicable.extend([Shape::LongRows, Shape::ShortRows]);
+            target = match self.shape {
+                Shape::LongRows => low.max(1).min(high),
+                Shape::ShortRows => high,
+                _ => feasible::bisect(low, high.saturating_add(1), |side| self.fits(var, side)),
+            };
+        } else if variable.counts_cases && self.full_repetitions(var) < high {
+            self.applicable.push(Shape::LongRows);
+            if self.shape == Shape::LongRows {
+                target = self.full_repetitions(var).max(low);
+            }
+        } else if !variable.is_size && low < high {
+            if variable.bounds.vary_with_position() {
+                self.applicable.extend([Shape::Path, Shape::Star]);
+            } else if rules.is_index(&variable.bounds) || is_lower_end(rules, var) {
+                self.applicable.push(Shape::Extremes);
+            } else if !self.is_single(var) && rows >= LONG {
+                self.list((low, high), false, false, false);
+            }
+        }
+        let value = feasible::nearest(&mut self.state, var, (low, high), target, rest);
+        self.state.values[var] = value.unwrap_or(target);
+    }
+
+    /// How many of the repetitions that `count` counts fit at their largest, under the sums.
+    fn full_repetitions(&self, count: Var) -> i64 {
+        let rules = self.state.rules;
+        let depth = rules.variables[count].depth;
+        let inner = rules.variables[count..]
+            .iter()
+            .filter(|it| it.depth == depth + 1);
+        let sums = inner.flat_map(|it| &it.conditions).filter_map(|condition| {
+            let each = rules.extremes(&condition.left).1.max(1);
+            condition
+                .sum
+                .map(|_| rules.extremes(&condition.right).1 / each)
+        });
+        let fitting = sums.min().unwrap_or(i128::MAX);
+        fitting.clamp(1, i64::MAX.into()) as i64
+    }
+
+    /// Whether `var` and the later sizes that share a limit with it can all be about `side`.
+    fn fits(&mut self, var: Var, side: i64) -> bool {
+        let variables = &self.state.rules.variables;
+        let conditions = variables.iter().flat_map(|it| &it.conditions);
+        conditions
+            .filter(|it| matches!(it.relation, Relation::AtMost | Relation::Less))
+            .filter(|it| it.rule.is_some() && it.left.mentions(var))
+            .all(|condition| {
+                let mentioned = [condition.left.variables(), condition.right.variables()];
+                for later in mentioned.concat().into_iter().filter(|&it| it >= var) {
+                    let (low, high) = self.state.range(&variables[later].bounds);
+                    self.state.values[later] = side.min(high).max(low);
+                }
+                let (left, right) = self.state.projected_sides(condition);
+                condition.relation.holds(left, right)
+            })
+    }
+}
+
+/// Whether this is the `l` of a range `l r`, which is widest when it is least.
+pub fn is_lower_end(rules: &Rules, var: Var) -> bool {
+    let this = Expr::Variable(var);
+    rules.variables[var + 1..].iter().any(|later| {
+        later.bounds.low.mentions(var)
+            || later.conditions.iter().any(|it| match it.relation {
+                Relation::Less | Relation::AtMost => it.left == this,
+                Relation::Greater | Relation::AtLeast => it.right == this,
+                Relation::Equal | Relation::Unequal => false,
+            })
+    })
+}
