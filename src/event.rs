@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
+use crate::left_out::LeftOut;
 use crate::results::{CaseResult, Cause, Failure, RunOptions, SolutionResult, StressResult};
 use crate::units::{Bytes, Time, as_kib, as_millis};
 use crate::verdict::Verdict;
@@ -24,6 +25,8 @@ pub enum Event {
     },
     /// Work is going on that has no result yet.
     Progress(Activity),
+    /// Work that this run does not do.
+    LeftOut(LeftOut),
     /// These will be judged, in this order.
     Planned {
         problems: Vec<Outline>,

@@ -11,6 +11,7 @@ mod import;
 mod input;
 mod judge;
 mod language;
+mod left_out;
 mod ops;
 mod path;
 mod practice;

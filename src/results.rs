@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compare::DiffLine;
 use crate::exec::{Containment, Execution, Stop};
+use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::text::visible;
 use crate::units::{Bytes, Limits, Time, as_kib, as_millis};
@@ -16,7 +17,7 @@ use crate::workspace::{Plan, Solution};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub version: u32,
-    /// Something was judged, and all of it ended as expected.
+    /// Something was judged, all of it ended as expected, and nothing was left out unexcused.
     pub ok: bool,
     #[serde(rename = "wall_ms", with = "as_millis")]
     pub wall: Time,
@@ -24,6 +25,8 @@ pub struct Report {
     #[serde(flatten)]
     pub options: RunOptions,
     pub problems: Vec<ProblemResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
 }
 
 /// What a run was asked to do, as far as that changes what its results mean.
@@ -57,7 +60,7 @@ pub struct Shard {
 pub enum Outcome {
     Passed,
     Failed,
-    /// A judge error, or a missing toolchain, left some solution without a verdict.
+    /// A judge error or a missing toolchain left a solution without a verdict, or work was left out.
     Incomplete,
     /// Something should have been judged.
     NothingJudged,
@@ -223,6 +226,7 @@ impl Report {
             containment,
             options: RunOptions::default(),
             problems,
+            left_out: Vec::new(),
         };
         report.ok = report.outcome() == Outcome::Passed;
         report
@@ -235,12 +239,29 @@ impl Report {
         self
     }
 
+    /// The same results, of a run that did not do this work.
+    pub fn without(mut self, left_out: Vec<LeftOut>) -> Self {
+        self.left_out.extend(left_out);
+        self.ok = self.outcome() == Outcome::Passed;
+        self
+    }
+
+    /// What was left out, and should not have been.
+    pub fn unexcused(&self) -> impl Iterator<Item = &LeftOut> {
+        self.left_out.iter().filter(|it| !it.excused)
+    }
+
     pub fn outcome(&self) -> Outcome {
         let has = |standing| self.count(standing) > 0;
-        if has(Standing::Unjudged) || has(Standing::Skipped) && self.options.needs_every_toolchain {
+        if has(Standing::Unjudged)
+            || has(Standing::Skipped) && self.options.needs_every_toolchain
+            || self.unexcused().any(|it| it.kind == Work::Problem)
+        {
             Outcome::Incomplete
         } else if has(Standing::Failed) {
             Outcome::Failed
+        } else if self.unexcused().next().is_some() {
+            Outcome::Incomplete
         } else if self.judged().next().is_some() {
             Outcome::Passed
         } else if self.options.shard.is_some()

@@ -31,6 +31,7 @@ use clap::{ColorChoice, Parser, Subcommand};
 
 use self::app::App;
 use crate::cancel::Cancel;
+use crate::left_out::LeftOut;
 use crate::report;
 use crate::results::{Outcome, Report, Standing};
 use crate::units::counted;
@@ -123,6 +124,18 @@ impl Status {
                     "{} could not be run: install what is missing, or verify with --skip-missing",
                     counted(skipped, "solution")
                 ))
+            }
+            Outcome::Incomplete if let Some(first) = report.unexcused().next() => {
+                let advice = match report.unexcused().all(LeftOut::is_unsupported) {
+                    true => ". To pass without it, verify with --skip-missing",
+                    false => "",
+                };
+                let subject = first.subject();
+                let others = match report.unexcused().count() - 1 {
+                    0 => String::new(),
+                    count => format!(", and {count} more"),
+                };
+                report::error(format!("work was left out ({subject}{others}){advice}"));
             }
             Outcome::Incomplete => {}
         }

@@ -23,7 +23,7 @@ pub struct Args {
     /// The problems to verify [default: all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// Let solutions whose toolchain is missing go unjudged
+    /// Pass without the solutions whose toolchain or language is missing
     #[arg(long)]
     skip_missing: bool,
     /// Only the solutions touched since the work branched from this git revision

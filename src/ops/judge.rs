@@ -7,8 +7,10 @@ use super::{Context, Purpose, Selection};
 use crate::build::Profile;
 use crate::event::{Event, Summary};
 use crate::judge::Judge;
+use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::results::{Report, RunOptions, SolutionResult};
+use crate::units::counted;
 use crate::verdict::Verdict;
 use crate::workspace::Plan;
 
@@ -28,7 +30,8 @@ impl Request {
 
     /// Judges plans that were loaded for this request.
     pub fn judge(&self, cx: Context<'_>, plans: &[Plan]) -> Result<Report> {
-        self.judge_under(cx, plans, RunOptions::default(), |it| {
+        let left_out = plans.iter().flat_map(|plan| plan.left_out.clone());
+        self.judge_under(cx, plans, left_out.collect(), RunOptions::default(), |it| {
             !it.ok || it.verdict != Verdict::Ac
         })
     }
@@ -38,6 +41,7 @@ impl Request {
         &self,
         cx: Context<'_>,
         plans: &[Plan],
+        left_out: Vec<LeftOut>,
         options: RunOptions,
         is_told: fn(&SolutionResult) -> bool,
     ) -> Result<Report> {
@@ -47,7 +51,16 @@ impl Request {
             keep: self.keep.as_ref(),
             ..cx.judge()
         };
-        let mut report = judge.run(plans)?.under(RunOptions {
+        let announce = |it: LeftOut| {
+            let is_forgiven = it.is_unsupported() && !options.needs_every_toolchain;
+            let it = it.excused_if(is_forgiven);
+            cx.send(Event::LeftOut(it.clone()));
+            it
+        };
+        let mut left_out: Vec<_> = left_out.into_iter().map(announce).collect();
+        let report = judge.run(plans)?;
+        left_out.extend(unreached(plans, &report).map(announce));
+        let mut report = report.without(left_out).under(RunOptions {
             sanitized: overrides.profile == Profile::Debug,
             ..options
         });
@@ -74,4 +87,14 @@ impl Request {
         });
         Ok(report)
     }
+}
+
+/// The solutions that failing fast never came to.
+fn unreached(plans: &[Plan], report: &Report) -> impl Iterator<Item = LeftOut> {
+    plans.iter().enumerate().filter_map(|(index, plan)| {
+        let judged = report.problems.get(index);
+        let count = plan.solutions.len() - judged.map_or(0, |it| it.solutions.len());
+        let rest = LeftOut::new(Work::Solution, counted(count, "solution"), "--fail-fast");
+        (count > 0).then(|| rest.of(&plan.problem.id).excused())
+    })
 }

@@ -10,7 +10,9 @@ use super::{Context, time_limit};
 use crate::build::Profile;
 use crate::event::Outline;
 use crate::language::Source;
+use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
+use crate::units::counted;
 use crate::verdict::{Expectation, Verdict};
 use crate::workspace::{Case, Overrides, Plan, Problem, Solution, is_package, package_of};
 use crate::{practice, text};
@@ -51,6 +53,49 @@ impl Selection {
         self.narrow_cases(plans.collect::<Result<_>>()?)
     }
 
+    /// Like [`Self::load`], but one problem of several that cannot be loaded costs only itself.
+    pub fn load_each(
+        &self,
+        cx: Context<'_>,
+        purpose: Purpose,
+    ) -> Result<(Vec<Plan>, Vec<LeftOut>)> {
+        let targets = self.problems_to_verify(cx)?.unwrap_or_default();
+        if targets.len() < 2 {
+            return Ok((self.load(cx, purpose)?, Vec::new()));
+        }
+        let (mut plans, mut left_out) = (Vec::new(), Vec::new());
+        for target in targets {
+            let (path, name) = (cx.path(&target), target.trim_end_matches('/'));
+            let is_known = cx.workspace().has_problem(name);
+            let plan = match Found::new(cx, &target) {
+                // A slip of the keyboard is better heard of now than after the run.
+                Err(error) if !is_known && !path.exists() => return Err(error),
+                Err(_) if !is_known && !may_be_problem(cx, &path) => {
+                    left_out.push(LeftOut::problem(name, "it is no problem's folder").excused());
+                    continue;
+                }
+                found => found.and_then(|found| self.plan(cx, found, purpose)),
+            };
+            cx.cancel.check()?;
+            match plan {
+                Ok(plan) => plans.push(plan),
+                Err(error) => left_out.push(LeftOut::problem(name, format!("{error:#}"))),
+            }
+        }
+        Ok((self.narrow_cases(plans)?, left_out))
+    }
+
+    /// The problems named, or else the workspace's. `None` if files are named.
+    fn problems_to_verify(&self, cx: Context<'_>) -> Result<Option<Vec<String>>> {
+        let name = |target: &PathBuf| target.to_string_lossy().into_owned();
+        Ok(match &self.targets[..] {
+            [] if is_package(&cx.workspace().base) => Some(vec![".".to_owned()]),
+            [] => Some(cx.workspace().problem_ids()?),
+            [first, ..] if names_a_file(cx, first) => None,
+            problems => Some(problems.iter().map(name).collect()),
+        })
+    }
+
     /// The plan of the one solution that `[PROBLEM] FILE` stands for.
     pub fn load_one(&self, cx: Context<'_>) -> Result<Plan> {
         match <[Plan; 1]>::try_from(self.load(cx, Purpose::Judge)?) {
@@ -61,15 +106,14 @@ impl Selection {
 
     fn find(&self, cx: Context<'_>, purpose: Purpose) -> Result<Vec<Found>> {
         let (workspace, here) = (cx.workspace(), &cx.workspace().base);
-        let verifies = matches!(purpose, Purpose::Verify { .. });
+        if let Purpose::Verify { .. } = purpose
+            && let Some(problems) = self.problems_to_verify(cx)?
+        {
+            return problems.iter().map(|it| Found::new(cx, it)).collect();
+        }
         let by_path = |target: &PathBuf| Found::new(cx, &target.to_string_lossy());
         match &self.targets[..] {
             [] if is_package(here) => Ok(vec![Found::new(cx, ".")?]),
-            [] if verifies => workspace
-                .problem_ids()?
-                .iter()
-                .map(|id| Found::new(cx, id))
-                .collect(),
             [] => match workspace.problem_of(here) {
                 Some(id) => Ok(vec![Found::new(cx, &id)?]),
                 None => bail!(
@@ -77,7 +121,6 @@ impl Selection {
                 ),
             },
             [first, ..] if names_a_file(cx, first) => self.find_by_files(cx),
-            problems if verifies => problems.iter().map(by_path).collect(),
             [first, files @ ..] => {
                 let mut found = by_path(first)?;
                 for file in files {
@@ -142,8 +185,25 @@ impl Selection {
             mut notices,
         } = found;
         let overrides = &self.overrides;
+        let mut left_out = std::mem::take(&mut problem.left_out);
         if named.is_empty() {
-            named = self.usual_solutions(cx, &problem, purpose, &mut notices)?;
+            named = self.usual_solutions(cx, &problem, purpose, &mut left_out)?;
+        } else {
+            left_out.retain(|it| it.kind != Work::Solution);
+        }
+        left_out.retain(|it| match it.kind {
+            Work::Rule => named.iter().any(|solution| solution.name == it.what),
+            Work::Cases => overrides.tests.is_none(),
+            Work::Problem | Work::Solution => true,
+        });
+        if problem.is_in_contest {
+            // The others name cases and solutions.
+            left_out = vec![hidden_by_contest(purpose)];
+        }
+        let mut left_out = Vec::from_iter(left_out.into_iter().map(|it| it.of(&problem.id)));
+        // These have no report to say it in. A contest has its own notice.
+        if matches!(purpose, Purpose::Rank | Purpose::Add) && !problem.is_in_contest {
+            notices.extend(left_out.drain(..).map(|it| format!("left out: {it}")));
         }
         notices.drain(..).for_each(|notice| cx.notice(notice));
         overrides.apply_limits(&mut problem);
@@ -164,7 +224,10 @@ impl Selection {
         }
         overrides.apply_check(&mut problem, cx.workspace())?;
         notices.drain(..).for_each(|notice| cx.notice(notice));
-        Ok(Plan::new(problem, named, overrides.profile))
+        Ok(Plan {
+            left_out,
+            ..Plan::new(problem, named, overrides.profile)
+        })
     }
 
     fn usual_solutions(
@@ -172,7 +235,7 @@ impl Selection {
         cx: Context<'_>,
         problem: &Problem,
         purpose: Purpose,
-        notices: &mut Vec<String>,
+        left_out: &mut Vec<LeftOut>,
     ) -> Result<Vec<Solution>> {
         let (id, language) = (&problem.id, self.overrides.language.as_deref());
         let is_about_limits =
@@ -198,11 +261,10 @@ impl Selection {
             solutions
                 .iter_mut()
                 .for_each(|it| it.source.language = Arc::clone(language));
-            if let left_out @ 1.. = count - solutions.len() {
-                notices.push(format!(
-                    "{id}: {left_out} of {count} solutions left out, not being in {}",
-                    language.name
-                ));
+            if let others @ 1.. = count - solutions.len() {
+                let what = format!("{others} of {count} solutions");
+                let reason = format!("not in {}", language.name);
+                left_out.push(LeftOut::new(Work::Solution, what, reason).excused());
             }
         }
         match purpose {
@@ -226,7 +288,7 @@ impl Selection {
 
     /// Keeps the cases that match any pattern, and the plans that have some.
     fn narrow_cases(&self, plans: Vec<Plan>) -> Result<Vec<Plan>> {
-        if self.cases.is_empty() {
+        if self.cases.is_empty() || plans.is_empty() {
             return Ok(plans);
         }
         for pattern in &self.cases {
@@ -237,12 +299,47 @@ impl Selection {
             }
         }
         let is_wanted = |case: &&Case| self.cases.iter().any(|pattern| case.matches(pattern));
-        let narrow = |plan: Plan| {
+        let narrow = |mut plan: Plan| {
             let cases: Vec<_> = plan.cases.iter().filter(is_wanted).cloned().collect();
+            // Whoever names the cases knows that there may be others.
+            for lacking in plan.left_out.iter_mut().filter(|it| it.kind == Work::Cases) {
+                lacking.excused = true;
+            }
+            if let others @ 1.. = plan.cases.len() - cases.len() {
+                let what = format!("{others} of {}", counted(plan.cases.len(), "case"));
+                let others = LeftOut::new(Work::Cases, what, "not chosen by --case");
+                plan.left_out.push(others.of(&plan.problem.id).excused());
+            }
             (!cases.is_empty()).then(|| plan.with_cases(cases))
         };
         Ok(plans.into_iter().filter_map(narrow).collect())
     }
+}
+
+/// A contestant means to judge on the samples. Nobody means to verify on them.
+fn hidden_by_contest(purpose: Purpose) -> LeftOut {
+    match purpose {
+        Purpose::Verify { .. } => LeftOut::new(
+            Work::Problem,
+            "everything",
+            "its cases and solutions are hidden until the contest is over: \
+             `arbiter practice end` ends it",
+        ),
+        _ => LeftOut::new(Work::Cases, "all but the samples", "a contest is running").excused(),
+    }
+}
+
+/// Whether a folder has any sign of a problem, in whatever format or state.
+fn may_be_problem(cx: Context<'_>, path: &UserPath) -> bool {
+    const SIGNS: [&str; 5] = [
+        "problem.yaml",
+        "problem.toml",
+        "problem.xml",
+        "submissions",
+        "data/secret",
+    ];
+    let may_have = |name: &&str| path.join(name).try_exists().unwrap_or(true);
+    cx.workspace().problem_of(path).is_some() || path.is_dir() && SIGNS.iter().any(may_have)
 }
 
 impl Found {

@@ -167,6 +167,13 @@ fn join(reports: Vec<Report>) -> Report {
         .max()
         .unwrap_or_default();
     let options = reports[0].options.clone();
+    // Most of it is the same in every shard.
+    let mut left_out = Vec::new();
+    for item in reports.iter().flat_map(|report| &report.left_out) {
+        if !left_out.contains(item) {
+            left_out.push(item.clone());
+        }
+    }
 
     let mut dealt = Vec::new();
     for report in reports {
@@ -189,5 +196,7 @@ fn join(reports: Vec<Report>) -> Report {
             }),
         }
     }
-    Report::new(problems, containment, wall).under(options)
+    Report::new(problems, containment, wall)
+        .without(left_out)
+        .under(options)
 }

@@ -196,11 +196,14 @@ impl Sink for Console {
             Event::Solution { result, .. } => bar
                 .iter()
                 .for_each(|bar| bar.inc(tables.cases().saturating_sub(result.cases.len()) as u64)),
-            Event::Built { .. } => {}
+            Event::Built { .. } | Event::LeftOut(_) => {}
             _ => *bar = None,
         }
         match &event {
             Event::Notice { message } if self.layout != Layout::Ndjson => super::notice(message),
+            Event::LeftOut(it) if self.layout == Layout::Quiet => {
+                super::notice(format!("left out: {it}"));
+            }
             Event::Error { message } => super::error(message),
             Event::Restarted
                 if self.layout != Layout::Ndjson && std::io::stdout().is_terminal() =>

@@ -50,13 +50,15 @@ pub fn junit(report: &Report) -> String {
     _ = writeln!(
         xml,
         r#"<testsuites name="arbiter" tests="{}" failures="{}" errors="{}" time="{:.3}">"#,
-        report.solutions().count().max(1),
+        (report.solutions().count() + report.left_out.len()).max(1),
         Mark::Failure.count(report.solutions(), report),
-        Mark::Error.count(report.solutions(), report),
+        Mark::Error.count(report.solutions(), report) + report.unexcused().count(),
         report.wall.0.as_secs_f64(),
     );
     xml.extend(report.problems.iter().map(|problem| suite(problem, report)));
-    if report.solutions().next().is_none() {
+    if !report.left_out.is_empty() {
+        xml += &left_out(report);
+    } else if report.solutions().next().is_none() {
         // Some readers take a report with no tests for a broken one.
         _ = writeln!(
             xml,
@@ -67,6 +69,31 @@ pub fn junit(report: &Report) -> String {
         );
     }
     xml + "</testsuites>\n"
+}
+
+/// A test for each piece of work that was left out.
+fn left_out(report: &Report) -> String {
+    let (tests, errors) = (report.left_out.len(), report.unexcused().count());
+    let mut xml = format!(
+        r#"  <testsuite name="left out" tests="{tests}" failures="0" errors="{errors}" skipped="{}" time="0">"#,
+        tests - errors
+    ) + "\n";
+    for item in &report.left_out {
+        let mark = if item.excused {
+            Mark::Skipped
+        } else {
+            Mark::Error
+        };
+        _ = writeln!(
+            xml,
+            r#"    <testcase classname="{}" name="{}" time="0"><{} message="left out: {}"/></testcase>"#,
+            name(&item.problem),
+            name(&item.what),
+            mark.element(),
+            name(&item.reason),
+        );
+    }
+    xml + "  </testsuite>\n"
 }
 
 fn suite(problem: &ProblemResult, report: &Report) -> String {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{github, matrix, overview};
+use crate::left_out::LeftOut;
 use crate::results::{Outcome, ProblemResult, Report, SolutionResult, Standing};
 use crate::text::visible;
 use crate::units::counted;
@@ -34,7 +35,8 @@ pub fn markdown(report: &Report) -> String {
         .filter(|result| !result.warnings.is_empty())
         .map(warnings);
     let mut omitted = 0;
-    for section in failures
+    for section in (report.left_out.iter().map(left_out))
+        .chain(failures)
         .chain(warnings)
         .chain(report.problems.iter().map(problem))
     {
@@ -59,6 +61,15 @@ fn failure(result: &SolutionResult) -> String {
         "### ❌ {}\n\n{}\n",
         code(&result.path),
         fenced(&overview::account(result))
+    )
+}
+
+fn left_out(item: &LeftOut) -> String {
+    let icon = if item.excused { "➖" } else { "❌" };
+    format!(
+        "{icon} Left out: {}: {}\n\n",
+        code(&item.subject()),
+        code(&item.reason)
     )
 }
 

@@ -33,10 +33,14 @@ pub fn tallies(report: &Report) -> impl Iterator<Item = (Standing, String)> {
         (Standing::Unjudged, "could not be judged"),
         (Standing::Skipped, "skipped"),
     ];
-    kinds.into_iter().filter_map(|(standing, words)| {
-        let count = report.count(standing);
-        (count > 0).then(|| (standing, format!("{count} {words}")))
-    })
+    let counts = kinds.map(|(standing, words)| (standing, report.count(standing), words));
+    let left_out = (Standing::Unjudged, report.unexcused().count(), "left out");
+    counts
+        .into_iter()
+        .chain([left_out])
+        .filter_map(|(standing, count, words)| {
+            (count > 0).then(|| (standing, format!("{count} {words}")))
+        })
 }
 
 /// What keeps the run from standing for the whole workspace: "shard 2/4, changes since 1a2b3c4d5e".

@@ -6,7 +6,7 @@ use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, padded, tick, widest
 use super::{failure, matrix, overview};
 use crate::event::Outline;
 use crate::results::{CaseResult, Report, SolutionResult, Standing};
-use crate::text::{clipped, visible};
+use crate::text::{clipped, visible, visible_lines};
 use crate::verdict::Verdict;
 
 /// A lone solution gets a row for each case, or past this many, for each of the first failures.
@@ -211,7 +211,7 @@ fn solution_row(result: &SolutionResult, width: usize, cases: usize) -> String {
     format!("{}\n", row.trim_end())
 }
 
-/// Any warnings, then "2 passed, 1 failed in 0.4 s".
+/// Any warnings and what was left out, then "2 passed, 1 failed in 0.4 s".
 pub fn summary(report: &Report) -> String {
     let mut text = String::new();
     for result in report.solutions() {
@@ -223,6 +223,11 @@ pub fn summary(report: &Report) -> String {
         for warning in &result.warnings {
             _ = writeln!(text, "{WARNING}warning:{WARNING:#} {name} is {warning}");
         }
+    }
+    for item in &report.left_out {
+        let colour = if item.excused { FAINT } else { BAD };
+        let (subject, reason) = (visible(item.subject()), visible_lines(&item.reason));
+        _ = writeln!(text, "{colour}left out:{colour:#} {subject}: {reason}");
     }
     text.extend((!text.is_empty()).then_some("\n"));
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Case, Problem, Solution};
 use crate::build::Profile;
+use crate::left_out::LeftOut;
 
 /// A problem, which no longer changes, and a choice of cases and solutions. They need not be the
 /// problem's own.
@@ -15,6 +16,8 @@ pub struct Plan {
     pub profile: Profile,
     /// Some of the problem's cases are left out, so a solution that should fail need not.
     pub is_partial: bool,
+    /// What a report on it must own up to.
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Plan {
@@ -26,6 +29,7 @@ impl Plan {
             solutions,
             profile,
             is_partial: false,
+            left_out: Vec::new(),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::compare::Mode;
 use crate::driver::Signature;
 use crate::input::Description;
 use crate::language::Source;
+use crate::left_out::LeftOut;
 use crate::path::UserPath;
 use crate::text;
 use crate::units::Limits;
@@ -33,6 +34,8 @@ pub struct Problem {
     pub reference: Option<String>,
     pub cases: Vec<Case>,
     pub solutions: Vec<Solution>,
+    /// What it should have among those, and does not.
+    pub left_out: Vec<LeftOut>,
     /// A running contest has left it with only its samples, and none of its solutions.
     pub is_in_contest: bool,
     /// Where the cases were looked for.
@@ -153,6 +156,7 @@ impl Problem {
             reference: None,
             cases: Vec::new(),
             solutions: Vec::new(),
+            left_out: Vec::new(),
             is_in_contest: false,
             read_from: Vec::new(),
             hidden: Vec::new(),

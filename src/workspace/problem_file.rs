@@ -14,6 +14,7 @@ use super::{
 use crate::driver::Signature;
 use crate::input::{Description, Layout};
 use crate::language::Source;
+use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::text;
 use crate::units::{Bytes, Time, Written};
@@ -40,9 +41,8 @@ impl Workspace {
         let folders = self.folders(id)?;
         if is_package(&folders.problem) {
             let mut problem = self.package(&folders.problem, notices)?;
-            problem
-                .solutions
-                .extend(discover_solutions(self, &folders.solutions, notices)?);
+            let own = discover_solutions(self, &folders.solutions, &mut problem.left_out)?;
+            problem.solutions.extend(own);
             problem.id = id.to_owned();
             return Ok(problem);
         }
@@ -86,7 +86,8 @@ impl Workspace {
 
         let mut found = Cases::discover(&folders.tests, usize::MAX)?;
         notices.append(&mut found.notices);
-        let solutions = discover_solutions(self, &folders.solutions, notices)?;
+        let mut left_out = Vec::new();
+        let solutions = discover_solutions(self, &folders.solutions, &mut left_out)?;
         if let Some(name) = &file.reference
             && !solutions
                 .iter()
@@ -134,6 +135,7 @@ impl Workspace {
             check,
             description,
             cases: found.cases,
+            left_out,
             solutions,
         })
     }
@@ -158,10 +160,18 @@ fn describe(
         .map_err(|error| toml.error_within(text, error.span, error.message))
 }
 
+/// Whether a file in none of our languages is a program all the same, and so should be judged.
+pub(super) fn looks_like_source(path: &Path) -> bool {
+    const EXTENSIONS: &str = "ada adb bas clj cob cr cs d dart erl ex f90 fs hs jl kt lisp lua m \
+        ml nim odin pas php pl py2 py3 r rb rkt scala scm sml swift ts vb zig";
+    let extension = path.extension().unwrap_or_default();
+    (EXTENSIONS.split(' ')).any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 fn discover_solutions(
     workspace: &Workspace,
     folder: &UserPath,
-    notices: &mut Vec<String>,
+    left_out: &mut Vec<LeftOut>,
 ) -> Result<Vec<Solution>> {
     const NEVER_SOLUTIONS: [&str; 15] = [
         "", "h", "hpp", "hh", "md", "txt", "in", "out", "ans", "o", "exe", "class", "pyc", "bak",
@@ -183,14 +193,15 @@ fn discover_solutions(
         if !entry.file_type().is_file() {
             continue;
         }
+        let name = path.strip_prefix(folder)?.to_string_lossy().into_owned();
         if workspace.languages.of_file(path).is_some() {
-            let name = path.strip_prefix(folder)?.to_string_lossy().into_owned();
             solutions.push(Solution {
                 name,
                 ..Solution::load(workspace, Source::new(path, &workspace.languages)?)?
             });
         } else if !NEVER_SOLUTIONS.iter().any(|never| extension == *never) {
-            notices.push(format!("{} is ignored: it is in no known language", path));
+            let unknown = LeftOut::new(Work::Solution, name, "it is in no known language");
+            left_out.push(unknown.excused_if(!looks_like_source(path)));
         }
     }
     solutions.sort_by(|a, b| text::natural_order(&a.name.to_lowercase(), &b.name.to_lowercase()));

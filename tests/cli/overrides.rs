@@ -248,7 +248,7 @@ fn a_language_picks_among_a_problems_solutions() {
     let judged = folder
         .run("judge sum --lang rust --format json")
         .exits(0)
-        .says("1 of 2 solutions left out");
+        .says("1 of 2 solutions: not in");
     assert_eq!(judged.verdicts(), "a.rs AC");
     folder
         .run("judge sum --lang go")

@@ -9,6 +9,7 @@ pub use shard::Part;
 
 use self::changed::Change;
 use super::{Context, Purpose, judge};
+use crate::left_out::{LeftOut, Work};
 use crate::results::{Report, RunOptions};
 use crate::workspace::{Case, Plan, Solution};
 
@@ -24,16 +25,25 @@ pub struct Request {
 impl Request {
     pub fn run(&self, cx: Context<'_>) -> Result<Report> {
         let is_sharded = self.shard.is_some();
-        let mut plans = self
-            .judging
-            .selection
-            .load(cx, Purpose::Verify { is_sharded })?;
-        for idle in plans.extract_if(.., |plan| plan.solutions.is_empty()) {
-            cx.notice(format!("{} has no solutions to verify", idle.problem.id));
+        let selection = &self.judging.selection;
+        let (mut plans, mut left_out) = selection.load_each(cx, Purpose::Verify { is_sharded })?;
+        for plan in &plans {
+            left_out.extend(plan.left_out.iter().cloned());
+            if plan.solutions.is_empty()
+                && plan
+                    .left_out
+                    .iter()
+                    .all(|it| it.excused || it.kind == Work::Cases)
+            {
+                let idle = LeftOut::problem(&plan.problem.id, "it has no solutions to verify");
+                left_out.push(idle.excused());
+            }
         }
+        plans.retain(|plan| !plan.solutions.is_empty());
         ensure!(
-            !plans.is_empty(),
-            "there are no solutions to verify: put some in solutions/PROBLEM"
+            !plans.is_empty() || left_out.iter().any(|it| !it.excused),
+            "there are no solutions to verify: put some in solutions/PROBLEM, \
+             or in a package's submissions/accepted"
         );
         plans.iter().try_for_each(check_groups)?;
 
@@ -57,7 +67,8 @@ impl Request {
         }
         let plans = plans.into_iter().filter(|plan| !plan.solutions.is_empty());
         let plans: Vec<_> = plans.map(validate_inputs).collect();
-        self.judging.judge_under(cx, &plans, options, |it| !it.ok)
+        self.judging
+            .judge_under(cx, &plans, left_out, options, |it| !it.ok)
     }
 }
 

@@ -9,6 +9,7 @@ use std::fmt::Write;
 use super::markup::{escaped, name};
 use super::matrix::Matrix;
 use super::overview;
+use crate::left_out::LeftOut;
 use crate::results::{CaseResult, Outcome, ProblemResult, Report, SolutionResult, Standing};
 use crate::units::Time;
 use crate::verdict::Verdict;
@@ -48,7 +49,7 @@ pub fn html(report: &Report) -> String {
 <p class="faint">arbiter · {wall}{options}</p>
 <h1>{outcome}</h1>
 <ul class="tallies">{tallies}</ul>
-{contents}</header>
+{left_out}{contents}</header>
 <main>
 {sections}</main>
 </body>
@@ -56,7 +57,17 @@ pub fn html(report: &Report) -> String {
 "#,
         wall = report.wall,
         options = options.unwrap_or_default(),
+        left_out = String::from_iter(report.left_out.iter().map(left_out)),
         contents = contents(report),
+    )
+}
+
+fn left_out(item: &LeftOut) -> String {
+    format!(
+        "<p class=\"remark {}\">Left out: <code>{}</code>: {}</p>\n",
+        if item.excused { "idle" } else { "bad" },
+        name(&item.subject()),
+        escaped(&item.reason)
     )
 }
 
