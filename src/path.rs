@@ -1,11 +1,12 @@
 //! Paths that do not depend on the process's working folder, and can name themselves in a message.
 
 use std::fmt;
+use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 /// An absolute path. It is displayed as the user would type it in the folder where they work, its
 /// *base*, which every path made from it inherits.
@@ -49,6 +50,40 @@ impl UserPath {
     pub fn name(&self) -> String {
         let name = self.file_name().unwrap_or_default();
         name.to_string_lossy().into_owned()
+    }
+
+    /// Whether something is there. A link that leads nowhere, or a folder that may not be entered,
+    /// is an error: it could hide what the verdict depends on.
+    pub fn is_present(&self) -> Result<bool> {
+        match self.metadata().map_err(|error| (error.kind(), error)) {
+            Ok(_) => return Ok(true),
+            Err((ErrorKind::NotFound | ErrorKind::NotADirectory, _)) => {}
+            Err((_, error)) => return Err(error).context(format!("cannot read {self}")),
+        }
+        match self
+            .ancestors()
+            .find(|path| path.symlink_metadata().is_ok())
+        {
+            Some(link) if !link.exists() => {
+                bail!("{} is a link that leads nowhere", self.join(link))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// What is directly in this folder, in order. Where there is no folder there is nothing.
+    pub fn entries(&self) -> Result<Vec<Self>> {
+        if !self.is_present()? || !self.is_dir() {
+            return Ok(Vec::new());
+        }
+        let entries = self.read_dir().and_then(|entries| {
+            entries
+                .map(|entry| Ok(self.join(entry?.file_name())))
+                .collect()
+        });
+        let mut entries: Vec<_> = entries.with_context(|| format!("cannot list {self}"))?;
+        entries.sort();
+        Ok(entries)
     }
 
     /// With no link and no `..` in it.

@@ -49,6 +49,12 @@ pub struct OverrideFlags {
     /// Take the cases from this folder
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
+    /// The file that the solution reads in place of stdin
+    #[arg(long, value_name = "NAME")]
+    input_file: Option<String>,
+    /// The file that the solution writes in place of stdout
+    #[arg(long, value_name = "NAME")]
+    output_file: Option<String>,
     /// Build the files in this language, such as pypy; of a problem's solutions, take only those in it
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
@@ -94,12 +100,14 @@ impl OverrideFlags {
             check: CheckKeys {
                 mode: self.mode,
                 tolerance: self.tolerance,
-                ignore_case: self.ignore_case,
+                ignore_case: self.ignore_case.then_some(true),
                 any_order: self.any_order,
                 program: self.checker,
                 interactor: self.interactor,
                 ..CheckKeys::default()
             },
+            input_file: self.input_file,
+            output_file: self.output_file,
             language: self.lang,
             profile: if self.sanitize {
                 Profile::Debug

@@ -1,6 +1,5 @@
 //! Tests and nothing else: the downloads of CSES, USACO and AtCoder, and oj's `test/`.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -8,20 +7,14 @@ use anyhow::{Result, bail, ensure};
 use super::{Draft, slug};
 use crate::path::UserPath;
 use crate::units::counted;
-use crate::workspace::{Case, Cases, Data, Tree};
+use crate::workspace::{Cases, Tree};
 
 pub fn draft(tree: &Tree, name: &str) -> Result<Draft> {
     let mut draft = Draft::new(slug(name));
     draft.is_only_tests = true;
     let (top, folder) = tests_folder(tree)?;
     let files = tree.files(&folder)?;
-    let mut cases = in_and_out_folders(&folder, &files);
-    if cases.is_empty() {
-        cases = numbered(&folder, &files);
-    }
-    if cases.is_empty() {
-        cases = Cases::discover(&folder, usize::MAX)?.cases;
-    }
+    let cases = Cases::discover(&folder)?.cases;
     ensure!(
         !cases.is_empty(),
         "it has no tests in a known layout: NAME.in with NAME.out or NAME.ans, in/ with out/, \
@@ -77,42 +70,6 @@ fn tests_folder(tree: &Tree) -> Result<(UserPath, UserPath)> {
             _ => return Ok((folder.clone(), folder)),
         }
     }
-}
-
-/// AtCoder's `in/NAME.txt` and `out/NAME.txt`.
-fn in_and_out_folders(folder: &Path, files: &[UserPath]) -> Vec<Case> {
-    let named = |side: &'static str| {
-        files.iter().filter_map(move |file| {
-            let name = file.strip_prefix(folder.join(side)).ok()?.to_str()?;
-            let mut stems = [".txt", ".in", ".out", ".ans"].into_iter();
-            let stem = stems.find_map(|end| name.strip_suffix(end));
-            Some((stem.unwrap_or(name), Data::File(file.clone())))
-        })
-    };
-    pair(named("in"), named("out"))
-}
-
-/// The `I.1` and `O.1` of old USACO contests.
-fn numbered(folder: &Path, files: &[UserPath]) -> Vec<Case> {
-    let named = |prefix: &'static str| {
-        files.iter().filter_map(move |file| {
-            let name = file.strip_prefix(folder).ok()?.to_str()?;
-            let number = name.strip_prefix(prefix)?;
-            number.parse::<u32>().ok()?;
-            Some((number, Data::File(file.clone())))
-        })
-    };
-    pair(named("I."), named("O."))
-}
-
-fn pair<'a>(
-    inputs: impl Iterator<Item = (&'a str, Data)>,
-    answers: impl Iterator<Item = (&'a str, Data)>,
-) -> Vec<Case> {
-    let mut answers: HashMap<_, _> = answers.collect();
-    inputs
-        .map(|(name, input)| Case::new(name, input, answers.remove(name)))
-        .collect()
 }
 
 /// A file whose name says that comparing outputs will not do.

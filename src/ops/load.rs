@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::{Context, time_limit};
 use crate::build::Profile;
@@ -100,6 +100,14 @@ impl Selection {
     pub fn load_one(&self, cx: Context<'_>) -> Result<Plan> {
         match <[Plan; 1]>::try_from(self.load(cx, Purpose::Judge)?) {
             Ok([plan]) if plan.solutions.len() == 1 => Ok(plan),
+            // In a problem's folder, with no file named.
+            Ok([plan]) if self.targets.is_empty() => {
+                let saved =
+                    |it: &&Solution| it.source.path.metadata().and_then(|it| it.modified()).ok();
+                let last = Vec::from_iter(plan.solutions.iter().max_by_key(saved).cloned());
+                cx.notice(format!("{} was saved last", last[0].source.path));
+                Ok(plan.with_solutions(last))
+            }
             _ => bail!("name one source file: FILE, or PROBLEM FILE"),
         }
     }
@@ -116,9 +124,15 @@ impl Selection {
             [] if is_package(here) => Ok(vec![Found::new(cx, ".")?]),
             [] => match workspace.problem_of(here) {
                 Some(id) => Ok(vec![Found::new(cx, &id)?]),
-                None => bail!(
-                    "name a problem or a source file to judge: `arbiter list` shows the problems"
-                ),
+                None => {
+                    let file = workspace.saved_last().context("name a problem or a source file to judge: `arbiter list` shows the problems")?;
+                    cx.notice(format!("{file} was saved last"));
+                    Self {
+                        targets: vec![file.to_path_buf()],
+                        ..self.clone()
+                    }
+                    .find_by_files(cx)
+                }
             },
             [first, ..] if names_a_file(cx, first) => self.find_by_files(cx),
             [first, files @ ..] => {
@@ -187,6 +201,13 @@ impl Selection {
         let overrides = &self.overrides;
         let mut left_out = std::mem::take(&mut problem.left_out);
         if named.is_empty() {
+            if let Some(why) = problem
+                .unreadable_solutions
+                .first()
+                .filter(|_| !problem.is_in_contest)
+            {
+                bail!("{why}");
+            }
             named = self.usual_solutions(cx, &problem, purpose, &mut left_out)?;
         } else {
             left_out.retain(|it| it.kind != Work::Solution);
@@ -220,9 +241,23 @@ impl Selection {
         time_limit::measure(cx, &mut problem)?;
         if let Some(tests) = &overrides.tests {
             practice::guard_tests(cx.workspace(), tests)?;
-            problem.use_tests(tests, &mut notices)?;
+            problem.use_tests(cx.workspace(), tests, &mut notices)?;
         }
         overrides.apply_check(&mut problem, cx.workspace())?;
+        overrides.apply_files(&mut problem)?;
+        if problem.is_interactive()
+            && problem.cases.is_empty()
+            && !problem.is_in_contest
+            && purpose != Purpose::Add
+        {
+            notices.push(format!(
+                "{} has no cases, so its interactor is run once with an empty input",
+                problem.id
+            ));
+            problem
+                .cases
+                .push(Case::new("empty", b""[..].into(), Some(b""[..].into())));
+        }
         notices.drain(..).for_each(|notice| cx.notice(notice));
         Ok(Plan {
             left_out,
@@ -323,7 +358,7 @@ fn hidden_by_contest(purpose: Purpose) -> LeftOut {
             Work::Problem,
             "everything",
             "its cases and solutions are hidden until the contest is over: \
-             `arbiter practice end` ends it",
+             `arbiter practice finish` ends it",
         ),
         _ => LeftOut::new(Work::Cases, "all but the samples", "a contest is running").excused(),
     }
@@ -355,8 +390,19 @@ impl Found {
     }
 }
 
-/// A problem to be told about, not judged: nothing is measured, and there are no notices.
+/// A problem to be told about, not judged: nothing is measured, and there are no notices. With
+/// no target, it is the one that `judge` would take.
 pub fn problem(cx: Context<'_>, target: &str) -> Result<Problem> {
+    if target.is_empty() || names_a_file(cx, target.as_ref()) {
+        let targets = Vec::from_iter((!target.is_empty()).then(|| target.into()));
+        return Ok(Selection {
+            targets,
+            ..Selection::default()
+        }
+        .find(cx, Purpose::Judge)?
+        .remove(0)
+        .problem);
+    }
     Ok(Found::new(cx, target)?.problem)
 }
 
@@ -431,6 +477,13 @@ pub fn solution(
         ),
         (None, None) => Solution::load(workspace, Source::new(&file, &workspace.languages)?),
     }
+}
+
+/// Whether an argument can only be a problem or a source file, and not the name of a case.
+pub fn is_target(cx: Context<'_>, target: &Path) -> bool {
+    cx.workspace().has_problem(&target.to_string_lossy())
+        || names_a_file(cx, target)
+        || cx.path(target).is_dir()
 }
 
 fn names_a_file(cx: Context<'_>, target: &Path) -> bool {

@@ -120,7 +120,7 @@ impl Request<'_> {
     }
 }
 
-fn only_case(plan: &Plan, name: &str) -> Result<Case> {
+pub(super) fn only_case(plan: &Plan, name: &str) -> Result<Case> {
     match (
         plan.cases.iter().find(|case| case.name == name),
         &plan.cases[..],

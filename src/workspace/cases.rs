@@ -1,13 +1,14 @@
-//! Pairs the files of a test folder into cases.
+//! Finds the cases in a folder.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::{Check, Cleaning, Data};
+use super::pairing::{self, Pair, Side};
+use super::{Check, Cleaning, Data, alternatives};
 use crate::path::UserPath;
 use crate::text;
 
@@ -17,6 +18,8 @@ pub struct Case {
     pub name: String,
     pub input: Data,
     pub answer: Option<Data>,
+    /// Other answers that are just as right.
+    pub alternatives: Vec<Data>,
     /// Why it cannot be judged, if something is wrong with it.
     pub fault: Option<String>,
     /// How its output is checked, where that differs from the problem's other cases.
@@ -29,6 +32,7 @@ impl Case {
             name: name.into(),
             input,
             answer,
+            alternatives: Vec::new(),
             fault: None,
             check: None,
         }
@@ -66,112 +70,242 @@ pub struct Cases {
     pub cases: Vec<Case>,
     /// Files that look like tests and are not.
     pub notices: Vec<String>,
+    pub(super) alternatives: Vec<UserPath>,
 }
 
 impl Cases {
-    /// Looks `depth` levels down. A folder that does not exist has no cases.
-    pub fn discover(folder: &UserPath, depth: usize) -> Result<Self> {
+    /// Of a folder that is for tests, to any depth. One that does not exist has none.
+    pub fn discover(folder: &UserPath) -> Result<Self> {
         let mut found = Self::default();
-        if !folder.exists() {
-            return Ok(found);
+        if folder.is_present()? {
+            ensure!(
+                folder.is_dir(),
+                "{folder} should be a folder of tests, and is a file"
+            );
+            let files = found.list(folder, folder)?;
+            found.add(folder, &files, None);
         }
-        let mut files = BTreeMap::<String, (Vec<UserPath>, Vec<UserPath>)>::new();
-        let walk = WalkDir::new(folder)
-            .min_depth(1)
-            .max_depth(depth)
-            .follow_links(true);
-        for entry in walk
-            .into_iter()
-            .filter_entry(|entry| !is_clutter(entry.file_name()))
-        {
-            let path = match entry {
-                Ok(entry) if entry.file_type().is_file() => folder.join(entry.path()),
-                Ok(_) => continue,
-                // A broken link is a case that fails to open, or else none of our business.
-                Err(error) => match error
-                    .path()
-                    .filter(|path| path.is_symlink() && !path.exists())
-                {
-                    Some(link) => folder.join(link),
-                    None => {
-                        return Err(error).context(format!("cannot list {}", folder));
-                    }
-                },
-            };
-            let relative = path.strip_prefix(folder)?.to_string_lossy().into_owned();
-            let Some((name, extension)) = relative.rsplit_once('.') else {
-                continue;
-            };
-            match extension.to_ascii_lowercase().as_str() {
-                "in" => files.entry(name.to_owned()).or_default().0.push(path),
-                "out" if is_compiler_output(&path) => {}
-                "out" | "ans" => files.entry(name.to_owned()).or_default().1.push(path),
-                "txt"
-                    if [".in", ".out", ".ans"]
-                        .iter()
-                        .any(|end| name.ends_with(end)) =>
-                {
-                    found.notices.push(format!(
-                        "{} is ignored: remove the .txt from its name",
-                        path
-                    ));
-                }
-                _ => {}
-            }
-        }
-        for (name, (inputs, answers)) in files {
-            if inputs.is_empty() && depth > 1 {
-                found
-                    .notices
-                    .push(format!("{} is ignored: it has no .in file", answers[0]));
-            } else if !inputs.is_empty() {
-                found.cases.push(pair(name, inputs, answers));
-            }
-        }
-        found.sort();
         Ok(found)
     }
 
-    pub fn sort(&mut self) {
+    /// Among the other files of a source's folder, and in an `in/` with an `out/` there.
+    pub(super) fn beside(source: &UserPath) -> Result<Self> {
+        let (folder, mut found) = (source.folder(), Self::default());
+        let entries = folder
+            .entries()?
+            .into_iter()
+            .filter(|it| !is_clutter(it.name().as_ref()));
+        let (mut folders, files): (Vec<_>, Vec<_>) = entries.partition(|it| it.is_dir());
+        let mut files = Vec::from_iter(files.iter().map(UserPath::name));
+        folders.retain(|it| pairing::is_side_folder(&it.name()));
+        if folders
+            .iter()
+            .any(|it| pairing::side_of(&it.name()) == Some(Side::Input))
+        {
+            for side in &folders {
+                files.extend(found.list(&folder, side)?);
+            }
+        }
+        found.add(&folder, &files, Some(source));
+        Ok(found)
+    }
+
+    /// The cases, each with the other answers that were accepted for it.
+    pub(super) fn finish(mut self, notices: &mut Vec<String>) -> Vec<Case> {
+        notices.append(&mut self.notices);
+        alternatives::attach(&mut self.cases, &self.alternatives, notices);
+        self.cases
+    }
+
+    /// The files below `folder`, by their paths from `top`.
+    fn list(&mut self, top: &UserPath, folder: &UserPath) -> Result<Vec<String>> {
+        let mut files = Vec::new();
+        let mut walk = WalkDir::new(folder)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter();
+        while let Some(entry) = walk.next() {
+            let path = entry
+                .as_ref()
+                .map_or_else(|error| error.path().unwrap_or(folder), |it| it.path());
+            let (name, file) = (path.file_name().unwrap_or_default(), || folder.join(path));
+            let relative = path.strip_prefix(top)?.to_string_lossy().into_owned();
+            let is_test =
+                || pairing::resembles_test(&relative) || pairing::side_of(&relative).is_some();
+            match &entry {
+                _ if is_clutter(name) && path != &**folder => {
+                    let is_folder = entry.as_ref().is_ok_and(|it| it.file_type().is_dir());
+                    if is_folder {
+                        walk.skip_current_dir();
+                    }
+                    // Not what an editor or a Mac has left, nor a file on its way.
+                    let name = name.to_string_lossy();
+                    let is_users = !["._", ".#", ".arbiter-"]
+                        .iter()
+                        .any(|it| name.starts_with(it));
+                    if is_users && pairing::resembles_test(&name)
+                        || is_folder && name.starts_with('#')
+                    {
+                        self.notices.push(format!(
+                            "{} is ignored: its name starts with `{name:.1}`",
+                            file()
+                        ));
+                    }
+                }
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.file_type().is_file() => files.push(relative),
+                Ok(_) if is_test() => self
+                    .notices
+                    .push(format!("{} is ignored: it is no ordinary file", file())),
+                Ok(_) => {}
+                // A broken link to a test is a case that fails to open. Any other may be to a group.
+                Err(_) if path.is_symlink() && !path.exists() => {
+                    ensure!(
+                        path.extension().is_some() && (is_test() || relative.ends_with(".md")),
+                        "{} is a link that leads nowhere: mend it or remove it",
+                        file()
+                    );
+                    files.push(relative);
+                }
+                Err(_) => {
+                    return entry
+                        .map(|_| files)
+                        .context(format!("cannot list {folder}"));
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// `source` is the one that the files lie beside, if their folder is not for tests alone.
+    fn add(&mut self, folder: &UserPath, files: &[String], source: Option<&UserPath>) {
+        let tests = files
+            .iter()
+            .filter(|file| !is_compiler_output(folder, file));
+        let pairs = pairing::pair(tests.map(String::as_str));
+        let paired = HashSet::<&str>::from_iter(pairs.iter().flat_map(Pair::files));
+        for file in files.iter().filter(|file| !paired.contains(file.as_str())) {
+            let path = folder.join(file);
+            if path
+                .extension()
+                .is_some_and(|it| it == alternatives::EXTENSION)
+            {
+                self.alternatives.push(path);
+            } else if source.is_none()
+                && pairing::resembles_test(file)
+                && !is_compiler_output(folder, file)
+            {
+                self.notices.push(format!(
+                    "{path} is ignored: a test's name ends with .in, .out or .ans"
+                ));
+            }
+        }
+        let has_others = pairs
+            .iter()
+            .any(|pair| pair.is_whole() || pair.is_surely_a_test());
+        for mut pair in pairs {
+            let (file, is_sure) = (
+                folder.join(pair.files().next().unwrap_or_default()),
+                pair.is_surely_a_test(),
+            );
+            if pair.inputs.is_empty() {
+                if is_sure && (source.is_none() || file.extension() == Some("ans".as_ref())) {
+                    self.notices
+                        .push(format!("{file} is ignored: it has no .in file"));
+                }
+                continue;
+            }
+            // A template that opens output.txt writes it, and would be compared with itself.
+            if let (Some(source), [answer, ..]) = (source.filter(|_| !is_sure), &pair.answers[..])
+                && text::read(source).is_ok_and(|code| {
+                    code.contains(&format!("{answer}\"")) || code.contains(&format!("{answer}'"))
+                })
+            {
+                self.notices.push(format!(
+                    "{answer} is not taken for an answer, since {source} writes it"
+                ));
+                pair.answers.clear();
+            }
+            if pair.is_whole() || is_sure || !has_others {
+                let case = self.case(folder, pair);
+                self.cases.push(case);
+            } else if source.is_none() {
+                self.notices
+                    .push(format!("{file} is ignored: it has no answer"));
+            }
+        }
         self.cases
             .sort_by(|a, b| text::natural_order(&a.name, &b.name));
-        let (samples, rest): (Vec<_>, Vec<_>) = self.cases.drain(..).partition(Case::is_sample);
-        self.cases = samples.into_iter().chain(rest).collect();
+        self.cases.sort_by_cached_key(|case| !case.is_sample());
+    }
+
+    fn case(&mut self, folder: &UserPath, pair: Pair<'_>) -> Case {
+        let mut fault = None;
+        let [input, answer] = [pair.inputs, pair.answers].map(|mut names| {
+            names.sort();
+            let is_usual = |name: &str| {
+                [".in", ".out", ".ans"]
+                    .iter()
+                    .any(|end| name.to_lowercase().ends_with(end))
+            };
+            if names.len() > 1
+                && let Some(usual) = names.iter().copied().find(|name| is_usual(name))
+            {
+                for other in names.extract_if(.., |name| !is_usual(name)) {
+                    self.notices.push(format!(
+                        "{} is ignored in favour of {usual}",
+                        folder.join(other)
+                    ));
+                }
+            }
+            let files = Vec::from_iter(names.iter().map(|name| folder.join(name)));
+            let mut doubts = files
+                .windows(2)
+                .flat_map(|both| agree(&both[0], &both[1]).err());
+            fault = fault
+                .take()
+                .or(doubts.next().map(|error| format!("{error:#}")));
+            files.into_iter().next().map(Data::File)
+        });
+        Case {
+            fault,
+            ..Case::new(pair.name, input.expect("a case has an input"), answer)
+        }
     }
 }
 
-/// `a.out` beside `a.in` may be what `cc` made, and no answer.
-fn is_compiler_output(path: &UserPath) -> bool {
+/// `a.out` or `a` beside a test may be what a compiler made.
+fn is_compiler_output(folder: &UserPath, file: &str) -> bool {
     const ELF_AND_MACH_O: [&[u8]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
-    let head = || Data::File(path.clone()).head(4, Cleaning::None);
-    path.ends_with("a.out") && head().is_ok_and(|(head, _)| ELF_AND_MACH_O.contains(&&head[..]))
-}
-
-fn pair(name: String, inputs: Vec<UserPath>, answers: Vec<UserPath>) -> Case {
-    let fault = agree(&inputs)
-        .and(agree(&answers))
-        .err()
-        .map(|error| format!("{error:#}"));
-    let first = |files: Vec<UserPath>| files.into_iter().min().map(Data::File);
-    Case {
-        fault,
-        ..Case::new(
-            name,
-            first(inputs).expect("a case has an input"),
-            first(answers),
-        )
-    }
+    let name = file.rsplit('/').next().unwrap_or(file);
+    let head = || Data::File(folder.join(file)).head(4, Cleaning::None);
+    (name == "a.out" || name.starts_with(['a', 'A']) && !name.contains('.'))
+        && head().is_ok_and(|(head, _)| ELF_AND_MACH_O.contains(&&head[..]))
 }
 
 /// `1.out` and `1.ans` may both exist, as long as it makes no difference.
-fn agree(files: &[UserPath]) -> Result<()> {
-    let read = |path: &UserPath| Data::File(path.clone()).read(Cleaning::TrailingBlanks);
-    for pair in files.windows(2) {
-        if read(&pair[0])? != read(&pair[1])? {
-            let [a, b] =
-                [pair.iter().min(), pair.iter().max()].map(|path| path.expect("two files"));
-            bail!("{a} and {b} both exist and differ: delete the wrong one");
-        }
+fn agree(a: &UserPath, b: &UserPath) -> Result<()> {
+    if Data::File(a.clone()).digest()? != Data::File(b.clone()).digest()? {
+        bail!("{a} and {b} both exist and differ: delete the wrong one");
     }
     Ok(())
+}
+
+impl Data {
+    /// A hash of its text, however it was saved. It is read in constant memory.
+    pub fn digest(&self) -> Result<u128> {
+        struct Hasher(xxhash_rust::xxh3::Xxh3);
+        impl std::io::Write for Hasher {
+            fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+                self.0.update(bytes);
+                Ok(bytes.len())
+            }
+            fn flush(&mut self) -> std::io::Result<()> {
+                Ok(())
+            }
+        }
+        let mut hasher = Hasher(Default::default());
+        self.copy_to(&mut hasher, Cleaning::TrailingBlanks)?;
+        Ok(hasher.0.digest128())
+    }
 }

@@ -47,6 +47,22 @@ impl Default for Check {
 }
 
 impl Check {
+    /// How output is checked, in a few words: "tokens, within 1e-6".
+    pub fn in_words(&self) -> String {
+        let Checker::Compare(rules) = &self.checker else {
+            return Vec::from_iter(self.programs().iter().map(|it| it.path.name())).join(" and ");
+        };
+        let mode = Some(format!("{:?}", rules.mode).to_lowercase());
+        let error = rules.tolerance.map(|it| it.absolute.max(it.relative));
+        let parts = [
+            mode,
+            error.map(|error| format!("within {error:e}")),
+            rules.ignore_case.then(|| "any case".into()),
+            (rules.any_order > 0).then(|| "any order".into()),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join(", ")
+    }
+
     pub fn programs(&self) -> &[Source] {
         match &self.checker {
             Checker::Programs(sources) => sources,
@@ -76,7 +92,7 @@ impl ModeName {
 pub struct CheckKeys {
     pub mode: Option<ModeName>,
     pub tolerance: Option<f64>,
-    pub ignore_case: bool,
+    pub ignore_case: Option<bool>,
     pub any_order: Option<u8>,
     pub program: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
@@ -85,6 +101,21 @@ pub struct CheckKeys {
 }
 
 impl CheckKeys {
+    /// With a workspace's defaults for the keys that are not set. A problem that names its mode or
+    /// a program takes none of them.
+    pub(super) fn or(&self, defaults: &Self) -> Self {
+        if self.mode.is_some() || self.program.is_some() || self.interactor.is_some() {
+            return self.clone();
+        }
+        Self {
+            mode: defaults.mode,
+            tolerance: self.tolerance.or(defaults.tolerance),
+            ignore_case: self.ignore_case.or(defaults.ignore_case),
+            any_order: self.any_order.or(defaults.any_order),
+            ..self.clone()
+        }
+    }
+
     /// The check, and the interactor if there is one. Programs are looked for in `folder`.
     pub(super) fn resolve(
         &self,
@@ -159,7 +190,7 @@ impl CheckKeys {
     }
 
     pub(super) fn tunes_comparison(&self) -> bool {
-        self.tolerance.is_some() || self.ignore_case || self.any_order.is_some()
+        self.tolerance.is_some() || self.ignore_case == Some(true) || self.any_order.is_some()
     }
 
     pub(super) fn tune(&self, comparison: &mut Comparison) -> Result<()> {
@@ -170,7 +201,7 @@ impl CheckKeys {
             );
             comparison.tolerance = Some(Tolerance::absolute_or_relative(error));
         }
-        comparison.ignore_case |= self.ignore_case;
+        comparison.ignore_case |= self.ignore_case == Some(true);
         comparison.any_order = self.any_order.unwrap_or(comparison.any_order);
         let most = match comparison.mode {
             Mode::Exact => 0,

@@ -9,9 +9,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::lone::may_be_test;
-use super::{Data, Origin, Plan, Problem, Settings, Solution, Workspace, is_clutter};
+use super::{
+    Data, Origin, Plan, Problem, Settings, Solution, Workspace, alternatives, is_clutter, pairing,
+};
 use crate::build::{BuildRequest, Builder, Profile};
+use crate::path::UserPath;
 
 #[derive(Default, PartialEq)]
 pub struct Inputs {
@@ -60,6 +62,16 @@ impl Inputs {
             .for_each(|path| self.add_tree(path));
         if let Origin::Lone(source) = &problem.origin {
             self.shared.insert(source.folder().to_path_buf());
+            let sides = source.folder().entries()?.into_iter();
+            let is_used = |side: &UserPath| {
+                problem
+                    .cases
+                    .iter()
+                    .any(|case| matches!(&case.input, Data::File(file) if file.starts_with(side)))
+            };
+            sides
+                .filter(|side| side.is_dir() && is_used(side))
+                .for_each(|side| self.add_tree(&side));
             for data in problem
                 .cases
                 .iter()
@@ -158,4 +170,11 @@ impl Inputs {
         };
         files.filter_map(stamp).collect()
     }
+}
+
+/// Whether a file beside a source could be one of its tests. `output.txt` may be a program's own.
+fn may_be_test(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let is_test = |pair: &pairing::Pair<'_>| pair.is_surely_a_test() || !pair.inputs.is_empty();
+    pairing::pair([&*name]).iter().any(is_test) || name.ends_with(alternatives::EXTENSION)
 }

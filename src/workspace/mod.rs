@@ -1,16 +1,22 @@
 //! Finds problems, solutions and cases, and checks them before anything is run.
 
+mod alternatives;
+mod atomic;
 mod cases;
 mod check;
+mod cph;
 mod data;
 mod inputs;
 mod kattis;
 mod lone;
+mod nearby;
 mod overrides;
+mod pairing;
 mod plan;
 mod problem;
 mod problem_file;
 mod settings;
+mod solutions;
 mod store;
 mod template;
 mod toml_file;
@@ -21,16 +27,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+pub use atomic::write_atomically;
 pub use cases::{Case, Cases, is_clutter};
 pub use check::{Check, CheckKeys, Checker, ModeName, Protocol};
 pub use data::{Cleaning, Data};
 pub use inputs::{Inputs, Stamp};
 pub use kattis::{TimeLimitRule, is_package, package_of};
+pub use nearby::Aide;
 pub use overrides::Overrides;
 pub use plan::Plan;
 pub use problem::{Flow, Harness, Origin, Problem, Solution};
 pub use settings::Settings;
-pub use store::{NewCase, write_atomically};
+pub use store::NewCase;
 pub use tree::Tree;
 
 use crate::language::Languages;
@@ -50,7 +58,8 @@ impl Workspace {
     /// The nearest folder, going up from `start`, with `problems/` or `arbiter.toml`.
     pub fn find(start: &UserPath) -> Result<Self> {
         let is_root = |folder: &&Path| {
-            folder.join("problems").is_dir() || folder.join(Settings::FILE).is_file()
+            folder.join("problems").is_dir()
+                || folder.join(Settings::FILE).symlink_metadata().is_ok()
         };
         let root = start.ancestors().find(is_root).map(|root| start.join(root));
         let (settings, languages) = Settings::load(root.as_ref().unwrap_or(start))?;
@@ -84,16 +93,15 @@ impl Workspace {
 
     /// Every problem, in natural order. Any one of its three folders makes it exist.
     pub fn problem_ids(&self) -> Result<Vec<String>> {
-        let parents = self.folders("")?.into_array();
-        let entries = parents
-            .iter()
-            .flat_map(std::fs::read_dir)
-            .flatten()
-            .flatten();
-        let ids: BTreeSet<String> = entries
-            .filter(|entry| entry.path().is_dir() && !is_clutter(&entry.file_name()))
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect();
+        let mut ids = BTreeSet::new();
+        for parent in self.folders("")?.into_array() {
+            let folders = parent.entries()?.into_iter().filter(may_be_folder);
+            ids.extend(
+                folders
+                    .map(|it| it.name())
+                    .filter(|id| !is_clutter(id.as_ref())),
+            );
+        }
         let mut ids = Vec::from_iter(ids);
         ids.sort_by(|a, b| text::natural_order(a, b));
         Ok(ids)
@@ -104,11 +112,11 @@ impl Workspace {
         is_plain
             && self
                 .folders(id)
-                .is_ok_and(|folders| folders.into_array().iter().any(|folder| folder.is_dir()))
+                .is_ok_and(|folders| folders.into_array().iter().any(may_be_folder))
     }
 
-    /// Loads one problem, without looking at the others. Its folder's path will do for its id, and
-    /// so will that of a Kattis package.
+    /// Loads one problem, without looking at the others. The start of its id will do, or the path
+    /// of its folder or of a Kattis package.
     pub fn problem(&self, id: &str, notices: &mut Vec<String>) -> Result<Problem> {
         if self.has_problem(id) {
             return self.read_problem(id, notices);
@@ -125,6 +133,15 @@ impl Workspace {
             };
         }
         let ids = self.problem_ids()?;
+        let is_meant = |other: &&String| !id.is_empty() && other.starts_with(id);
+        match Vec::from_iter(ids.iter().filter(is_meant).map(String::as_str))[..] {
+            [] => {}
+            [only] => return self.read_problem(only, notices),
+            ref several => bail!(
+                "`{id}` could be any of {}: type more of it",
+                text::clipped(&several.join(", "), 200)
+            ),
+        }
         let nearest = text::did_you_mean(id, ids.iter().map(String::as_str));
         bail!("there is no problem `{id}`.{nearest} `arbiter list` shows them all")
     }
@@ -155,6 +172,11 @@ impl Workspace {
             )
         })
     }
+}
+
+/// A folder, or a broken link where one may have been. Reading that one says what is wrong.
+fn may_be_folder(path: &UserPath) -> bool {
+    path.is_dir() || path.is_symlink() && !path.exists()
 }
 
 pub struct Folders {

@@ -1,5 +1,6 @@
 //! What takes the place of a problem's own settings for one command.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -17,6 +18,8 @@ pub struct Overrides {
     pub memory_limit: Option<Bytes>,
     pub output_limit: Option<Bytes>,
     pub check: CheckKeys,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     /// The language to build the solutions in.
     pub language: Option<String>,
     pub profile: Profile,
@@ -27,6 +30,28 @@ impl Overrides {
         problem.unmeasured.take_if(|_| self.time_limit.is_some());
         problem.limits =
             (problem.limits).with(self.time_limit, self.memory_limit, self.output_limit);
+    }
+
+    pub fn apply_files(&self, problem: &mut Problem) -> Result<()> {
+        for name in self.input_file.iter().chain(&self.output_file) {
+            ensure!(
+                Path::new(name).file_name() == Some(name.as_ref()),
+                "{name:?} is not a plain file name, such as gift.in"
+            );
+            ensure!(
+                !problem.is_interactive(),
+                "an interactive problem has no named files"
+            );
+        }
+        if let Flow::Batch {
+            input_file,
+            output_file,
+        } = &mut problem.flow
+        {
+            *input_file = self.input_file.clone().or(input_file.take());
+            *output_file = self.output_file.clone().or(output_file.take());
+        }
+        Ok(())
     }
 
     /// Reaches every case, those with a check of their own too.
@@ -83,6 +108,8 @@ impl Overrides {
             memory_limit,
             output_limit,
             check,
+            input_file,
+            output_file,
             language,
             profile,
         } = self;
@@ -109,10 +136,12 @@ impl Overrides {
             ),
             ("--checker", check.program.as_ref().map(path)),
             ("--interactor", check.interactor.as_ref().map(path)),
+            ("--input-file", input_file.clone()),
+            ("--output-file", output_file.clone()),
             ("--lang", language.clone()),
         ];
         let switches = [
-            ("--ignore-case", check.ignore_case),
+            ("--ignore-case", check.ignore_case == Some(true)),
             ("--sanitize", *profile == Profile::Debug),
         ];
         let valued = valued

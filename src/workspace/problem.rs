@@ -36,10 +36,14 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// What it should have among those, and does not.
     pub left_out: Vec<LeftOut>,
+    /// Why some of its solutions are not among them.
+    pub unreadable_solutions: Vec<String>,
     /// A running contest has left it with only its samples, and none of its solutions.
     pub is_in_contest: bool,
     /// Where the cases were looked for.
     pub tests: UserPath,
+    /// How a new case's name starts, where several problems keep their tests together.
+    pub case_prefix: String,
     /// The files and folders that hold its settings and tests, or would if they existed.
     pub read_from: Vec<UserPath>,
     /// What no program may read.
@@ -137,6 +141,8 @@ impl Solution {
 }
 
 impl Problem {
+    pub const FILE: &str = "problem.toml";
+
     /// One with no settings, no cases and no solutions yet.
     pub fn plain(id: String, origin: Origin, tests: UserPath, limits: Limits) -> Self {
         Self {
@@ -157,6 +163,8 @@ impl Problem {
             cases: Vec::new(),
             solutions: Vec::new(),
             left_out: Vec::new(),
+            unreadable_solutions: Vec::new(),
+            case_prefix: String::new(),
             is_in_contest: false,
             read_from: Vec::new(),
             hidden: Vec::new(),
@@ -187,6 +195,17 @@ impl Problem {
         }
     }
 
+    /// What decides whether an output is right, in a few words.
+    pub fn check_in_words(&self) -> String {
+        match self.flow.interactor() {
+            Some(_) => "interactive".to_owned(),
+            None if self.cases.iter().any(|case| case.check.is_some()) => {
+                "checked by case".to_owned()
+            }
+            None => self.check.in_words(),
+        }
+    }
+
     pub fn check_of<'a>(&'a self, case: &'a Case) -> &'a Check {
         case.check.as_deref().unwrap_or(&self.check)
     }
@@ -197,10 +216,16 @@ impl Problem {
             return "there are no samples, and the other cases are hidden during the contest"
                 .into();
         }
-        format!(
-            "there are no test cases: put NAME.in and NAME.out in {}",
-            self.tests
-        )
+        match &self.origin {
+            Origin::Lone(source) if !self.case_prefix.is_empty() => format!(
+                "there are no test cases: paste one with `{}`",
+                text::command_line(&["arbiter".into(), "add".into(), source.to_string()])
+            ),
+            _ => format!(
+                "there are no test cases: put NAME.in and NAME.out in {}",
+                self.tests
+            ),
+        }
     }
 
     /// What is done to this problem's test files as they are read.
@@ -238,8 +263,16 @@ impl Problem {
 
     /// The input description, for work that cannot do without one.
     pub fn described(&self) -> Result<&Description> {
+        let file = self
+            .settings_file()
+            .map_or("a copy made by `arbiter import`".into(), |it| {
+                it.to_string()
+            });
         self.description.as_ref().with_context(|| {
-            format!("{0} has no input description: add one to problems/{0}/problem.toml, such as input = \"n in 1..100\"", self.id)
+            format!(
+                "{} has no input description: add one to {file}, such as input = \"n in 1..100\"",
+                self.id
+            )
         })
     }
 
@@ -255,11 +288,6 @@ impl Problem {
             !matches!(&self.origin, Origin::Package { folder, .. } if is_own(folder)),
             "{id} is a Kattis package, which is never changed: put the case in its data/ yourself"
         );
-        ensure!(
-            !self.tests.is_file(),
-            "the cases of {id} are in {}, which is cph's to change",
-            self.tests
-        );
         Ok(())
     }
 
@@ -274,6 +302,11 @@ impl Problem {
             });
         match (candidates.next(), candidates.next()) {
             (Some(reference), None) => Ok(reference),
+            _ if matches!(self.origin, Origin::Lone(_)) => bail!(
+                "{} has no reference solution: put a brute.py or brute.cpp beside it, or name one in {} with reference = \"FILE\"",
+                self.id,
+                self.settings_file()?
+            ),
             _ => bail!(
                 "{0} has no reference solution: put one in solutions/{0}, \
                  and name it in problems/{0}/problem.toml with reference = \"FILE\"",

@@ -1,20 +1,15 @@
-//! Reads a workspace's problem: `problem.toml`, and the folders of its tests and solutions.
+//! Reads `problem.toml`, and a workspace's problem around it.
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
-use walkdir::WalkDir;
 
 use super::toml_file::TomlFile;
-use super::{
-    Cases, CheckKeys, Flow, Harness, Origin, Problem, Solution, Workspace, is_clutter, is_package,
-};
+use super::{Cases, CheckKeys, Flow, Harness, Origin, Problem, Workspace, is_package};
 use crate::driver::Signature;
 use crate::input::{Description, Layout};
-use crate::language::Source;
-use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::text;
 use crate::units::{Bytes, Time, Written};
@@ -27,7 +22,7 @@ struct ProblemFile {
     time_limit: Option<Written<Time>>,
     memory_limit: Option<Written<Bytes>>,
     output_limit: Option<Written<Bytes>>,
-    reference: Option<Spanned<String>>,
+    reference: Option<String>,
     signature: Option<Spanned<String>>,
     input: Option<Spanned<String>>,
     input_file: Option<Spanned<String>>,
@@ -41,12 +36,56 @@ impl Workspace {
         let folders = self.folders(id)?;
         if is_package(&folders.problem) {
             let mut problem = self.package(&folders.problem, notices)?;
-            let own = discover_solutions(self, &folders.solutions, &mut problem.left_out)?;
-            problem.solutions.extend(own);
+            self.read_solutions(&mut problem, &folders.solutions)?;
             problem.id = id.to_owned();
             return Ok(problem);
         }
-        let toml = TomlFile::read(&folders.problem.join("problem.toml"))?;
+        let (root, statement) = (self.root()?, folders.problem.join("statement.md"));
+        let mut problem = Problem {
+            statement: statement.is_present()?.then_some(statement),
+            // Git's objects hold the answers as well.
+            hidden: vec![root.join("testdata"), root.join(".git")],
+            read_from: vec![folders.problem.clone(), folders.tests.clone()],
+            ..Problem::plain(
+                id.to_owned(),
+                Origin::Workspace,
+                folders.tests.clone(),
+                self.settings.limits,
+            )
+        };
+        let settings = folders.problem.join(Problem::FILE);
+        self.read_settings(&mut problem, &settings)?;
+        if !settings.exists() {
+            let is_misnamed =
+                |file: &UserPath| file.name().to_lowercase().starts_with(Problem::FILE);
+            let misnamed = folders.problem.entries()?.into_iter().filter(is_misnamed);
+            notices.extend(
+                misnamed.map(|file| format!("{file} is ignored: call it {}", Problem::FILE)),
+            );
+        }
+        problem.adopt(
+            folders.tests.clone(),
+            Cases::discover(&folders.tests)?,
+            notices,
+        );
+        self.read_solutions(&mut problem, &folders.solutions)?;
+        let names = || problem.solutions.iter().map(|solution| &*solution.name);
+        if let Some(name) = problem
+            .reference
+            .as_deref()
+            .filter(|name| names().all(|it| it != *name))
+        {
+            let (folder, nearest) = (&folders.solutions, text::did_you_mean(name, names()));
+            notices.push(format!(
+                "{settings}: the reference is not in {folder}.{nearest}"
+            ));
+        }
+        Ok(problem)
+    }
+
+    /// Lays the settings in `path`, if it exists, over what the problem has.
+    pub(super) fn read_settings(&self, problem: &mut Problem, path: &UserPath) -> Result<()> {
+        let toml = TomlFile::read(path)?;
         let file: ProblemFile = toml.parse()?;
 
         let parse_signature = |text: &Spanned<String>| {
@@ -63,9 +102,13 @@ impl Workspace {
         let check = file
             .check
             .unwrap_or_else(|| Spanned::new(0..0, CheckKeys::default()));
-        let (check, interactor) = check
-            .get_ref()
-            .resolve(&folders.problem, signature.as_ref(), &self.languages)
+        // Defaults that suit text would loosen the comparison of a method's result.
+        let keys = match signature {
+            Some(_) => check.get_ref().clone(),
+            None => check.get_ref().or(&self.settings.check),
+        };
+        let (check, interactor) = keys
+            .resolve(&path.folder(), signature.as_ref(), &self.languages)
             .map_err(|why| toml.error(check.span(), why))?;
         let file_name = |name: Option<Spanned<String>>| match name {
             Some(name) if interactor.is_some() => {
@@ -84,60 +127,25 @@ impl Workspace {
 
         let (input_file, output_file) = (file_name(file.input_file)?, file_name(file.output_file)?);
 
-        let mut found = Cases::discover(&folders.tests, usize::MAX)?;
-        notices.append(&mut found.notices);
-        let mut left_out = Vec::new();
-        let solutions = discover_solutions(self, &folders.solutions, &mut left_out)?;
-        if let Some(name) = &file.reference
-            && !solutions
-                .iter()
-                .any(|solution| solution.name == *name.get_ref())
-        {
-            let nearest = text::did_you_mean(
-                name.get_ref(),
-                solutions.iter().map(|solution| &*solution.name),
-            );
-            let absent = format!("the reference is not in {}.{nearest}", folders.solutions);
-            notices.push(toml.error(name.span(), absent).to_string());
-        }
-        let root = self.root()?;
-        Ok(Problem {
-            id: id.to_owned(),
-            origin: Origin::Workspace,
-            statement: Some(folders.problem.join("statement.md")).filter(|path| path.exists()),
-            title: file.title,
-            url: file.url,
-            limits: self.settings.limits.with(
-                file.time_limit.map(|limit| limit.0),
-                file.memory_limit.map(|limit| limit.0),
-                file.output_limit.map(|limit| limit.0),
-            ),
-            unmeasured: None,
-            flow: interactor.map_or(
-                Flow::Batch {
-                    input_file,
-                    output_file,
-                },
-                Flow::Interactive,
-            ),
-            harness: signature.map_or(Harness::None, Harness::Driver),
-            keeps_blanks: file.trim_input == Some(false),
-            reference: file.reference.map(Spanned::into_inner),
-            // Git's objects hold the answers as well.
-            hidden: vec![
-                root.join("testdata"),
-                folders.tests.clone(),
-                root.join(".git"),
-            ],
-            read_from: vec![folders.problem, folders.tests.clone()],
-            tests: folders.tests,
-            is_in_contest: false,
-            check,
-            description,
-            cases: found.cases,
-            left_out,
-            solutions,
-        })
+        problem.title = file.title.or(problem.title.take());
+        problem.url = file.url.or(problem.url.take());
+        problem.limits = problem.limits.with(
+            file.time_limit.map(|limit| limit.0),
+            file.memory_limit.map(|limit| limit.0),
+            file.output_limit.map(|limit| limit.0),
+        );
+        problem.flow = interactor.map_or(
+            Flow::Batch {
+                input_file,
+                output_file,
+            },
+            Flow::Interactive,
+        );
+        problem.harness = signature.map_or(Harness::None, Harness::Driver);
+        problem.keeps_blanks = file.trim_input == Some(false);
+        problem.reference = file.reference;
+        (problem.check, problem.description) = (check, description);
+        Ok(())
     }
 }
 
@@ -158,52 +166,4 @@ fn describe(
     };
     Description::parse(text.get_ref(), layout)
         .map_err(|error| toml.error_within(text, error.span, error.message))
-}
-
-/// Whether a file in none of our languages is a program all the same, and so should be judged.
-pub(super) fn looks_like_source(path: &Path) -> bool {
-    const EXTENSIONS: &str = "ada adb bas clj cob cr cs d dart erl ex f90 fs hs jl kt lisp lua m \
-        ml nim odin pas php pl py2 py3 r rb rkt scala scm sml swift ts vb zig";
-    let extension = path.extension().unwrap_or_default();
-    (EXTENSIONS.split(' ')).any(|known| extension.eq_ignore_ascii_case(known))
-}
-
-fn discover_solutions(
-    workspace: &Workspace,
-    folder: &UserPath,
-    left_out: &mut Vec<LeftOut>,
-) -> Result<Vec<Solution>> {
-    const NEVER_SOLUTIONS: [&str; 15] = [
-        "", "h", "hpp", "hh", "md", "txt", "in", "out", "ans", "o", "exe", "class", "pyc", "bak",
-        "orig",
-    ];
-    let mut solutions = Vec::new();
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter();
-    for entry in walk
-        .filter_entry(|entry| !is_clutter(entry.file_name()))
-        .filter(|_| folder.exists())
-    {
-        let entry = entry.with_context(|| format!("cannot list {}", folder))?;
-        let path = &folder.join(entry.path());
-        let extension = path.extension().unwrap_or_default();
-        if !entry.file_type().is_file() {
-            continue;
-        }
-        let name = path.strip_prefix(folder)?.to_string_lossy().into_owned();
-        if workspace.languages.of_file(path).is_some() {
-            solutions.push(Solution {
-                name,
-                ..Solution::load(workspace, Source::new(path, &workspace.languages)?)?
-            });
-        } else if !NEVER_SOLUTIONS.iter().any(|never| extension == *never) {
-            let unknown = LeftOut::new(Work::Solution, name, "it is in no known language");
-            left_out.push(unknown.excused_if(!looks_like_source(path)));
-        }
-    }
-    solutions.sort_by(|a, b| text::natural_order(&a.name.to_lowercase(), &b.name.to_lowercase()));
-    Ok(solutions)
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use toml::Spanned;
 
+use super::CheckKeys;
 use super::toml_file::TomlFile;
 use crate::build::Cache;
 use crate::language::{Definition, Languages};
@@ -19,6 +21,7 @@ struct SettingsFile {
     memory_limit: Option<Written<Bytes>>,
     output_limit: Option<Written<Bytes>>,
     cache_limit: Option<Written<Bytes>>,
+    check: Option<Spanned<CheckKeys>>,
     #[serde(default)]
     languages: BTreeMap<String, Definition>,
 }
@@ -28,6 +31,7 @@ pub struct Settings {
     pub language: Option<String>,
     /// For problems that state none.
     pub limits: Limits,
+    pub(super) check: CheckKeys,
     pub cache_limit: Bytes,
 }
 
@@ -36,9 +40,23 @@ impl Settings {
 
     pub(super) fn load(root: &UserPath) -> Result<(Self, Languages)> {
         let path = root.join(Self::FILE);
-        let file: SettingsFile = TomlFile::read(&path)?.parse()?;
+        let toml = TomlFile::read(&path)?;
+        let file: SettingsFile = toml.parse()?;
+        let languages = Languages::new(file.languages, root).context(path)?;
+        if let Some(check) = &file.check {
+            let keys = check.get_ref();
+            if keys.program.is_some()
+                || keys.interactor.is_some()
+                || !keys.args.is_empty()
+                || keys.time_limit.is_some()
+            {
+                return Err(toml.error(check.span(), "only `mode`, `tolerance`, `ignore_case` and `any_order` have defaults: the rest belong in a problem.toml"));
+            }
+            (keys.resolve(root, None, &languages)).map_err(|why| toml.error(check.span(), why))?;
+        }
         let settings = Self {
             language: file.language,
+            check: file.check.map(Spanned::into_inner).unwrap_or_default(),
             limits: Limits::default().with(
                 file.time_limit.map(|limit| limit.0),
                 file.memory_limit.map(|limit| limit.0),
@@ -48,7 +66,6 @@ impl Settings {
                 .cache_limit
                 .map_or(Cache::DEFAULT_LIMIT, |limit| limit.0),
         };
-        let languages = Languages::new(file.languages, root).context(path)?;
         Ok((settings, languages))
     }
 }

@@ -19,10 +19,9 @@ pub struct TomlFile {
 impl TomlFile {
     /// A file that does not exist reads as empty: every key is optional.
     pub fn read(path: &UserPath) -> Result<Self> {
-        let exists = path.symlink_metadata().is_ok();
         Ok(Self {
             path: path.clone(),
-            text: if exists {
+            text: if path.is_present()? {
                 text::read(path)?
             } else {
                 String::new()

@@ -8,7 +8,7 @@ use super::Pending;
 use crate::input::Size;
 use crate::ops::Context;
 use crate::units::counted;
-use crate::workspace::{Case, Cleaning, Data, Problem};
+use crate::workspace::{Case, Data, Problem};
 
 /// The smallest case, a largest one, and then edge, random and largest cases in turn, none a
 /// repeat of a case that exists.
@@ -19,11 +19,7 @@ pub fn generated(
     count: usize,
 ) -> Result<Vec<Pending>> {
     let description = problem.described()?;
-    let fingerprint = |input: &Data| -> Result<u128> {
-        Ok(xxhash_rust::xxh3::xxh3_128(
-            &problem.as_fed(input)?.read(Cleaning::TrailingBlanks)?,
-        ))
-    };
+    let fingerprint = |input: &Data| problem.as_fed(input)?.digest();
     let mut known: HashSet<_> = problem
         .cases
         .iter()

@@ -1,11 +1,14 @@
 //! Adds test cases, and has them answered where they come without an answer.
 
+mod accept;
 mod answer;
 mod generate;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
+
+pub use accept::accept;
 
 use self::answer::{answer, cross_check};
 use self::generate::generated;
@@ -55,6 +58,7 @@ impl Request<'_> {
         let plan = &self.selection.load(cx, Purpose::Add)?[0];
         let problem = &plan.problem;
         problem.ensure_changeable()?;
+        problem.clear_leftovers();
         let mut pending = match &self.cases {
             NewCases::Given {
                 input,
@@ -73,7 +77,7 @@ impl Request<'_> {
             problem.validate(&case.input)?;
         }
         if pending.iter().any(|pending| pending.case.answer.is_none()) {
-            answer(cx, plan, &mut pending)?;
+            answer(cx, plan, &mut pending, self.force)?;
             if !cross_check(cx, plan, &pending)? && !self.force {
                 return Ok(Added::SolutionsDisagree);
             }
@@ -190,12 +194,16 @@ fn save(cx: Context<'_>, problem: &Problem, Pending { case, place }: &Pending) -
             place.write(&input.read(problem.cleaning())?, &answer)?;
             vec![place.input.to_string(), place.answer.to_string()]
         }
-        (None, Data::File(input)) => {
-            let path = input.with_extension("out");
+        (None, _) => {
+            let path = Problem::place_answer(case).with_context(|| {
+                format!(
+                    "{} is in {}: give it its answer there",
+                    case.name, problem.tests
+                )
+            })?;
             write_atomically(&path, &answer, false)?;
             vec![path.to_string()]
         }
-        (None, Data::Bytes(_)) => bail!("{} has no file to put an answer beside", case.name),
     };
     cx.send(Event::Saved {
         case: case.name.clone(),

@@ -1,0 +1,67 @@
+//! Takes what a solution prints as a right answer.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, ensure};
+
+use crate::event::Event;
+use crate::judge::Prepared;
+use crate::ops::{Context, Selection, run};
+use crate::verdict::Verdict;
+use crate::workspace::{Case, Problem, write_atomically};
+
+/// Runs the one selected solution on the one selected case, and keeps its output.
+pub fn accept(cx: Context<'_>, selection: &Selection) -> Result<()> {
+    let plan = selection.load_one(cx)?;
+    let (problem, solution) = (&plan.problem, &plan.solutions[0]);
+    let case = run::only_case(&plan, &selection.cases[0])?;
+    let (mut runner, mut output) = (cx.runner(), Vec::new());
+    ensure!(
+        !problem.is_interactive(),
+        "the interactor decides what is right, so there is no answer to keep"
+    );
+    let program = runner.require(problem.solution_build(&solution.source, plan.profile))?;
+    let result = Prepared::new(problem, Arc::default(), program).produce(
+        &mut runner,
+        &case,
+        &mut output,
+        None,
+    )?;
+    ensure!(
+        result.verdict == Verdict::Ac,
+        "nothing was written: {}",
+        result.headline()
+    );
+    keep_as_answer(cx, problem, &case, &output)
+}
+
+/// `output` becomes the answer of a case that has none, or else one more right answer.
+pub fn keep_as_answer(
+    cx: Context<'_>,
+    problem: &Problem,
+    case: &Case,
+    output: &[u8],
+) -> Result<()> {
+    problem.ensure_changeable()?;
+    let file = if case.answer.is_some() {
+        ensure!(
+            problem.check_of(case).programs().is_empty(),
+            "this problem has a checker program, which decides what is accepted"
+        );
+        problem.add_alternative(case, output)?
+    } else {
+        let file = Problem::place_answer(case).with_context(|| {
+            format!(
+                "{} is in {}: give it its answer there",
+                case.name, problem.tests
+            )
+        })?;
+        write_atomically(&file, output, false).map(|()| file)?
+    };
+    cx.send(Event::Saved {
+        case: case.name.clone(),
+        written: vec![file.to_string()],
+        rerun: None,
+    });
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! The tests and limits that the cph extension keeps for a source file.
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::{Case, Problem};
+use crate::path::UserPath;
+use crate::text;
+
+pub const FOLDER: &str = ".cph";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Prob {
+    name: Option<String>,
+    url: Option<String>,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    #[serde(default)]
+    interactive: bool,
+    custom_checker_path: Option<String>,
+    tests: Vec<Test>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: String,
+}
+
+/// `.cph/.NAME_HASH.prob`. The hash is of the source's path, so a moved or copied folder may have
+/// several: the one whose `srcPath` ends most like the source's own wins, and then the newest.
+pub fn file_for(source: &UserPath) -> Result<Option<UserPath>> {
+    let prefix = format!(".{}_", source.name());
+    let is_ours = |file: &UserPath| {
+        let name = file.name();
+        let hash = name
+            .strip_prefix(&prefix)
+            .and_then(|rest| rest.strip_suffix(".prob"));
+        hash.is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    };
+    let mut files = source.folder().join(FOLDER).entries()?;
+    files.retain(is_ours);
+    if files.len() < 2 {
+        return Ok(files.pop());
+    }
+    let real = source.real()?;
+    let rank = |file: &UserPath| {
+        let json = text::read(file)
+            .ok()
+            .and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok());
+        let written = json.as_ref().and_then(|json| json["srcPath"].as_str());
+        let parts = written.unwrap_or_default().rsplit(['/', '\\']);
+        let alike = parts
+            .zip(real.iter().rev())
+            .take_while(|(a, b)| b == a)
+            .count();
+        (alike, file.metadata().and_then(|it| it.modified()).ok())
+    };
+    Ok(files.into_iter().max_by_key(rank))
+}
+
+/// Gives the problem the file's title, limits and tests.
+pub fn read(path: &UserPath, problem: &mut Problem, notices: &mut Vec<String>) -> Result<()> {
+    let prob: Prob = serde_json::from_str(&text::read(path)?)
+        .with_context(|| format!("{path} is not a cph problem"))?;
+    if prob.custom_checker_path.is_some_and(|it| !it.is_empty()) {
+        notices.push(format!(
+            "the custom checker in {path} is not used: see --checker"
+        ));
+    }
+    problem.title = prob.name;
+    // For a problem that was made by hand, cph puts the source's path here.
+    problem.url = prob.url.filter(|url| url.starts_with("http"));
+    problem.limits = problem.limits.with(
+        prob.time_limit
+            .and_then(|ms| format!("{ms}ms").parse().ok()),
+        prob.memory_limit
+            .and_then(|mib| mib.to_string().parse().ok()),
+        None,
+    );
+    if prob.interactive {
+        notices.push(format!(
+            "{path} is an interactive problem, whose samples cannot judge it: \
+             give --interactor, or play the judge yourself with `arbiter run FILE`"
+        ));
+        return Ok(());
+    }
+    let case = |(test, number): (Test, usize)| {
+        // cph leaves the expected output blank until the user fills it in.
+        let answer = (!test.output.trim().is_empty()).then(|| test.output.as_bytes().into());
+        Case::new(number.to_string(), test.input.as_bytes().into(), answer)
+    };
+    problem.cases = prob.tests.into_iter().zip(1..).map(case).collect();
+    Ok(())
+}

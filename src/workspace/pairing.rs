@@ -1,0 +1,329 @@
+//! The one rule that pairs inputs with answers, by their names alone.
+//!
+//! A word in a file's path tells its side, and what is left of the path is its case. The word may
+//! be the extension, a part of the name or a folder, in any letter case.
+
+use std::collections::BTreeMap;
+
+const INPUT_WORDS: [&str; 4] = ["in", "input", "inp", "inputs"];
+const ANSWER_WORDS: [&str; 5] = ["out", "output", "ans", "answer", "outputs"];
+/// Polygon's word for an answer. It is also many a problem's letter, so it counts only where there
+/// is no other word, and such a file is not missed when it has no input.
+const WEAK_ANSWER_WORD: &str = "a";
+/// They say nothing about a file's side or its case.
+const TEXT_EXTENSIONS: [&str; 2] = ["txt", "dat"];
+const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Input,
+    Answer,
+}
+
+/// The files of one case, by their paths. More than one on a side must have the same text.
+#[derive(Debug, Default, PartialEq)]
+pub struct Pair<'a> {
+    pub name: String,
+    pub inputs: Vec<&'a str>,
+    pub answers: Vec<&'a str>,
+}
+
+impl<'a> Pair<'a> {
+    pub fn is_whole(&self) -> bool {
+        !self.inputs.is_empty() && !self.answers.is_empty()
+    }
+
+    /// Whether its name alone makes it a test, as with `3.in` or `out3.txt` but not `input.txt`.
+    pub fn is_surely_a_test(&self) -> bool {
+        self.files().any(|file| {
+            let is_numbered = |(_, key): (_, String)| key.ends_with(|c: char| c.is_ascii_digit());
+            !is_weak(file)
+                && (by_extension(file).is_some() || by_word(file).is_some_and(is_numbered))
+        })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &'a str> {
+        self.inputs.iter().chain(&self.answers).copied()
+    }
+}
+
+/// `files` are paths from the folder of tests. Some of the pairs lack a side.
+pub fn pair<'a>(files: impl IntoIterator<Item = &'a str>) -> Vec<Pair<'a>> {
+    let (mut plain, mut rest) = (BTreeMap::new(), Vec::new());
+    for file in files {
+        match by_extension(file) {
+            Some((side, key)) => add(&mut plain, key.to_owned(), key, side, file),
+            None => rest.push(file),
+        }
+    }
+    // `input1.in` goes with `input1.out` if there is one, and only then with `output1.out`.
+    let (mut pairs, halves): (Vec<_>, Vec<_>) = plain.into_values().partition(Pair::is_whole);
+    let mut worded = BTreeMap::new();
+    for file in halves.iter().flat_map(Pair::files).chain(rest) {
+        if let Some((side, key)) = by_word(file) {
+            add(&mut worded, key.to_lowercase(), &key, side, file);
+        }
+    }
+    let whole = pairs.len();
+    for mut pair in worded.into_values() {
+        let first = pair.files().next().expect("a pair has a file");
+        let is_taken = || {
+            pairs[..whole]
+                .binary_search_by(|it| it.name.cmp(&pair.name))
+                .is_ok()
+        };
+        if let Some((_, own)) = by_extension(first).filter(|_| !pair.is_whole()) {
+            // Every `.in` file is a case of its own, until it has an answer.
+            let alone = |file: &&'a str| by_extension(file).is_some_and(|(_, key)| key != own);
+            for input in pair
+                .inputs
+                .extract_if(.., |file| alone(&&**file))
+                .collect::<Vec<_>>()
+            {
+                let name = by_extension(input).map_or(input, |(_, key)| key).to_owned();
+                pairs.push(Pair {
+                    name,
+                    inputs: vec![input],
+                    answers: Vec::new(),
+                });
+            }
+            pair.name = own.to_owned();
+        } else if pair.name.is_empty() || is_taken() {
+            pair.name = without_text_extension(first).to_owned();
+        }
+        pairs.push(pair);
+    }
+    pairs
+}
+
+/// Whether a file of this name could be one side of a case.
+pub fn side_of(file: &str) -> Option<Side> {
+    by_word(file).map(|(side, _)| side)
+}
+
+/// Whether a folder of this name holds one side of its neighbour's cases.
+pub fn is_side_folder(name: &str) -> bool {
+    side_named(name).is_some()
+}
+
+/// The name of the file or folder that would pair with an input's: `in3.txt` gives `out3.txt`.
+pub fn answer_for(input: &str) -> String {
+    let is_input = |(_, word): &(usize, &str)| side_named(word) == Some(Side::Input);
+    match words(input).filter(is_input).last() {
+        Some((at, word)) => {
+            let answer = if word.len() > "inp".len() {
+                "output"
+            } else {
+                "out"
+            };
+            format!("{}{answer}{}", &input[..at], &input[at + word.len()..])
+        }
+        None => input.replacen("I.", "O.", 1),
+    }
+}
+
+/// `1.in.gz`, or `1.out (copy)`: a test in a form that cannot be read.
+pub fn resembles_test(file: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file).to_lowercase();
+    let is_backup = [".bak", ".orig", ".swp", "~", "#"]
+        .iter()
+        .any(|end| name.ends_with(end));
+    let mut extensions = name.split('.').skip(1);
+    !is_backup
+        && extensions.any(|it| ["in", "out", "ans"].contains(&it.split(' ').next().unwrap_or(it)))
+}
+
+fn add<'a>(
+    pairs: &mut BTreeMap<String, Pair<'a>>,
+    key: String,
+    name: &str,
+    side: Side,
+    file: &'a str,
+) {
+    let pair = pairs.entry(key).or_default();
+    if side == Side::Input || pair.name.is_empty() {
+        name.clone_into(&mut pair.name);
+    }
+    match side {
+        Side::Input => pair.inputs.push(file),
+        Side::Answer => pair.answers.push(file),
+    }
+}
+
+fn side_named(word: &str) -> Option<Side> {
+    let is_among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
+    (is_among(&INPUT_WORDS).then_some(Side::Input))
+        .or(is_among(&ANSWER_WORDS).then_some(Side::Answer))
+}
+
+fn without_text_extension(file: &str) -> &str {
+    let is_text = |end: &str| {
+        TEXT_EXTENSIONS
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(end))
+    };
+    file.rsplit_once('.')
+        .filter(|(_, end)| is_text(end))
+        .map_or(file, |(stem, _)| stem)
+}
+
+/// `large/1.in`, or `large/1.in.txt` as Windows may have saved it.
+fn by_extension(file: &str) -> Option<(Side, &str)> {
+    let (key, extension) = without_text_extension(file).rsplit_once('.')?;
+    let weak = extension
+        .eq_ignore_ascii_case(WEAK_ANSWER_WORD)
+        .then_some(Side::Answer);
+    Some((side_named(extension).or(weak)?, key))
+}
+
+fn is_weak(file: &str) -> bool {
+    let has_weak_extension =
+        by_extension(file).is_some() && without_text_extension(file).ends_with(".a");
+    has_weak_extension || words(file).all(|(_, word)| side_named(word).is_none())
+}
+
+/// The runs of letters in the file's own name, and the folders above it, each with its place.
+fn words(file: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (folders, name) = file.split_at(file.rfind('/').map_or(0, |at| at + 1));
+    let words = folders
+        .split('/')
+        .chain(name.split(|c: char| !c.is_alphabetic()));
+    // Each is a slice of `file`, so their addresses give its place.
+    words.map(move |word| (word.as_ptr().addr() - file.as_ptr().addr(), word))
+}
+
+/// The last word decides the side, and every word of that side is taken out of the path.
+fn by_word(file: &str) -> Option<(Side, String)> {
+    let file = without_text_extension(file);
+    let name = file.rsplit('/').next()?;
+    // Old USACO contests.
+    if let Some((letter @ ("I" | "O"), number)) = name.split_once('.')
+        && number.parse::<u32>().is_ok()
+    {
+        let side = if letter == "I" {
+            Side::Input
+        } else {
+            Side::Answer
+        };
+        return Some((
+            side,
+            format!("{}{number}", &file[..file.len() - name.len()]),
+        ));
+    }
+    // `input.py` is a program, but `input.1` and `in/1.big_tree` are not.
+    let is_type = |end: &str| {
+        end.len() <= 5
+            && end.starts_with(char::is_alphabetic)
+            && !end.ends_with(|c: char| c.is_ascii_digit())
+    };
+    if by_extension(file).is_none() && name.rsplit_once('.').is_some_and(|(_, end)| is_type(end)) {
+        return None;
+    }
+    let sided = || words(file).filter_map(|(at, word)| Some((side_named(word)?, at, word.len())));
+    let (side, spans): (_, Vec<_>) = match sided().last().filter(|_| !is_weak(file)) {
+        Some((side, ..)) => (
+            side,
+            sided()
+                .filter(|it| it.0 == side)
+                .map(|(_, at, length)| (at, length))
+                .collect(),
+        ),
+        None => {
+            let (at, word) = words(file)
+                .filter(|(_, word)| word.eq_ignore_ascii_case(WEAK_ANSWER_WORD))
+                .last()?;
+            (Side::Answer, vec![(at, word.len())])
+        }
+    };
+    let mut key = file.to_owned();
+    for (at, length) in spans.into_iter().rev() {
+        let is_between =
+            key[..at].ends_with(SEPARATORS) && key[at + length..].starts_with(SEPARATORS);
+        key.replace_range(at..at + length + usize::from(is_between), "");
+    }
+    let parts = key.split('/').map(|part| part.trim_matches(SEPARATORS));
+    Some((
+        side,
+        Vec::from_iter(parts.filter(|part| !part.is_empty())).join("/"),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cases(files: &str) -> String {
+        let shown = |pair: Pair<'_>| {
+            format!(
+                "{}: {} > {}",
+                pair.name,
+                pair.inputs.join(" "),
+                pair.answers.join(" ")
+            )
+        };
+        let mut cases = Vec::from_iter(pair(files.split(' ')).into_iter().map(shown));
+        cases.sort();
+        cases.join("; ")
+    }
+
+    #[test]
+    fn every_word_pairs_in_every_place() {
+        let layouts = [
+            ("1.@", "1"),
+            ("g/1.@.txt", "g/1"),
+            ("@1.txt", "1"),
+            ("@_1.txt", "1"),
+            ("@.1", "1"),
+            ("1_@.txt", "1"),
+            ("b_@0.txt", "b_0"),
+            ("b-@-7.dat", "b-7"),
+            ("@/1.txt", "1"),
+            ("g/@/x_1", "g/x_1"),
+            ("7/@.txt", "7"),
+        ];
+        for (layout, name) in layouts {
+            for input in ["in", "Input", "INP"] {
+                for answer in ["OUT", "output", "Ans", "a"] {
+                    let [input, answer] = [input, answer].map(|word| layout.replace('@', word));
+                    assert_eq!(
+                        cases(&format!("{answer} {input}")),
+                        format!("{name}: {input} > {answer}")
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_word_that_is_part_of_a_name_stays() {
+        for (files, expected) in [
+            (
+                "a.in a.out input1.in input1.out",
+                "a: a.in > a.out; input1: input1.in > input1.out",
+            ),
+            (
+                "a_input0.txt a_output0.txt",
+                "a_0: a_input0.txt > a_output0.txt",
+            ),
+            ("in/1.in in/1.out", "in/1: in/1.in > in/1.out"),
+            ("in/1.in out/1.out", "1: in/1.in > out/1.out"),
+            (
+                "input/input00.txt output/output00.txt",
+                "00: input/input00.txt > output/output00.txt",
+            ),
+            ("I.1 O.1", "1: I.1 > O.1"),
+            (
+                "1.in 1.out in1.txt out1.txt",
+                "1: 1.in > 1.out; in1: in1.txt > out1.txt",
+            ),
+            (
+                "in1.txt out1.txt ans1.txt",
+                "1: in1.txt > out1.txt ans1.txt",
+            ),
+            ("1.in input1.in", "1: 1.in > ; input1: input1.in > "),
+            ("input.py main.txt print1.txt in/gen.cpp", ""),
+        ] {
+            assert_eq!(cases(files), expected);
+        }
+    }
+}
