@@ -8,9 +8,25 @@ use super::recipe::Recipe;
 use super::stage::Stage;
 use super::toolchain::Tools;
 use super::{BuildRequest, Builder};
+use crate::language::Source;
 use crate::units::Limits;
 
 impl Builder {
+    /// Where a source's headers or modules are looked for, in order, after its own folder.
+    pub fn include_folders(&self, source: &Source) -> Vec<PathBuf> {
+        let request = BuildRequest {
+            source,
+            signature: None,
+            profile: super::Profile::Normal,
+            hidden: &[],
+        };
+        let no_tools = Tools {
+            compiler: None,
+            runner: None,
+        };
+        Recipe::new(&source.language, no_tools, &request, &self.cache).include_folders()
+    }
+
     /// The source, what it includes, and the files and folders that its language's commands name.
     /// Some do not exist: a header's absence matters as much as its text.
     pub fn inputs(&self, request: BuildRequest<'_>) -> Result<Vec<PathBuf>> {

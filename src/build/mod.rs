@@ -6,6 +6,7 @@
 mod cache;
 mod header;
 mod inputs;
+mod manifest;
 mod names;
 mod probe;
 mod program;
@@ -23,6 +24,7 @@ use anyhow::{Result, bail};
 
 pub use cache::Cache;
 pub use header::{PRECOMPILE_ARGUMENT, run_precompile};
+pub use manifest::{PathDependency, path_dependencies};
 pub use program::Program;
 pub use toolchain::{Missing, Toolchains, on_path};
 

@@ -1,0 +1,133 @@
+//! Finds the `Cargo.toml` that a Rust source belongs to, and reads what can be known without Cargo.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use toml::{Table, Value};
+
+use crate::language::Source;
+use crate::path::UserPath;
+use crate::text;
+
+pub(super) const MANIFEST: &str = "Cargo.toml";
+
+/// What marks a folder as a jury's package. Cargo runs a manifest's build scripts uncontained, so
+/// one that came with a problem is never read.
+const PACKAGE_FILES: [&str; 3] = ["problem.yaml", "problem.xml", "domjudge-problem.ini"];
+
+/// A library crate among the user's own files.
+#[derive(Clone, Debug)]
+pub struct PathDependency {
+    /// As a source spells it in `use`.
+    pub name: String,
+    /// Its `lib.rs`.
+    pub root: UserPath,
+    /// Its `Cargo.toml`.
+    pub manifest: UserPath,
+}
+
+/// The library of a Rust source's own package, its path dependencies, and theirs in turn.
+pub fn path_dependencies(source: &Source) -> Result<Vec<PathDependency>> {
+    Manifest::of(source)?.map_or(Ok(Vec::new()), |manifest| manifest.libraries())
+}
+
+#[derive(Clone)]
+pub(super) struct Manifest {
+    pub path: UserPath,
+    table: Table,
+}
+
+impl Manifest {
+    /// That of the nearest package around a Rust source, if it is the user's own.
+    pub fn of(source: &Source) -> Result<Option<Self>> {
+        if source.language.name != "rust" {
+            return Ok(None);
+        }
+        let path = source.path.real()?;
+        let Some(folder) = path.ancestors().find(|it| it.join(MANIFEST).is_file()) else {
+            return Ok(None);
+        };
+        let problems = source.language.workspace.join("problems").canonicalize();
+        let is_package = |it: &Path| PACKAGE_FILES.iter().any(|file| it.join(file).exists());
+        let is_imported = [&path, &source.path].into_iter().any(|path| {
+            path.ancestors().any(is_package)
+                || problems.as_ref().is_ok_and(|it| path.starts_with(it))
+        });
+        if is_imported {
+            return Ok(None);
+        }
+        let manifest = Self::read(path.join(folder).join(MANIFEST))?;
+        Ok(manifest.table.contains_key("package").then_some(manifest))
+    }
+
+    fn read(path: UserPath) -> Result<Self> {
+        let table = text::read(&path)?.parse();
+        let table = table.with_context(|| format!("{path} is not valid TOML"))?;
+        Ok(Self { path, table })
+    }
+
+    fn get(&self, keys: &[&str]) -> Option<&Value> {
+        let top = self.table.get(keys[0])?;
+        keys[1..].iter().try_fold(top, |value, key| value.get(key))
+    }
+
+    /// The manifest that `workspace = true` refers to.
+    fn workspace(&self) -> Option<Self> {
+        let above = self.path.ancestors().skip(1);
+        above
+            .flat_map(|folder| Self::read(self.path.join(folder).join(MANIFEST)))
+            .find(|manifest| manifest.table.contains_key("workspace"))
+    }
+
+    /// Each dependency's name and its entry, for any target.
+    fn dependencies(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let targets = self.get(&["target"]).and_then(Value::as_table);
+        let targets = targets.into_iter().flat_map(Table::values);
+        let sections = targets.filter_map(Value::as_table).chain([&self.table]);
+        sections
+            .flat_map(|it| ["dependencies", "dev-dependencies"].map(|key| it.get(key)))
+            .filter_map(|list| list?.as_table())
+            .flatten()
+    }
+
+    fn library(&self) -> Option<PathDependency> {
+        let text = |keys: &[&str]| self.get(keys)?.as_str();
+        let root = text(&["lib", "path"]).unwrap_or("src/lib.rs");
+        Some(PathDependency {
+            name: (text(&["lib", "name"]).or(text(&["package", "name"]))?).replace('-', "_"),
+            root: self.path.folder().join(root).real().ok()?,
+            manifest: self.path.clone(),
+        })
+    }
+
+    pub fn libraries(&self) -> Result<Vec<PathDependency>> {
+        let mut found = Vec::from_iter(self.library());
+        let mut seen = vec![PathBuf::from(&*self.path)];
+        let mut pending = vec![self.clone()];
+        while let Some(manifest) = pending.pop() {
+            for (name, entry) in manifest.dependencies() {
+                let shared = entry.get("workspace").and_then(|_| manifest.workspace());
+                let inherited = (shared.as_ref())
+                    .and_then(|it| Some((it, it.get(&["workspace", "dependencies", name])?)));
+                let (owner, entry) = inherited.unwrap_or((&manifest, entry));
+                let Some(folder) = entry.get("path").and_then(Value::as_str) else {
+                    continue;
+                };
+                let path = owner.path.folder().join(folder).join(MANIFEST).real()?;
+                if seen.iter().any(|known| *known == *path) {
+                    continue;
+                }
+                seen.push(path.to_path_buf());
+                let dependency = Self::read(path)?;
+                found.extend(dependency.library().map(|mut library| {
+                    if entry.get("package").is_some() {
+                        library.name = name.replace('-', "_");
+                    }
+                    library
+                }));
+                pending.push(dependency);
+            }
+        }
+        Ok(found)
+    }
+}
