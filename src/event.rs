@@ -166,6 +166,8 @@ pub struct Outline {
     pub time_limit: Option<Time>,
     #[serde(rename = "memory_limit_kib", with = "as_kib")]
     pub memory_limit: Bytes,
+    /// What decides whether an output is right, in a few words.
+    pub check: String,
     pub cases: Vec<String>,
     pub solutions: Vec<SolutionOutline>,
 }
@@ -201,6 +203,7 @@ impl Outline {
             url: problem.url.clone(),
             time_limit: problem.unmeasured.is_none().then_some(problem.limits.time),
             memory_limit: problem.limits.memory,
+            check: problem.check_in_words(),
             cases: cases.iter().map(|case| case.name.clone()).collect(),
             solutions: solutions.iter().map(solution).collect(),
         }

@@ -89,6 +89,9 @@ pub struct ProblemResult {
     pub memory_limit: Bytes,
     /// How many cases each solution was to run.
     pub case_count: usize,
+    /// What decides whether an output is right, in a few words.
+    #[serde(default)]
+    pub check: String,
     pub solutions: Vec<SolutionResult>,
 }
 
@@ -140,6 +143,13 @@ pub struct CaseResult {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    /// It ran well, and is JE only because there is no answer to hold its output to.
+    #[serde(
+        rename = "unanswered",
+        default,
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub is_unanswered: bool,
     /// The bound that the run went past.
     #[serde(skip)]
     pub stopped: Option<Stop>,
@@ -298,6 +308,7 @@ impl ProblemResult {
             time_limit: problem.limits.time,
             memory_limit: problem.limits.memory,
             case_count: cases.len(),
+            check: problem.check_in_words(),
             solutions: Vec::new(),
         }
     }
@@ -333,7 +344,9 @@ impl SolutionResult {
     pub fn of_cases(solution: &Solution, cases: Vec<CaseResult>, partial: bool) -> Self {
         let expectation = &solution.expectation;
         let first = |test: &dyn Fn(&CaseResult) -> bool| cases.iter().position(test);
-        let unexpected = first(&|case| case.verdict == Verdict::Je).or(first(&|case| !case.ok));
+        let unexpected = first(&|case| case.verdict == Verdict::Je && !case.is_unanswered)
+            .or(first(&|case| !case.ok && !case.is_unanswered))
+            .or(first(&|case| !case.ok));
         let required = first(&|case| {
             expectation.is_met_by(&case.name, case.verdict) && case.verdict != Verdict::Ac
         });
@@ -468,6 +481,7 @@ impl CaseResult {
             memory: execution.map(|run| run.memory).unwrap_or_default(),
             message,
             evidence: None,
+            is_unanswered: false,
             stopped: execution.and_then(|run| run.stopped),
         }
     }

@@ -91,6 +91,15 @@ impl Expectation {
                 && key.trim_end().eq_ignore_ascii_case("expect")
             {
                 let value = value.trim_end_matches(['*', '/', ')', '}', ' ']);
+                // "Expect: two integers" is about the input. A misspelt verdict is one word.
+                let mut words = value.split([' ', '|', ',']).filter(|word| !word.is_empty());
+                let is_prose = !words
+                    .clone()
+                    .any(|word| parse_verdicts(word).is_ok() || word == "score")
+                    && words.nth(1).is_some();
+                if is_prose {
+                    continue;
+                }
                 return value
                     .parse()
                     .map_err(|error| format!("line {}: {error}", index + 1));
@@ -192,6 +201,7 @@ mod tests {
             ("//! expect: TLE, allow WA|RE", "TLE, allow WA|RE"),
             ("// we expect: nothing", "AC"),
             ("expect: int = 3", "AC"),
+            ("# Expect: two integers\n# expect: WA", "WA"),
         ] {
             let expectation = Expectation::of_source(source).unwrap();
             assert_eq!(expectation.to_string(), expected);

@@ -19,8 +19,8 @@ Examples:
   arbiter bench queens-count --case n13 --format markdown
   arbiter bench queens-count half_join.rs mirror.rs --case n16 --time-limit 30s")]
 pub struct Args {
-    /// The problem whose cases are timed
-    problem: PathBuf,
+    /// The problem whose cases are timed [default: the one whose folder this is]
+    problem: Option<PathBuf>,
     /// The solutions to rank [default: all but those expected to be wrong]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -47,7 +47,7 @@ enum Format {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Status> {
-        let targets = [vec![self.problem], self.files].concat();
+        let targets = [Vec::from_iter(self.problem), self.files].concat();
         let selection = Selection {
             cases: self.cases,
             ..self.overrides.selection(app, targets)

@@ -198,7 +198,7 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
         Command::Listen(args) => args.run(app),
         Command::Doctor(args) => args.run(app),
         Command::Clean(args) => args.run(app),
-        Command::Completions(args) => args.run(),
+        Command::Completions(args) => args.run(app),
     }
 }
 

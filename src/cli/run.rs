@@ -18,10 +18,12 @@ use crate::report::{Layout, RawStdout};
 Examples:
   arbiter run solutions/cses-queens/bitmask.rs --case sample
   arbiter run cses-queens mine.cpp --case sample --debug     In gdb or lldb
-  arbiter run a.cpp < input.txt")]
+  arbiter run a.cpp < input.txt
+  arbiter run a.cpp                                          Play the judge of an interactive problem
+  python3 testing_tool.py arbiter run a.cpp                  Under a site's own tool")]
 pub struct Args {
-    /// A file, after its problem if the path does not tell
-    #[arg(value_name = "[PROBLEM] FILE", required = true, num_args = 1..=2)]
+    /// A file, after its problem if the path does not tell [default: the file saved last]
+    #[arg(value_name = "[PROBLEM] FILE", num_args = 0..=2)]
     targets: Vec<PathBuf>,
     /// Feed it this case, and check the output [default: read stdin]
     #[arg(long, value_name = "NAME")]

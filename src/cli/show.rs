@@ -14,8 +14,8 @@ use crate::report::{Layout, problems};
 Examples:
   arbiter show cses-queens")]
 pub struct Args {
-    /// The problem to show
-    problem: PathBuf,
+    /// The problem to show, or a lone file [default: the one whose folder this is]
+    problem: Option<PathBuf>,
     /// What to write to stdout
     #[arg(long, value_enum, default_value_t)]
     format: ListFormat,
@@ -24,7 +24,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, app: &App) -> Result<Status> {
         let problem = app.run(Layout::Quiet, |cx| {
-            load::problem(cx, &self.problem.to_string_lossy())
+            load::problem(cx, &self.problem.unwrap_or_default().to_string_lossy())
         })?;
         done(match self.format {
             ListFormat::Human => problems::page(&problem)?,

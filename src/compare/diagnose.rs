@@ -2,16 +2,30 @@
 
 use super::{Comparison, Detail, Difference, Mode, Tolerance, tokens};
 
-/// Says what is wrong with the whole of `output`, naming the setting that would accept it.
-pub fn diagnose(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+pub enum Diagnosis {
+    /// This key of `[check]`, with this value, would accept the output.
+    Setting {
+        pattern: &'static str,
+        key: &'static str,
+        value: String,
+    },
+    Remark(String),
+    /// A sign that it is another right answer.
+    MayBeRight(&'static str),
+}
+
+/// Says what is wrong with the whole of `output`.
+pub fn diagnose(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<Diagnosis> {
     let accepted_by = |rules: Comparison| matches!(rules.compare(answer, output), Ok(None));
     let is_json = rules.mode == Mode::Json;
     let mode = if is_json { Mode::Json } else { Mode::Tokens };
     let loose = Comparison { mode, ..*rules };
-    let hint = |pattern: &str, setting: &str| {
-        Some(format!(
-            "{pattern}; `{setting}` under [check] would accept it"
-        ))
+    let hint = |pattern, key, value: &str| {
+        Some(Diagnosis::Setting {
+            pattern,
+            key,
+            value: value.to_owned(),
+        })
     };
 
     if accepted_by(loose) {
@@ -19,30 +33,37 @@ pub fn diagnose(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<Stri
             mode: Mode::Lines,
             ..*rules
         }) {
-            true => hint("only the ends of lines differ", "mode = \"lines\""),
-            false => hint("only the spacing differs", "mode = \"tokens\""),
+            true => hint("only the ends of lines differ", "mode", "\"lines\""),
+            false => hint("only the spacing differs", "mode", "\"tokens\""),
         };
     }
     if accepted_by(Comparison {
         ignore_case: true,
         ..*rules
     }) {
-        return hint("only the letter case differs", "ignore_case = true");
+        return hint("only the letter case differs", "ignore_case", "true");
     }
     let tolerance = Some(Tolerance::absolute_or_relative(1e-6));
     if accepted_by(Comparison {
         tolerance,
         ..*rules
     }) {
-        return hint("every number is within 1e-6", "tolerance = 1e-6");
+        return hint("every number is within 1e-6", "tolerance", "1e-6");
     }
     let mut levels = rules.any_order.saturating_add(1)..=2;
     if let Some(any_order) =
         levels.find(|&any_order| accepted_by(Comparison { any_order, ..loose }))
     {
+        // Few problems take the tokens of a line in any order at all, and far more take several orders.
+        if any_order == 2 && !is_json {
+            return Some(Diagnosis::MayBeRight(
+                "the same tokens come in another order",
+            ));
+        }
         return hint(
             "only the order differs",
-            &format!("any_order = {any_order}"),
+            "any_order",
+            &any_order.to_string(),
         );
     }
     if is_json {
@@ -51,15 +72,39 @@ pub fn diagnose(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<Stri
 
     let (wanted, given) = (tokens(answer).count(), tokens(output).count());
     let agree = tokens(answer).zip(tokens(output)).all(|(x, y)| x == y);
-    match given {
-        0 => Some("there is no output".to_owned()),
-        _ if wanted == 0 => Some("the answer file is empty".to_owned()),
-        _ if !agree => None,
-        _ if given < wanted => Some(format!(
-            "the output stops early, after {given} right tokens of {wanted}"
-        )),
-        _ => Some("the answer is right, but more follows it: debug output?".to_owned()),
-    }
+    Some(Diagnosis::Remark(match given {
+        0 => Diagnosis::NO_OUTPUT.to_owned(),
+        _ if wanted == 0 => "the answer file is empty".to_owned(),
+        _ if !agree => {
+            return differs_in_the_example_alone(answer, output).then_some(Diagnosis::MayBeRight(
+                "every YES and NO is right, and only what follows them differs",
+            ));
+        }
+        _ if given < wanted => {
+            format!("the output stops early, after {given} right tokens of {wanted}")
+        }
+        _ => "the answer is right, but more follows it: debug output?".to_owned(),
+    }))
+}
+
+impl Diagnosis {
+    pub const NO_OUTPUT: &str = "there is no output";
+}
+
+/// The usual form of a constructive problem: YES, and then any example.
+fn differs_in_the_example_alone(answer: &[u8], output: &[u8]) -> bool {
+    let claims =
+        |text| {
+            let words = tokens(text).map(<[u8]>::to_ascii_lowercase);
+            Vec::from_iter(words.filter(|word| {
+                [&b"yes"[..], b"no", b"possible", b"impossible"].contains(&&word[..])
+            }))
+        };
+    let (wanted, given) = (claims(answer), claims(output));
+    !wanted.is_empty()
+        && wanted == given
+        && tokens(answer).count() > wanted.len()
+        && tokens(output).count() > given.len()
 }
 
 /// Notices when the two tokens at a difference are one integer, wrapped around.

@@ -14,7 +14,7 @@ mod tree;
 use std::io::{self, Read};
 use std::ops::Range;
 
-pub use diagnose::{diagnose, modulo_hint};
+pub use diagnose::{Diagnosis, diagnose, modulo_hint};
 pub use diff::{DiffLine, Side};
 pub use number::Tolerance;
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -11,18 +11,34 @@ use super::evidence::{self, PREVIEW_BYTES, Recorder};
 use super::jury::CheckerInput;
 use super::recording::{Recording, Tee};
 use super::ruling::{self, Ruling};
-use super::{Prepared, Runner};
+use super::{Prepared, Runner, hints};
 use crate::build::Program;
-use crate::compare::{self, Comparison};
+use crate::compare::{self, Comparison, Diagnosis};
 use crate::exec::{self, Echo, Execution, Finished, Launch, Sandbox, Stop, memory_file};
 use crate::results::{CaseResult, Evidence};
 use crate::text;
 use crate::units::Time;
 use crate::verdict::Verdict;
-use crate::workspace::{Case, Check, Checker, Data, Origin, Problem, Protocol};
+use crate::workspace::{Case, Check, Checker, Data, Problem, Protocol};
 
 /// A verdict on an output, and what was seen on the way to it.
 struct Finding(Ruling, Evidence);
+
+impl Finding {
+    /// For an output that there is nothing to diff with.
+    fn showing(ruling: Ruling, output: &mut dyn Read) -> Result<Self> {
+        let mut head = Vec::new();
+        let is_whole = (output.take(PREVIEW_BYTES).read_to_end(&mut head)? as u64) < PREVIEW_BYTES;
+        let output = evidence::first_lines(&head, is_whole);
+        Ok(Self(
+            ruling,
+            Evidence {
+                output,
+                ..Evidence::default()
+            },
+        ))
+    }
+}
 
 impl From<Ruling> for Finding {
     fn from(ruling: Ruling) -> Self {
@@ -36,6 +52,8 @@ pub(super) struct Attempt<'a> {
     /// The solution is stopped at this multiple of the time limit, and is too slow from 1 on.
     pub slowdown: f64,
     pub recording: Option<&'a Recording>,
+    /// A pipe that is written to as the solution runs, in place of the input.
+    pub open_stdin: Option<BorrowedFd<'a>>,
 }
 
 impl<'a> Attempt<'a> {
@@ -51,6 +69,7 @@ impl<'a> Attempt<'a> {
             },
             slowdown: 1.0,
             recording: None,
+            open_stdin: None,
         }
     }
 
@@ -105,7 +124,17 @@ impl<'a> Attempt<'a> {
 
     fn run_batch(&self, runner: &mut Runner) -> Result<(Finished, Finding)> {
         let sandbox = &mut runner.sandbox;
-        let (run, finding) = if let Checker::Compare(rules) = &self.rules().checker {
+        let CheckerInput { problem, case, .. } = self.given;
+        let (run, finding) = if case.answer.is_none() {
+            let ruling = Ruling::new(Verdict::Je, hints::for_missing_answer(problem, case));
+            let (run, shown) =
+                self.execute(sandbox, None, |output| Finding::showing(ruling, output))?;
+            // A crash is a failure whatever the answer.
+            let shown = shown.filter(|_| self.fault_in(&run).is_none());
+            (run, shown)
+        } else if let (Checker::Compare(rules), []) =
+            (&self.rules().checker, &case.alternatives[..])
+        {
             self.execute(sandbox, None, |output| compare(rules, self.given, output))?
         } else {
             let (run, stored) = self.execute(sandbox, None, |output| {
@@ -132,23 +161,23 @@ impl<'a> Attempt<'a> {
     fn check_file(&self, runner: &mut Runner, mut output: File) -> Result<Finding> {
         output.rewind()?;
         if let Checker::Compare(rules) = &self.rules().checker {
+            let CheckerInput { problem, case, .. } = self.given;
+            for other in &case.alternatives {
+                if matches!(
+                    rules.compare(other.open(problem.cleaning())?, &mut output),
+                    Ok(None)
+                ) {
+                    return Ok(Ruling::accepted().into());
+                }
+                output.rewind()?;
+            }
             return compare(rules, self.given, &mut output);
         }
         for checker in &self.prepared.jury.checkers {
             let ruling = self.given.check(&mut runner.jury, checker, &mut output)?;
             if !ruling.is_accepted() {
-                let mut head = Vec::new();
                 output.rewind()?;
-                let is_whole =
-                    (output.take(PREVIEW_BYTES).read_to_end(&mut head)? as u64) < PREVIEW_BYTES;
-                let output = evidence::first_lines(&head, is_whole);
-                return Ok(Finding(
-                    ruling,
-                    Evidence {
-                        output,
-                        ..Evidence::default()
-                    },
-                ));
+                return Finding::showing(ruling, &mut output);
             }
         }
         Ok(Ruling::accepted().into())
@@ -224,7 +253,13 @@ impl<'a> Attempt<'a> {
             None => input.copy_to(&mut stdin, problem.cleaning())?,
         }
         stdin.rewind()?;
-        let mut capture = sandbox.start(&self.launch(), stdin.as_fd(), stderr)?;
+        let mut launch = self.launch();
+        if self.open_stdin.is_some() {
+            // Whoever writes to it may take their time.
+            Arc::make_mut(&mut launch).wall_limit = Time::seconds(24 * 3600);
+        }
+        let mut capture =
+            sandbox.start(&launch, self.open_stdin.unwrap_or(stdin.as_fd()), stderr)?;
         let Some(name) = output_file else {
             let consumed = consume(&mut capture);
             let run = capture.finish()?;
@@ -255,7 +290,18 @@ impl<'a> Attempt<'a> {
         }
         let stderr = self.prepared.program.localise(&run.stderr);
         let (input, is_whole) = case.input.head(PREVIEW_BYTES, problem.cleaning())?;
+        let named_files = |crash| hints::for_named_files(&self.prepared.program, problem, crash);
+        let hint = match verdict {
+            Verdict::Re => named_files(Some(&stderr)),
+            Verdict::Wa if evidence.hint.as_deref() == Some(Diagnosis::NO_OUTPUT) => {
+                named_files(None)
+            }
+            _ => None,
+        };
+        result.is_unanswered =
+            verdict == Verdict::Je && case.answer.is_none() && !problem.is_interactive();
         result.evidence = Some(Box::new(Evidence {
+            hint: hint.or(evidence.hint),
             input: evidence::first_lines(&input, is_whole),
             stderr: evidence::last_lines(stderr.as_bytes()),
             ..evidence
@@ -270,20 +316,8 @@ pub(super) fn usable_input(problem: &Problem, case: &Case) -> Result<Data, Strin
         return Err(fault.clone());
     }
     let is_compared = matches!(problem.check.checker, Checker::Compare(_));
-    if case.answer.is_none() && (is_compared || !problem.is_interactive()) {
-        return Err(match &case.input {
-            Data::File(input) if matches!(problem.origin, Origin::Lone(_)) => {
-                format!(
-                    "the answer is missing: write {}",
-                    input.with_extension("ans")
-                )
-            }
-            Data::File(input) => format!(
-                "the answer is missing: write {}, or let `arbiter add PROBLEM --fill` do it",
-                input.with_extension("out")
-            ),
-            Data::Bytes(_) => "the answer is missing: fill in the expected output".to_owned(),
-        });
+    if case.answer.is_none() && is_compared && problem.is_interactive() {
+        return Err(hints::for_missing_answer(problem, case));
     }
     problem
         .as_fed(&case.input)
@@ -312,9 +346,8 @@ fn compare(rules: &Comparison, given: CheckerInput<'_>, output: &mut dyn Read) -
         && let Some(output) = output.into_whole()?
     {
         let (answer, is_whole) = answer.head(Recorder::<File>::LIMIT, problem.cleaning())?;
-        hint = is_whole
-            .then(|| compare::diagnose(rules, &answer, &output))
-            .flatten();
+        let diagnosis = is_whole.then(|| compare::diagnose(rules, &answer, &output));
+        hint = hints::for_wrong_answer(diagnosis.flatten(), problem, case);
     }
     let evidence = Evidence {
         diff: difference.diff(),

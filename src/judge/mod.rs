@@ -3,6 +3,7 @@
 mod case;
 mod evidence;
 mod explain;
+mod hints;
 mod jobs;
 mod jury;
 pub mod pool;

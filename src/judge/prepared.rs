@@ -1,6 +1,7 @@
 //! A solution that is ready to be judged, and a worker's means of running it.
 
 use std::io::{self, Write};
+use std::os::fd::BorrowedFd;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -150,6 +151,22 @@ impl Prepared {
         let _shared = timing_lock::share();
         Attempt::new(self, case, &input)
             .produce(runner, stderr, |output| Ok(io::copy(output, out)?))
+    }
+
+    /// Like [`Self::produce`], on an input that is still being written to `stdin`.
+    pub fn produce_from(
+        &self,
+        runner: &mut Runner,
+        stdin: BorrowedFd<'_>,
+        out: &mut dyn Write,
+        stderr: Echo<'_>,
+    ) -> Result<CaseResult> {
+        let case = Case::new("stdin", b""[..].into(), None);
+        let attempt = Attempt {
+            open_stdin: Some(stdin),
+            ..Attempt::new(self, &case, &case.input)
+        };
+        attempt.produce(runner, Some(stderr), |output| Ok(io::copy(output, out)?))
     }
 
     /// Judges an output that is already at hand. The result has no times.

@@ -43,12 +43,16 @@ impl Debugger {
             !problem.is_interactive(),
             "--debug cannot run an interactor"
         );
+        let case = ready
+            .case
+            .clone()
+            .map_or_else(|| request.case_from_stdin(&ready.plan), Ok)?;
         let folder = tempfile::tempdir()?;
         let mut stdin = File::create(folder.path().join("stdin"))?;
         if let [Some(name), _] = problem.flow.files() {
             stdin = File::create(folder.path().join(name))?;
         }
-        (problem.as_fed(&ready.case.input)?).copy_to(&mut stdin, problem.cleaning())?;
+        (problem.as_fed(&case.input)?).copy_to(&mut stdin, problem.cleaning())?;
 
         let find = |(name, option, script)| {
             Some((

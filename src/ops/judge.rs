@@ -74,6 +74,22 @@ impl Request {
                         .map(|index| (plan, solution, &plan.cases[index]));
                     let cause = failures.tell(result.failure(&problem.id), run)?;
                     (result.explanation, result.rerun) = (cause.explanation, cause.rerun);
+                    // Seeing its output is the whole point of a case with no answer.
+                    let cases = result.cases.iter().enumerate();
+                    let others = cases.filter(|(index, case)| {
+                        case.is_unanswered
+                            && case.evidence.is_some()
+                            && Some(*index) != result.deciding_case
+                    });
+                    for (index, _) in others {
+                        let unanswered = SolutionResult {
+                            deciding_case: Some(index),
+                            verdict: Verdict::Je,
+                            message: String::new(),
+                            ..result.clone()
+                        };
+                        failures.tell(unanswered.failure(&problem.id), None)?;
+                    }
                 }
             }
         }

@@ -3,6 +3,8 @@
 
 pub mod add;
 pub mod bench;
+mod by_hand;
+pub mod checker;
 pub mod debug;
 pub mod doctor;
 mod failure;

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use anyhow::{Result, bail};
 
 use super::failure::Failures;
-use super::{Context, Selection};
+use super::{Context, Selection, by_hand};
 use crate::build::{BuildFailure, Profile, Program};
+use crate::cancel::Cancel;
 use crate::event::Event;
 use crate::exec::Echo;
 use crate::judge::{Jury, Prepared, Runner};
@@ -16,10 +17,20 @@ use crate::verdict::Verdict;
 use crate::workspace::{Case, Data, Plan};
 
 /// What a front end calls its stdin: a pipe, or a person who can be asked for a text.
-pub trait Stdin {
+pub trait Stdin: Sync {
     fn is_terminal(&self) -> bool;
     /// A person is asked for it as `what`.
     fn read(&self, what: &str) -> Result<Vec<u8>>;
+
+    /// Whether the rest of it may be a reply to what a solution prints.
+    fn is_open(&self) -> bool {
+        false
+    }
+
+    /// Hands it over as it comes, until it ends or `stop` is raised.
+    fn relay(&self, _stop: &Cancel, take: &mut dyn FnMut(&[u8]) -> io::Result<()>) -> Result<()> {
+        Ok(take(&self.read("the input")?)?)
+    }
 }
 
 pub struct Request<'a> {
@@ -32,7 +43,8 @@ pub struct Request<'a> {
 pub(super) struct Ready {
     pub plan: Plan,
     pub program: Program,
-    pub case: Case,
+    /// `None` if the input is stdin.
+    pub case: Option<Case>,
 }
 
 impl Request<'_> {
@@ -54,10 +66,24 @@ impl Request<'_> {
         };
         let (problem, solution) = (&plan.problem, &plan.solutions[0]);
         let prepared = Prepared::new(problem, Jury::build(&mut runner, problem)??, program);
-        let mut result = if problem.is_interactive() {
-            prepared.judge(&mut runner, &case)?
+        let stderr = &|bytes: &[u8]| match str::from_utf8(bytes) {
+            Ok(_) => stderr(prepared.program.localise(bytes).as_bytes()),
+            Err(_) => stderr(bytes),
+        };
+        let reads_stdin = !problem.is_interactive()
+            && problem.signature().is_none()
+            && problem.flow.files() == [None; 2];
+        let (mut result, case) = if case.is_none() && reads_stdin && self.stdin.is_open() {
+            by_hand::run(cx, &prepared, self.stdin, stdout, stderr)?
         } else {
-            pass_through(&mut runner, &prepared, &case, stdout, stderr)?
+            let case = case.map_or_else(|| self.case_from_stdin(&plan), Ok)?;
+            match problem.is_interactive() {
+                true => (prepared.judge(&mut runner, &case)?, case),
+                false => (
+                    pass_through(&mut runner, &prepared, &case, stdout, stderr)?,
+                    case,
+                ),
+            }
         };
         let (verdict, failure) = (result.verdict, result.failure(&problem.id, solution));
         // Nothing has accepted the output of a case with no answer.
@@ -103,20 +129,30 @@ impl Request<'_> {
             }
             Err(unsupported) => bail!(unsupported.naming(&solution.source.path)),
         };
-        let what = if problem.is_interactive() {
-            "the interactor's input"
-        } else {
-            "the input"
-        };
-        let case = match named {
-            Some(case) => case,
-            None => Case::new("stdin", Data::from(&self.stdin.read(what)?[..]), None),
-        };
         Ok(Some(Ready {
             plan,
             program,
-            case,
+            case: named,
         }))
+    }
+
+    pub(super) fn case_from_stdin(&self, plan: &Plan) -> Result<Case> {
+        let what = match (plan.problem.is_interactive(), &plan.cases[..]) {
+            (false, _) => "the input",
+            // The loader's stand-in, for an interactor that has no cases.
+            (true, [only])
+                if self.stdin.is_terminal()
+                    && matches!(&only.input, Data::Bytes(it) if it.is_empty()) =>
+            {
+                return Ok(only.clone());
+            }
+            (true, _) => "the interactor's input",
+        };
+        Ok(Case::new(
+            "stdin",
+            Data::from(&self.stdin.read(what)?[..]),
+            None,
+        ))
     }
 }
 
@@ -160,12 +196,8 @@ fn pass_through(
     if let Some(fault) = &case.fault {
         bail!("{fault}");
     }
-    let show_stderr = |bytes: &[u8]| match str::from_utf8(bytes) {
-        Ok(_) => stderr(prepared.program.localise(bytes).as_bytes()),
-        Err(_) => stderr(bytes),
-    };
     let mut output = Copying(stdout, case.answer.is_some().then(Vec::new));
-    let mut result = prepared.produce(runner, case, &mut output, Some(&show_stderr))?;
+    let mut result = prepared.produce(runner, case, &mut output, Some(stderr))?;
     result.evidence = None;
     if let (Verdict::Ac, Some(output)) = (result.verdict, output.1) {
         let checked = prepared.check(runner, case, &output)?;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
+use regex_lite::Regex;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{BAD, FAINT, GOOD, STRONG, WARNING, labelled};
@@ -27,6 +28,7 @@ pub fn account(failure: &Failure, by_path: bool) -> String {
     );
     if failure.verdict != Verdict::Ac {
         text += &message(&failure.message);
+        text.extend(place_of_error(&failure.message));
     }
     text + &evidence_of(failure)
 }
@@ -93,20 +95,40 @@ pub fn evidence(evidence: &Evidence) -> String {
 }
 
 pub fn explanation(explanation: &Explanation) -> String {
-    let mut text = format!("  {BAD}cause:{BAD:#} {}\n", explanation.cause);
-    if let (Some(file), Some(line)) = (&explanation.file, explanation.line) {
-        _ = writeln!(
-            text,
-            "     {FAINT}at{FAINT:#} {STRONG}{file}:{line}{STRONG:#}"
-        );
-        text.extend(
-            explanation
-                .code
-                .iter()
-                .map(|code| format!("        {code}\n")),
-        );
-    }
+    // An editor jumps to a line that starts as a compiler's message does.
+    let place = explanation.file.as_ref().zip(explanation.line);
+    let place = place.map(|(file, line)| format!("{STRONG}{file}:{line}:{STRONG:#} "));
+    let mut text = format!(
+        "  {}{BAD}cause:{BAD:#} {}\n",
+        place.unwrap_or_default(),
+        explanation.cause
+    );
+    text.extend(
+        explanation
+            .code
+            .iter()
+            .map(|code| format!("    {FAINT}│{FAINT:#} {code}\n")),
+    );
     text
+}
+
+/// Python and Rust name the place of an error in forms of their own, which editors do not jump to.
+fn place_of_error(message: &str) -> Option<String> {
+    let pattern = Regex::new(r#"(?m)^\s*(?:File "(.+)", line (\d+)|--> (.+?):(\d+:\d+)$)"#)
+        .expect("the pattern is valid");
+    let error = message
+        .lines()
+        .find(|line| line.starts_with("error") || line.contains("Error: "))?;
+    let after = &message[if error.starts_with("error") {
+        message.find(error)?
+    } else {
+        0
+    }..];
+    let (_, [file, line]) = pattern.captures(after)?.extract();
+    Some(format!(
+        "  {STRONG}{file}:{line}:{STRONG:#} {}\n",
+        clipped(error, 300)
+    ))
 }
 
 const RED: Style = AnsiColor::Red.on_default();

@@ -63,12 +63,15 @@ pub fn options(report: &Report) -> Option<String> {
     (!phrases.is_empty()).then(|| phrases.join(", "))
 }
 
-/// "1 s · 512 MiB · 24 cases".
+/// "1 s · 512 MiB · 24 cases · tokens".
 pub fn limits(problem: &ProblemResult) -> String {
     let cases = counted(problem.case_count, "case");
-    format!(
-        "{} · {} · {cases}",
-        problem.time_limit, problem.memory_limit
+    with_check(
+        format!(
+            "{} · {} · {cases}",
+            problem.time_limit, problem.memory_limit
+        ),
+        &problem.check,
     )
 }
 
@@ -77,7 +80,18 @@ pub fn limits_of(problem: &Outline) -> String {
     let time = problem.time_limit.map(|limit| limit.to_string());
     let time = time.as_deref().unwrap_or("time limit measured when judged");
     let cases = counted(problem.cases.len(), "case");
-    format!("{time} · {} · {cases}", problem.memory_limit)
+    with_check(
+        format!("{time} · {} · {cases}", problem.memory_limit),
+        &problem.check,
+    )
+}
+
+/// A report of the first release does not say.
+fn with_check(limits: String, check: &str) -> String {
+    match check {
+        "" => limits,
+        check => format!("{limits} · {}", visible(check)),
+    }
 }
 
 /// How a solution ended, on one line.

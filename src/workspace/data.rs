@@ -110,6 +110,46 @@ impl Data {
     }
 }
 
+/// Cleans a text on its way to a writer, as it is typed or piped.
+pub struct CleaningWriter<W> {
+    cleaner: Cleaner,
+    out: W,
+    has_begun: bool,
+}
+
+impl<W: Write> CleaningWriter<W> {
+    pub fn new(out: W, cleaning: Cleaning) -> Self {
+        Self {
+            cleaner: Cleaner::new(cleaning),
+            out,
+            has_begun: false,
+        }
+    }
+
+    /// Ends the last line, if it was left open.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.out.write_all(self.cleaner.clean(b""))
+    }
+}
+
+impl<W: Write> Write for CleaningWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        let text = bytes
+            .strip_prefix(text::UTF8_BOM)
+            .filter(|_| is_first && self.cleaner.active)
+            .unwrap_or(bytes);
+        if !text.is_empty() {
+            self.out.write_all(self.cleaner.clean(text))?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
 /// Cleans line ends in text that arrives in chunks.
 struct Cleaner {
     /// The bytes that are dropped when they end a line.
