@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{App, Status};
-use crate::ops::import::{Options, import};
+use crate::ops::import::{Options, Source, import};
 use crate::report::Layout;
 
 /// Bring in a problem from a folder, a zip or Competitive Companion's JSON
@@ -15,9 +15,10 @@ Examples:
   arbiter import tests.zip --id weird-algorithm    From CSES, USACO or AtCoder
   arbiter import ../abc300_a --lang py             oj's test/, and a solution to start from
   arbiter import 'a-plus-b-7$linux.zip'            A Polygon package
-  arbiter import nwerc2023/                        A Kattis package, or a whole contest's")]
+  arbiter import nwerc2023/                        A Kattis package, or a whole contest's
+  arbiter import ~/Downloads/cses/                 Every archive in a folder")]
 pub struct Args {
-    /// What to import. Its format is recognised
+    /// What to import. Its format is recognised, and `-` is stdin
     source: PathBuf,
     /// The problem's name [default: from the source]
     #[arg(long)]
@@ -40,8 +41,13 @@ pub struct ImportFlags {
 impl Args {
     pub fn run(self, app: &App) -> Result<Status> {
         let options = self.flags.options();
+        let mut stdin = std::io::stdin();
+        let source = match self.source.to_str() {
+            Some("-") => Source::Stream(&mut stdin),
+            _ => Source::Path(&self.source),
+        };
         app.run(Layout::Changes, |cx| {
-            import(cx, &self.source, self.id.as_deref(), &options)
+            import(cx, source, self.id.as_deref(), &options)
         })?;
         Ok(Status::Success)
     }

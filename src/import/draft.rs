@@ -1,6 +1,6 @@
 //! A problem that is about to be written: its settings, and where each file comes from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +11,7 @@ use crate::path::UserPath;
 use crate::text;
 use crate::units::{Bytes, Time};
 use crate::verdict::Expectation;
-use crate::workspace::{Cleaning, Data, is_clutter};
+use crate::workspace::{Cleaning, Data, Tree, is_clutter};
 
 /// Files by their paths within one of a problem's three folders.
 pub type Files = BTreeMap<PathBuf, Data>;
@@ -28,6 +28,8 @@ pub struct Draft {
     pub(super) helpers: Files,
     pub(super) solutions: Files,
     pub(super) tests: Files,
+    /// The source's files that it has taken in, other than by copying them.
+    pub(super) read: BTreeSet<UserPath>,
     pub notices: Vec<String>,
 }
 
@@ -85,6 +87,9 @@ pub(super) fn written_time(time: Time) -> String {
 }
 
 impl Draft {
+    /// The id of a problem that nothing names.
+    pub const UNNAMED: &str = "problem";
+
     pub fn new(id: String) -> Self {
         Self {
             id,
@@ -102,6 +107,26 @@ impl Draft {
             slug(id)
         );
         Ok(())
+    }
+
+    /// Every file of the source that it has made use of.
+    pub(super) fn sources(&self) -> BTreeSet<UserPath> {
+        let files = [&self.helpers, &self.solutions, &self.tests];
+        let copied = files.into_iter().flatten().filter_map(|file| match file {
+            (_, Data::File(path)) => Some(path),
+            (_, Data::Bytes(_)) => None,
+        });
+        copied.chain(&self.read).cloned().collect()
+    }
+
+    /// The text of a small file of the source, if there is one.
+    pub(super) fn take_in(
+        &mut self,
+        tree: &Tree,
+        name: impl AsRef<Path>,
+    ) -> Result<Option<String>> {
+        self.read.insert(tree.path(&name)?);
+        tree.text(name)
     }
 
     pub(super) fn add_case(&mut self, name: &str, input: Data, answer: Option<Data>) -> Result<()> {
@@ -127,7 +152,9 @@ impl Draft {
         let code = Data::File(source.path.clone()).read(Cleaning::None)?;
         let code = text::decode(&code).with_context(|| format!("cannot read {name}"))?;
         let code = annotated(&code, &source.language, expectation);
-        self.solutions.insert(name.into(), code[..].into());
+        let earlier = self.solutions.insert(name.into(), code[..].into());
+        ensure!(earlier.is_none(), "two of its solutions are called {name}");
+        self.read.insert(source.path.clone());
         Ok(())
     }
 
@@ -158,7 +185,7 @@ pub fn slug(title: &str) -> String {
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let slug: String = words.join("-").chars().take(LONGEST).collect();
     match slug.trim_end_matches('-') {
-        "" => "problem".to_owned(),
+        "" => Draft::UNNAMED.to_owned(),
         slug => slug.to_owned(),
     }
 }

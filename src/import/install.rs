@@ -1,32 +1,29 @@
 //! Writes drafts to a workspace, all or nothing.
-//!
-//! Everything is first written in hidden folders beside where it belongs, and then renamed into
-//! place. If a rename fails, the earlier ones are undone.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
 
 use super::draft::Files;
+use super::transaction::Transaction;
 use super::{Allowance, Draft};
 use crate::cancel::Cancel;
 use crate::path::UserPath;
 use crate::workspace::{Data, Folders, Workspace, is_package};
 
 /// With `force`, a problem's description and tests are replaced whole. Its solutions are replaced
-/// only file by file, so the user's own stay.
+/// only file by file, so the user's own stay. Returns notices.
 pub fn install(
     workspace: &Workspace,
     drafts: &[Draft],
     force: bool,
     cancel: &Cancel,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     check(workspace, drafts, force)?;
-    let mut transaction = Transaction::default();
+    let mut transaction = Transaction::new(workspace);
     for draft in drafts {
         let folders = workspace.folders(&draft.id)?;
         let mut helpers = draft.helpers.clone();
@@ -34,32 +31,39 @@ pub fn install(
             let manifest = toml::to_string(&draft.manifest)?;
             helpers.insert("problem.toml".into(), manifest.as_bytes().into());
         }
+        let mut stage = |destination: &UserPath, files: &Files| -> Result<UserPath> {
+            let folder = transaction.stage(destination)?;
+            write_all(files, &folder, cancel)
+                .with_context(|| format!("cannot write {destination}"))?;
+            Ok(folder)
+        };
+        let tests = stage(&folders.tests, &draft.tests)?;
+        let solutions = stage(&folders.solutions, &draft.solutions)?;
+        let problem = stage(&folders.problem, &helpers)?;
 
-        let tests = transaction.stage(&folders.tests, &draft.tests, cancel)?;
-        let solutions = transaction.stage(&folders.solutions, &draft.solutions, cancel)?;
-        let problem = transaction.stage(&folders.problem, &helpers, cancel)?;
-        let moves = &mut transaction.moves;
         if !keeps_description(draft, &folders) {
-            moves.push((problem, folders.problem));
+            transaction.put(&problem, &folders.problem)?;
         }
         if folders.solutions.is_dir() {
-            let names = draft.solutions.keys();
-            moves.extend(names.map(|name| (solutions.join(name), folders.solutions.join(name))));
+            for name in draft.solutions.keys() {
+                transaction.put(&solutions.join(name), &folders.solutions.join(name))?;
+            }
         } else {
-            moves.push((solutions, folders.solutions));
+            transaction.put(&solutions, &folders.solutions)?;
         }
         // Last, so that not even a power cut leaves tests to be judged without their checker.
-        moves.push((tests, folders.tests));
+        transaction.put(&tests, &folders.tests)?;
     }
     cancel.check()?;
-    transaction.commit()
+    transaction.commit(|| check(workspace, drafts, force))
 }
 
 fn keeps_description(draft: &Draft, folders: &Folders) -> bool {
     draft.is_only_tests && folders.problem.is_dir() && !is_package(&folders.problem)
 }
 
-fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
+/// Refuses drafts that would replace something unasked, or are too large.
+pub(super) fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
     let (mut ids, mut allowance) = (BTreeSet::new(), Allowance::default());
     for draft in drafts {
         let id = &draft.id;
@@ -73,9 +77,10 @@ fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
         let whole = described.into_iter().chain([&folders.tests]);
         let whole = whole.chain(Some(&folders.solutions).filter(is_file));
         for place in whole.cloned().chain(solutions) {
-            let is_free = match place.read_dir() {
-                Ok(mut entries) => entries.next().is_none(),
-                Err(_) => place.symlink_metadata().is_err(),
+            let is_free = if place.is_dir() {
+                place.entries()?.is_empty()
+            } else {
+                place.symlink_metadata().is_err()
             };
             ensure!(
                 is_free || force,
@@ -85,7 +90,8 @@ fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
         }
         for (name, data) in draft.helpers.iter().chain(&draft.tests) {
             let Data::File(path) = data else { continue };
-            allowance.take(&name.to_string_lossy(), path.metadata()?.len())?;
+            let file = path.metadata().context(format!("cannot read {path}"))?;
+            allowance.take(&name.to_string_lossy(), file.len())?;
             for replaced in [&folders.problem, &folders.tests] {
                 ensure!(
                     !replaced.canonicalize().is_ok_and(|it| path.starts_with(it)),
@@ -98,56 +104,10 @@ fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Result<()> {
     Ok(())
 }
 
-#[derive(Default)]
-struct Transaction {
-    /// They hold what is new and, after the commit, what it replaced.
-    stages: Vec<TempDir>,
-    moves: Vec<(PathBuf, UserPath)>,
-}
-
-impl Transaction {
-    /// Writes `files` in a folder on the same file system as `destination`.
-    fn stage(&mut self, destination: &UserPath, files: &Files, cancel: &Cancel) -> Result<PathBuf> {
-        let stage = hidden_folder_in(&destination.folder())?;
-        let folder = stage.path().join("new");
-        self.stages.push(stage);
-        fs::create_dir(&folder)?;
-        for (name, data) in files {
-            write(data, &folder.join(name), cancel)
-                .with_context(|| format!("cannot write {}", destination.join(name)))?;
-        }
-        Ok(folder)
-    }
-
-    fn commit(self) -> Result<()> {
-        let mut done = Vec::new();
-        for (index, (new, place)) in self.moves.iter().enumerate() {
-            let old = new.with_file_name(format!(".replaced-{index}"));
-            let mut rename = |from: &Path, to: &Path| {
-                fs::create_dir_all(to.parent().unwrap_or(to))?;
-                fs::rename(from, to).map(|()| done.push((from.to_owned(), to.to_owned())))
-            };
-            let set_aside = match place.symlink_metadata() {
-                Ok(_) => rename(place, &old),
-                Err(_) => Ok(()),
-            };
-            if let Err(error) = set_aside.and_then(|()| rename(new, place)) {
-                let mut undoing = done.iter().rev();
-                if undoing.any(|(from, to)| fs::rename(to, from).is_err()) {
-                    // What was set aside must not be deleted along with them.
-                    self.stages.into_iter().for_each(|stage| _ = stage.keep());
-                }
-                return Err(error).context(format!("cannot write {}", place));
-            }
-        }
-        Ok(())
-    }
-}
-
-pub(super) fn hidden_folder_in(parent: &UserPath) -> Result<TempDir> {
-    fs::create_dir_all(parent)
-        .and_then(|()| TempDir::with_prefix_in(".import-", parent))
-        .with_context(|| format!("cannot write in {}", parent))
+pub(super) fn write_all(files: &Files, folder: &Path, cancel: &Cancel) -> Result<()> {
+    files.iter().try_for_each(|(name, data)| {
+        write(data, &folder.join(name), cancel).with_context(|| name.display().to_string())
+    })
 }
 
 fn write(data: &Data, path: &Path, cancel: &Cancel) -> Result<()> {

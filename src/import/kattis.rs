@@ -30,8 +30,13 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
     manifest.output_limit = Some(problem.limits.output.exactly());
     manifest.trim_input = Some(false);
     if let Some(statement) = &problem.statement {
-        draft.set_statement(&tree.text(statement)?.unwrap_or_default());
+        let text = draft.take_in(tree, statement)?;
+        draft.set_statement(&text.unwrap_or_default());
     }
+    let settings = problem.read_from.iter().filter(|path| path.is_file());
+    draft.read.extend(settings.cloned());
+    let is_settings = |file: &UserPath| file.extension().is_some_and(|end| end == "yaml");
+    (draft.read).extend(tree.files("data")?.into_iter().filter(is_settings));
     for case in problem.cases {
         if let Some(fault) = &case.fault {
             let notice = format!("{fault}: `arbiter add PROBLEM --fill` writes it");

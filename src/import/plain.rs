@@ -1,7 +1,5 @@
 //! Tests and nothing else: the downloads of CSES, USACO and AtCoder, and oj's `test/`.
 
-use std::path::Path;
-
 use anyhow::{Result, bail, ensure};
 
 use super::{Draft, slug};
@@ -13,7 +11,8 @@ pub fn draft(tree: &Tree, name: &str) -> Result<Draft> {
     let mut draft = Draft::new(slug(name));
     draft.is_only_tests = true;
     let (top, folder) = tests_folder(tree)?;
-    let files = tree.files(&folder)?;
+    // This holds the links to the source, and the number of files to the limit.
+    tree.files(&folder)?;
     let cases = Cases::discover(&folder)?.cases;
     ensure!(
         !cases.is_empty(),
@@ -27,18 +26,7 @@ pub fn draft(tree: &Tree, name: &str) -> Result<Draft> {
             counted(unanswered, "case")
         ));
     }
-    let is_answer = |file: &&UserPath| {
-        let end = file.extension().unwrap_or_default();
-        end.eq_ignore_ascii_case("out") || end.eq_ignore_ascii_case("ans")
-    };
-    let answers = files.iter().filter(is_answer).count();
-    if answers > cases.len() - unanswered {
-        draft.notices.push(format!(
-            "left out for want of an input, or as a copy: {}",
-            counted(answers + unanswered - cases.len(), "answer")
-        ));
-    }
-    draft.notices.extend(jury_program(&top).map(|program| {
+    draft.notices.extend(jury_program(&top)?.map(|program| {
         format!("{program} is not used, since its protocol is unknown: see [check] in the manual")
     }));
     for case in cases {
@@ -55,12 +43,12 @@ fn tests_folder(tree: &Tree) -> Result<(UserPath, UserPath)> {
     let mut folder = tree.root().to_owned();
     loop {
         // Beside oj's test/ lies the rest of a project, which is none of our business.
-        let has_inputs = |folder: &Path| {
-            let mut entries = folder.read_dir().into_iter().flatten().flatten();
-            entries.any(|entry| entry.path().extension().is_some_and(|end| end == "in"))
+        let has_inputs = |folder: &UserPath| -> Result<bool> {
+            let is_input = |file: &UserPath| file.extension().is_some_and(|end| end == "in");
+            Ok(folder.entries()?.iter().any(is_input))
         };
         let test = tree.path(folder.join("test"))?;
-        if has_inputs(&test) && !has_inputs(&folder) {
+        if has_inputs(&test)? && !has_inputs(&folder)? {
             return Ok((folder, test));
         }
         match &tree.entries(&folder)?[..] {
@@ -73,12 +61,11 @@ fn tests_folder(tree: &Tree) -> Result<(UserPath, UserPath)> {
 }
 
 /// A file whose name says that comparing outputs will not do.
-fn jury_program(folder: &Path) -> Option<String> {
-    let entries = folder.read_dir().ok()?.flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+fn jury_program(folder: &UserPath) -> Result<Option<String>> {
     let is_jury = |name: &String| {
         let stem = name.split('.').next().unwrap_or_default();
         ["check", "checker", "grader", "interactor", "scorer"].contains(&stem)
+            || stem.starts_with("output_validator")
     };
-    names.filter(is_jury).min()
+    Ok(folder.entries()?.iter().map(UserPath::name).find(is_jury))
 }

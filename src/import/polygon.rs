@@ -21,15 +21,17 @@ pub fn is_package(folder: &Path) -> bool {
 }
 
 pub fn draft(tree: &Tree, name: &str, languages: &Languages) -> Result<Draft> {
-    let xml = tree.text(MANIFEST)?.unwrap_or_default();
+    let mut draft = Draft::default();
+    let xml = draft.take_in(tree, MANIFEST)?.unwrap_or_default();
     check_depth(&xml)?;
     let document = Document::parse(xml.trim_start()).context("problem.xml is not valid XML")?;
     let problem = document.root_element();
+    draft.id = slug(problem.attribute("short-name").unwrap_or(name));
     let mut reader = Reader {
         tree,
         languages,
         problem,
-        draft: Draft::new(slug(problem.attribute("short-name").unwrap_or(name))),
+        draft,
     };
     reader.read_description()?;
     reader.read_jury()?;
@@ -54,7 +56,7 @@ impl Reader<'_> {
         let mut statements = all(self.problem, "statements/statement");
         statements.retain(|it| it.attribute("type") == Some("application/x-tex"));
         if let Some(path) = in_english(statements).and_then(|it| it.attribute("path"))
-            && let Some(text) = self.tree.text(path)?
+            && let Some(text) = self.draft.take_in(self.tree, path)?
         {
             self.draft.set_statement(&text);
         }

@@ -1,13 +1,16 @@
 //! Brings problems into the workspace.
 
+use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::{Context, load, time_limit};
 use crate::event::{Event, Imported, Outline};
-use crate::import::{self, Draft, ImportSource};
+use crate::import::{self, Contents, Draft, ImportSource};
 use crate::language::Language;
+use crate::units::counted;
 use crate::workspace::{Workspace, write_atomically};
 
 /// How problems are installed, wherever they come from.
@@ -19,25 +22,115 @@ pub struct Options {
     pub force: bool,
 }
 
+/// What to import.
+pub enum Source<'a> {
+    Path(&'a Path),
+    /// A file's content.
+    Stream(&'a mut dyn Read),
+}
+
 /// `id` names the problem, if the source holds one.
-pub fn import(cx: Context<'_>, source: &Path, id: Option<&str>, options: &Options) -> Result<()> {
-    let (workspace, root) = (cx.workspace(), cx.workspace().root()?);
+pub fn import(
+    cx: Context<'_>,
+    source: Source<'_>,
+    id: Option<&str>,
+    options: &Options,
+) -> Result<()> {
+    let workspace = cx.workspace();
+    workspace.root()?;
     options.language(workspace)?;
     id.map(Draft::check_id).transpose()?;
-    let attempt = || {
-        let source = ImportSource::open(&cx.path(source), root, cx.cancel)?;
-        let mut drafts = source.drafts(workspace, &|problem| time_limit::measure(cx, problem))?;
-        if let Some(id) = id {
-            ensure!(
-                drafts.len() == 1,
-                "it holds {} problems, and --id names one",
-                drafts.len()
-            );
-            id.clone_into(&mut drafts[0].id);
-        }
-        options.install(cx, &drafts)
+    for notice in import::clear_leftovers(workspace)? {
+        cx.notice(notice);
+    }
+    let mut importer = Importer {
+        cx,
+        options,
+        id,
+        is_stream: matches!(source, Source::Stream(_)),
+        imported: BTreeSet::new(),
+        refused: Vec::new(),
     };
-    attempt().with_context(|| format!("cannot import {}", source.display()))
+    let (name, source) = match source {
+        Source::Path(path) => (
+            path.to_owned(),
+            ImportSource::open(&cx.path(path), workspace, cx.cancel),
+        ),
+        Source::Stream(stream) => (
+            "stdin".into(),
+            ImportSource::read(stream, workspace, cx.cancel),
+        ),
+    };
+    source
+        .and_then(|source| importer.bring(&source, &name))
+        .with_context(|| format!("cannot import {}", name.display()))?;
+    ensure!(
+        importer.refused.is_empty(),
+        "imported {}, and not {}",
+        counted(importer.imported.len(), "problem"),
+        importer.refused.join(", ")
+    );
+    Ok(())
+}
+
+struct Importer<'a> {
+    cx: Context<'a>,
+    options: &'a Options,
+    id: Option<&'a str>,
+    is_stream: bool,
+    imported: BTreeSet<String>,
+    refused: Vec<String>,
+}
+
+impl Importer<'_> {
+    /// Each problem comes whole or not at all, and one that is refused costs only itself.
+    fn bring(&mut self, source: &ImportSource, name: &Path) -> Result<()> {
+        let Contents::Many { parts, unused } = source.contents()? else {
+            return self.bring_one(source);
+        };
+        let (cx, count) = (self.cx, parts.len());
+        ensure!(
+            self.id.is_none() || count == 1,
+            "it holds {count} problems, and --id names one"
+        );
+        for part in parts {
+            let name = name.join(&part.name);
+            let brought = part
+                .open(cx.workspace(), cx.cancel)
+                .and_then(|source| self.bring(&source, &name));
+            let Err(error) = brought else { continue };
+            cx.cancel.check()?;
+            if count == 1 {
+                return Err(error.context(part.name));
+            }
+            cx.error(&error.context(format!("cannot import {}", name.display())));
+            self.refused.push(part.name);
+        }
+        if let Some(unused) = unused {
+            cx.notice(format!("{}: not imported: {unused}", name.display()));
+        }
+        Ok(())
+    }
+
+    fn bring_one(&mut self, source: &ImportSource) -> Result<()> {
+        let cx = self.cx;
+        let mut draft = source.draft(cx.workspace(), &|it| time_limit::measure(cx, it))?;
+        match self.id {
+            Some(id) => id.clone_into(&mut draft.id),
+            None => ensure!(
+                !self.is_stream || draft.id != Draft::UNNAMED,
+                "it does not name its problem: give --id"
+            ),
+        }
+        let id = draft.id.clone();
+        ensure!(
+            !self.imported.contains(&id),
+            "another of the problems is called {id} too: import this one alone, with --id"
+        );
+        self.options.install(cx, &[draft])?;
+        self.imported.insert(id);
+        Ok(())
+    }
 }
 
 impl Options {
@@ -57,7 +150,9 @@ impl Options {
             starter.transpose()
         };
         let starters: Vec<_> = drafts.iter().map(starter).collect::<Result<_>>()?;
-        import::install(workspace, drafts, self.force, cx.cancel)?;
+        for notice in import::install(workspace, drafts, self.force, cx.cancel)? {
+            cx.notice(notice);
+        }
 
         for (Draft { id, notices, .. }, starter) in drafts.iter().zip(starters) {
             let problem = load::problem(cx, id)?;

@@ -1,5 +1,7 @@
 //! `import`, from each format and from archives that mean harm.
 
+mod sources;
+
 use std::fs;
 use std::io::{Cursor, Write};
 use std::os::unix::fs::symlink;
@@ -10,7 +12,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use crate::kattis::{VALIDATOR, package};
 use crate::support::{ECHO, Folder, SUM, has};
 
-fn workspace() -> Folder {
+pub fn workspace() -> Folder {
     let folder = Folder::new();
     folder.write("arbiter.toml", "");
     folder
@@ -239,7 +241,7 @@ fn a_kattis_package_is_judged_the_same_once_imported() {
 }
 
 #[test]
-fn a_contest_comes_whole_or_not_at_all() {
+fn a_refused_package_costs_a_contest_only_itself() {
     let contest = |yaml| {
         zip(&[
             ("c/problems/a/data/secret/1.in", "1"),
@@ -250,16 +252,20 @@ fn a_contest_comes_whole_or_not_at_all() {
         ])
     };
     let folder = workspace();
-    folder.write("c.kpp", contest("type: multi-pass"));
+    folder.write("c.kpp", contest("type: submit-answer"));
     folder
         .run("import c.kpp")
         .exits(2)
         .says("c/problems/b: ")
-        .says("multi-pass");
-    assert_eq!(folder.files(""), ["arbiter.toml", "c.kpp"]);
+        .says("submit-answer")
+        .says("imported 1 problem, and not c/problems/b");
+    assert_eq!(
+        folder.files("testdata"),
+        ["a/secret/1.in", "a/secret/1.out"]
+    );
     folder.write("c.kpp", contest("validator_flags: float_tolerance 1e-6"));
     folder
-        .run("import c.kpp")
+        .run("import c.kpp --force")
         .exits(0)
         .says("states no time limit");
     assert_eq!(

@@ -1,0 +1,223 @@
+//! Opens what the user named, and finds the problems in it.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+
+use anyhow::{Result, bail, ensure};
+
+use super::install::copy;
+use super::transaction::HiddenFolder;
+use super::{Draft, LARGEST_IMPORT, Task, Timer, archive, kattis, plain, polygon, unused};
+use crate::cancel::Cancel;
+use crate::path::UserPath;
+use crate::text;
+use crate::workspace::{Tree, Workspace, is_clutter, is_package};
+
+/// How many folders down problems are looked for: a zip of a contest has `CONTEST/problems/NAME/`.
+const DEPTH: usize = 3;
+
+/// A folder or a file to import from. Its drafts are good for as long as it lives.
+pub struct ImportSource {
+    /// For a problem that does not name itself.
+    name: String,
+    content: Content,
+}
+
+enum Content {
+    Task(Box<Task>),
+    Files {
+        tree: Tree,
+        unpacked: Option<HiddenFolder>,
+    },
+}
+
+/// What a source holds.
+pub enum Contents {
+    /// It is one problem.
+    One,
+    /// Each is imported on its own.
+    Many {
+        parts: Vec<Part>,
+        /// What is in none of them.
+        unused: Option<String>,
+    },
+}
+
+/// A package or an archive within a source.
+pub struct Part {
+    /// From the source's top.
+    pub name: String,
+    path: UserPath,
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Polygon,
+    Kattis,
+}
+
+impl Format {
+    fn of(folder: &UserPath) -> Option<Self> {
+        if polygon::is_package(folder) {
+            Some(Self::Polygon)
+        } else {
+            is_package(folder).then_some(Self::Kattis)
+        }
+    }
+}
+
+impl ImportSource {
+    /// An archive is unpacked in a hidden folder of the workspace, since `/tmp` is often small.
+    pub fn open(path: &UserPath, workspace: &Workspace, cancel: &Cancel) -> Result<Self> {
+        ensure!(path.is_present()?, "it does not exist");
+        if path.is_dir() {
+            let tree = Tree::open(path)?;
+            return Ok(Self {
+                name: telling_name(tree.root()),
+                content: Content::Files {
+                    tree,
+                    unpacked: None,
+                },
+            });
+        }
+        ensure!(path.is_file(), "it is neither a file nor a folder");
+        let mut head = Vec::new();
+        File::open(path)?.take(256).read_to_end(&mut head)?;
+        let content = if head.starts_with(b"PK") {
+            let unpacked = HiddenFolder::new(workspace, workspace.root()?)?;
+            archive::unpack(path, &unpacked.path, cancel)?;
+            Content::Files {
+                tree: Tree::open(&unpacked.path)?,
+                unpacked: Some(unpacked),
+            }
+        } else if head.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
+            let is_small = path.metadata()?.len() <= Task::LARGEST.0;
+            ensure!(is_small, "it is over {}, the limit", Task::LARGEST);
+            Content::Task(Box::new(Task::parse(&text::read(path)?)?))
+        } else {
+            bail!(
+                "it is not a zip or Competitive Companion's JSON. \
+                 If it is another kind of archive, unpack it and import the folder"
+            );
+        };
+        let stem = path.file_stem().unwrap_or_default();
+        Ok(Self {
+            name: stem.to_string_lossy().into_owned(),
+            content,
+        })
+    }
+
+    /// A file's content, which has no name to give a problem.
+    pub fn read(stream: impl Read, workspace: &Workspace, cancel: &Cancel) -> Result<Self> {
+        let folder = HiddenFolder::new(workspace, workspace.root()?)?;
+        let path = folder.path.join("stdin");
+        let mut stream = stream.take(LARGEST_IMPORT.0 + 1);
+        let size = copy(&mut stream, File::create_new(&path)?, cancel)?;
+        ensure!(size > 0, "it is empty");
+        ensure!(
+            size <= LARGEST_IMPORT.0,
+            "it is over {LARGEST_IMPORT}, which is the limit"
+        );
+        Ok(Self {
+            name: String::new(),
+            ..Self::open(&path, workspace, cancel)?
+        })
+    }
+
+    pub fn contents(&self) -> Result<Contents> {
+        let Content::Files { tree, unpacked } = &self.content else {
+            return Ok(Contents::One);
+        };
+        if Format::of(tree.root()).is_some() {
+            return Ok(Contents::One);
+        }
+        let mut found = Found::default();
+        found.search(tree.root(), DEPTH)?;
+        let Found {
+            mut packages,
+            mut archives,
+            unreadable,
+        } = found;
+        // A contest's tools leave a zip of each package beside it. Zips in zips have no bound.
+        let is_copy = |zip: &UserPath| packages.iter().any(|it| it.file_name() == zip.file_stem());
+        archives.retain(|zip| unpacked.is_none() && !is_copy(zip));
+        if packages.is_empty() && (archives.is_empty() || plain::draft(tree, "").is_ok()) {
+            return Ok(Contents::One);
+        }
+        packages.extend(archives.into_iter().chain(unreadable));
+        let unused = unused::list(tree, &BTreeSet::from_iter(packages.clone()))?;
+        let part = |path: UserPath| Part {
+            name: tree.name_of(&path),
+            path,
+        };
+        let parts = packages.into_iter().map(part).collect();
+        Ok(Contents::Many { parts, unused })
+    }
+
+    /// For a source that is [`Contents::One`].
+    pub fn draft(&self, workspace: &Workspace, timer: Timer<'_>) -> Result<Draft> {
+        let (tree, name) = match &self.content {
+            Content::Task(task) => return task.draft(),
+            Content::Files { tree, .. } => (tree, &*self.name),
+        };
+        let mut draft = match Format::of(tree.root()) {
+            Some(Format::Polygon) => polygon::draft(tree, name, &workspace.languages),
+            Some(Format::Kattis) => kattis::draft(workspace, tree, name, timer),
+            None => plain::draft(tree, name),
+        }?;
+        let unused = unused::list(tree, &draft.sources())?;
+        (draft.notices).extend(unused.map(|names| format!("not imported: {names}")));
+        Ok(draft)
+    }
+}
+
+impl Part {
+    pub fn open(&self, workspace: &Workspace, cancel: &Cancel) -> Result<ImportSource> {
+        let mut source = ImportSource::open(&self.path, workspace, cancel)?;
+        source.name = if self.path.is_dir() {
+            self.path.name()
+        } else {
+            // CSES calls every download tests.zip.
+            telling_name(&self.path.with_extension(""))
+        };
+        Ok(source)
+    }
+}
+
+fn telling_name(path: &UserPath) -> String {
+    let name = path
+        .iter()
+        .rfind(|name| *name != "test" && *name != "tests");
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+#[derive(Default)]
+struct Found {
+    packages: Vec<UserPath>,
+    archives: Vec<UserPath>,
+    /// Folders that may be packages. Importing one tells what is wrong with it.
+    unreadable: Vec<UserPath>,
+}
+
+impl Found {
+    fn search(&mut self, folder: &UserPath, depth: usize) -> Result<()> {
+        let mut entries = folder.entries()?;
+        entries.retain(|path| !is_clutter(path.name().as_ref()));
+        entries.sort_by(|a, b| text::natural_order(&a.name(), &b.name()));
+        for path in entries {
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            if !path.is_dir() {
+                let is_archive = extension == "zip" || extension == "kpp";
+                self.archives.extend(is_archive.then_some(path));
+            } else if path.is_symlink() {
+                // It could lead out of the source, so it is only named.
+            } else if Format::of(&path).is_some() {
+                self.packages.push(path);
+            } else if depth > 1 && self.search(&path, depth - 1).is_err() {
+                self.unreadable.push(path);
+            }
+        }
+        Ok(())
+    }
+}
