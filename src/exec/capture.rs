@@ -2,13 +2,20 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
 
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
+use super::idle::{self, Activity, Timer};
 use super::pipe::{CHUNK, Echo, Log, OutputPipe};
-use super::sandbox::Running;
-use super::{Execution, Launch, Sandbox, Stop, platform};
+use super::sandbox::{Running, Status};
+use super::{Execution, Exit, Launch, Sandbox, Stop, platform};
+use crate::units::Bytes;
+
+/// A program that says it is out of space is believed if there is less than this left. It may have
+/// removed what it had written, as compilers do.
+const LITTLE_ROOM: Bytes = Bytes::mib(256);
 
 /// A running program. Reading it yields its stdout, which ends when the program does, even if
 /// something it started still holds the pipe.
@@ -21,6 +28,9 @@ pub struct Capture<'a> {
     pub(super) written: u64,
     pub(super) output_limit: u64,
     pub(super) ended: Option<Execution>,
+    timer: Timer,
+    pub(super) idle: Duration,
+    pub(super) wall_limit: Duration,
     /// The failure behind an error that [`Read`] could only report as an `io::Error`.
     failure: Option<anyhow::Error>,
 }
@@ -38,10 +48,21 @@ impl Sandbox {
         stdin: BorrowedFd<'_>,
         echo: Option<Echo<'a>>,
     ) -> Result<Capture<'a>> {
+        self.start_with(launch, None, stdin, echo)
+    }
+
+    /// Like [`Self::start`], with one more argument. That is far cheaper than a changed launch.
+    pub fn start_with<'a>(
+        &'a mut self,
+        launch: &Launch,
+        argument: Option<&str>,
+        stdin: BorrowedFd<'_>,
+        echo: Option<Echo<'a>>,
+    ) -> Result<Capture<'a>> {
         let (stdout, stderr) = (self.fds.pipe()?, self.fds.pipe()?);
         let stdio = [stdin, stdout.write_end(), stderr.write_end()];
         Ok(Capture {
-            running: self.spawn(launch, stdio)?,
+            running: self.spawn(launch, argument, stdio)?,
             stdout,
             stderr,
             log: Log::default(),
@@ -49,6 +70,9 @@ impl Sandbox {
             written: 0,
             output_limit: launch.limits.output.0,
             ended: None,
+            timer: Timer::default(),
+            idle: Duration::ZERO,
+            wall_limit: launch.wall_limit.0,
             failure: None,
         })
     }
@@ -76,12 +100,16 @@ impl Capture<'_> {
         if self.written > self.output_limit {
             execution.stopped = Some(Stop::Output);
         }
+        let stderr = self.log.into_bytes();
+        // A linker that writes through a mapping dies of a bus error instead.
+        if execution.exit == Exit::Signal(libc::SIGBUS)
+            || memchr::memmem::find(&stderr, b"o space left on device").is_some()
+        {
+            self.running.scratch().ensure_room(LITTLE_ROOM)?;
+        }
         let used = [self.stdout, self.stderr].map(OutputPipe::into_ends);
         self.running.fds.close_later(used.into_iter().flatten());
-        Ok(Finished {
-            execution,
-            stderr: self.log.into_bytes(),
-        })
+        Ok(Finished { execution, stderr })
     }
 
     fn pump(&mut self, buffer: &mut [u8]) -> Result<usize> {
@@ -108,15 +136,48 @@ impl Capture<'_> {
             self.stderr.as_fd(),
         ];
         let mut fds = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        self.running.wait_for(&mut fds)?;
+        let is_due = self
+            .timer
+            .wait(self.running.cancel, &mut fds, idle::PERIOD)?;
         let [ended, has_output, has_errors] = fds.map(|fd| !fd.revents().is_empty());
         if has_errors {
             self.take_stderr()?;
         }
         if ended {
             self.ended = Some(self.running.reap()?);
+        } else if is_due && !has_output && self.is_idle()? {
+            self.charge(idle::PERIOD)?;
         }
         Ok(has_output)
+    }
+
+    fn is_idle(&mut self) -> Result<bool> {
+        if matches!(self.inspect()?, None | Some(Activity::Working)) {
+            return Ok(false);
+        }
+        // While we asked, it may have filled a pipe and begun to wait for us.
+        let mut pipes = [&self.stdout, &self.stderr].map(|it| PollFd::new(it, PollFlags::IN));
+        Ok(!idle::is_ready_within(&mut pipes, Duration::ZERO)?)
+    }
+
+    /// What the program is doing, or `None` if it has ended.
+    pub(super) fn inspect(&mut self) -> Result<Option<Activity>> {
+        if self.ended.is_none() {
+            match self.running.inspect()? {
+                Status::Doing(activity) => return Ok(Some(activity)),
+                Status::Ended(execution) => self.ended = Some(execution),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Adds to its idle time, and stops it if that is now too long.
+    pub(super) fn charge(&mut self, time: Duration) -> Result<()> {
+        self.idle += time;
+        if self.idle > self.wall_limit {
+            self.running.stop(Stop::Idle)?;
+        }
+        Ok(())
     }
 
     /// Logs some of what is on stderr now, and says if there was any.
@@ -136,7 +197,7 @@ impl Capture<'_> {
             platform::enlarge_pipe(self.stdout.as_fd());
         }
         if crosses(self.output_limit) {
-            self.running.kill()?;
+            self.running.stop(Stop::Output)?;
         }
         Ok(())
     }

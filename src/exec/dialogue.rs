@@ -1,70 +1,53 @@
 //! Two programs talking through the judge, which relays and records what they say.
 //!
-//! A program sees the end of its input only after the other has been reaped, and its writes never
-//! fail. So one's exit is recorded before it can cause the other's, and their order is reliable.
+//! Their writes never fail, and the end of file is passed on only when both are at rest: the
+//! speaker has ended or sleeps, and the listener has read all and sleeps too. So one's exit is
+//! recorded before it can cause the other's, and it is known whether a program met the end of file.
 
-use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
 use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
 use super::capture::Capture;
+use super::idle::{self, Activity, Timer};
 use super::pipe::{CHUNK, Echo};
-use super::{Execution, Finished, Launch, Sandbox};
+use super::{Execution, Finished, Launch, Sandbox, Speaker, Stop, Transcript};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Speaker {
-    Solution,
-    Interactor,
-}
+/// How soon the programs are looked at when an end of file is held back. Each look doubles it.
+const FIRST_LOOK: Duration = Duration::from_micros(200);
+
+/// How long an interactor that seems idle has to show that it was only waiting for input.
+const GRACE: Duration = Duration::from_secs(1);
 
 pub struct Dialogue {
     pub solution: Finished,
     pub interactor: Finished,
-    pub ended_first: Speaker,
+    pub ending: Ending,
     pub transcript: Transcript,
 }
 
-/// The last lines of a dialogue.
-#[derive(Debug, Default)]
-pub struct Transcript {
-    pub lines: VecDeque<(Speaker, Vec<u8>)>,
-    pub omitted: usize,
-    mid_line: bool,
-}
-
-impl Transcript {
-    const LINES: usize = 20;
-    const WIDTH: usize = 200;
-
-    fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if !self.mid_line || self.lines.back().is_none_or(|line| line.0 != speaker) {
-                self.lines.push_back((speaker, Vec::new()));
-            }
-            if self.lines.len() > Self::LINES {
-                self.lines.pop_front();
-                self.omitted += 1;
-            }
-            let text = piece.strip_suffix(b"\n").unwrap_or(piece);
-            self.mid_line = text.len() == piece.len();
-            let (_, line) = self.lines.back_mut().expect("pushed above");
-            line.extend(text.iter().take(Self::WIDTH - line.len()));
-        }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub first: Speaker,
+    /// The interactor was waiting for more when the solution's output ended.
+    pub interactor_met_eof: bool,
 }
 
 /// One of the two programs.
 struct Peer<'a> {
     speaker: Speaker,
     capture: Capture<'a>,
+    /// `None` once it has been given the end of file.
     stdin: Option<PipeWriter>,
     /// Held so that writing to a peer that has closed its input is no error.
-    _stdin_reader: PipeReader,
+    stdin_reader: PipeReader,
     /// Written by this peer, and not yet passed on.
     pending: Vec<u8>,
+    /// It will write no more, and all that it wrote has been passed on.
+    is_closed: bool,
     echo_stdout: Option<Echo<'a>>,
 }
 
@@ -74,14 +57,18 @@ impl<'a> Peer<'a> {
         (sandbox, launch): (&'a mut Sandbox, &Launch),
         echo: Option<[Echo<'a>; 2]>,
     ) -> Result<Self> {
-        let (reader, stdin) = io::pipe()?;
+        let (stdin_reader, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
+        let echo_stderr = echo.map(|[_, stderr]| stderr);
+        let mut capture = sandbox.start(launch, stdin_reader.as_fd(), echo_stderr)?;
+        capture.stdout.let_go();
         Ok(Self {
             speaker,
-            capture: sandbox.start(launch, reader.as_fd(), echo.map(|[_, stderr]| stderr))?,
+            capture,
             stdin: Some(stdin),
-            _stdin_reader: reader,
+            stdin_reader,
             pending: Vec::new(),
+            is_closed: false,
             echo_stdout: echo.map(|[stdout, _]| stdout),
         })
     }
@@ -92,39 +79,34 @@ impl<'a> Peer<'a> {
 
     /// What to wait for: this peer's end, its stderr, and its stdout or room to pass that on.
     fn interests<'b>(&'b self, other: &'b Self) -> [PollFd<'b>; 3] {
-        let alive = if self.alive() {
-            PollFlags::IN
-        } else {
-            PollFlags::empty()
+        let nothing = || PollFd::new(&self.capture.stderr, PollFlags::empty());
+        let end = match self.alive() {
+            true => PollFd::new(&self.capture.running, PollFlags::IN),
+            false => nothing(),
         };
         let relay = match &other.stdin {
+            _ if self.is_closed => nothing(),
             Some(stdin) if !self.pending.is_empty() => PollFd::new(stdin, PollFlags::OUT),
             _ => PollFd::new(&self.capture.stdout, PollFlags::IN),
         };
-        [
-            PollFd::new(&self.capture.running, alive),
-            PollFd::new(&self.capture.stderr, PollFlags::IN),
-            relay,
-        ]
+        [end, PollFd::new(&self.capture.stderr, PollFlags::IN), relay]
     }
 
-    /// Passes on as much as `other` will take now, and its end of file when that is due.
-    fn relay(&mut self, other: &mut Self, buffer: &mut [u8], log: &mut Transcript) -> Result<()> {
-        loop {
+    /// Passes on as much as `other` will take now.
+    fn relay(&mut self, other: &Self, buffer: &mut [u8], log: &mut Transcript) -> Result<()> {
+        while !self.is_closed {
             if self.pending.is_empty() {
-                let count = self.capture.stdout.read(buffer)?;
-                if count == 0 && !self.alive() {
-                    other.stdin = None;
-                }
-                if count == 0 {
-                    return Ok(());
-                }
+                let count = self.capture.stdout.read_to_close(buffer)?;
+                let Some(count @ 1..) = count else {
+                    self.is_closed = count.is_none() || !self.alive();
+                    break;
+                };
                 self.echo_stdout.inspect(|echo| echo(&buffer[..count]));
                 log.record(self.speaker, &buffer[..count]);
                 self.pending.extend(&buffer[..count]);
                 self.capture.written += count as u64;
-                if self.capture.written > self.capture.output_limit {
-                    self.capture.running.kill()?;
+                if self.alive() && self.capture.written > self.capture.output_limit {
+                    self.capture.running.stop(Stop::Output)?;
                 }
             }
             let written = match other.stdin.as_ref().filter(|_| other.alive()) {
@@ -133,12 +115,172 @@ impl<'a> Peer<'a> {
             };
             match written {
                 Ok(count) => _ = self.pending.drain(..count),
-                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(()),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 Err(error) => return Err(error.into()),
             }
             if self.alive() {
-                return Ok(());
+                break;
             }
+        }
+        Ok(())
+    }
+
+    fn is_owed_eof(&self, other: &Self) -> bool {
+        other.is_closed && self.alive() && self.stdin.is_some()
+    }
+
+    /// Gives it the end of file if that is all that it has left to read, and says if so.
+    fn take_eof(&mut self, other: &Self) -> Result<bool> {
+        let is_due =
+            self.is_owed_eof(other) && rustix::io::ioctl_fionread(&self.stdin_reader)? == 0;
+        Ok(self.stdin.take_if(|_| is_due).is_some())
+    }
+}
+
+/// Looks for a reply without sleeping, for a moment, as long as that keeps paying off. Waking an
+/// idle core can take several times as long as a whole exchange.
+#[derive(Default)]
+struct Spinner {
+    misses: u32,
+    /// So many more waits go straight to sleep.
+    rest: u32,
+}
+
+impl Spinner {
+    const TIME: Duration = Duration::from_micros(100);
+    const MOST_MISSES: u32 = 10;
+
+    fn finds_ready(&mut self, fds: &mut [PollFd]) -> io::Result<bool> {
+        if self.rest > 0 {
+            self.rest -= 1;
+            return Ok(false);
+        }
+        let began = Instant::now();
+        while began.elapsed() < Self::TIME {
+            if idle::is_ready_within(fds, Duration::ZERO)? {
+                self.misses = self.misses.saturating_sub(1);
+                return Ok(true);
+            }
+        }
+        self.misses = (self.misses + 2).min(Self::MOST_MISSES);
+        self.rest = 1 << self.misses;
+        Ok(false)
+    }
+}
+
+struct Relay<'a> {
+    solution: Peer<'a>,
+    interactor: Peer<'a>,
+    transcript: Transcript,
+    buffer: Vec<u8>,
+    ended_first: Option<Speaker>,
+    timer: Timer,
+    spinner: Spinner,
+    /// The period while an end of file is held back.
+    next_look: Duration,
+}
+
+impl Relay<'_> {
+    fn interests(&self) -> [[PollFd<'_>; 3]; 2] {
+        [
+            self.interactor.interests(&self.solution),
+            self.solution.interests(&self.interactor),
+        ]
+    }
+
+    /// Waits for something to happen, and deals with it.
+    fn step(&mut self) -> Result<()> {
+        let Self {
+            solution,
+            interactor,
+            ..
+        } = self;
+        let holds_eof = solution.is_owed_eof(interactor) || interactor.is_owed_eof(solution);
+        let period = if holds_eof {
+            self.next_look
+        } else {
+            idle::PERIOD
+        };
+        let cancel = solution.capture.running.cancel;
+        let mut fds = [
+            interactor.interests(solution),
+            solution.interests(interactor),
+        ];
+        cancel.check()?;
+        let is_due = !self.spinner.finds_ready(fds.as_flattened_mut())?
+            && self.timer.wait(cancel, fds.as_flattened_mut(), period)?;
+
+        let events = fds.map(|fds| fds.map(|fd| !fd.revents().is_empty()));
+        for (peer, [ended, has_errors, _]) in [interactor, solution].into_iter().zip(events) {
+            if has_errors {
+                peer.capture.take_stderr()?;
+            }
+            if ended {
+                peer.capture.ended = Some(peer.capture.running.reap()?);
+            }
+        }
+        if is_due {
+            self.look(period)?;
+            if holds_eof {
+                self.next_look = (2 * period).min(idle::PERIOD);
+            }
+        }
+
+        let Self {
+            solution,
+            interactor,
+            buffer,
+            transcript,
+            ..
+        } = self;
+        let ended = [&*interactor, solution].into_iter().find(|it| !it.alive());
+        self.ended_first = self.ended_first.or(ended.map(|peer| peer.speaker));
+        let [[.., interactor_is_ready], [.., solution_is_ready]] = events;
+        if interactor_is_ready || ended.is_some() {
+            let before = interactor.capture.written;
+            interactor.relay(solution, buffer, transcript)?;
+            // Only the jury's words count as progress: a solution could drip its own for ever.
+            if interactor.capture.written > before {
+                (interactor.capture.idle, solution.capture.idle) = Default::default();
+            }
+        }
+        if solution_is_ready || self.ended_first.is_some() {
+            solution.relay(interactor, buffer, transcript)?;
+        }
+        Ok(())
+    }
+
+    /// If nothing can move, passes on an end of file, or else charges `period` to whoever the
+    /// other is waiting for. Nothing is relayed meanwhile, so neither can wake the other.
+    fn look(&mut self, period: Duration) -> Result<()> {
+        let is_alive = |relay: &Self| [relay.interactor.alive(), relay.solution.alive()];
+        let were_alive = is_alive(self);
+        let interactor_is = self.interactor.capture.inspect()?;
+        if interactor_is == Some(Activity::Working)
+            || self.solution.capture.inspect()? == Some(Activity::Working)
+            || is_alive(self) != were_alive
+            || idle::is_ready_within(self.interests().as_flattened_mut(), Duration::ZERO)?
+        {
+            return Ok(());
+        }
+        let Self {
+            solution,
+            interactor,
+            ..
+        } = self;
+        if interactor.take_eof(solution)? || solution.take_eof(interactor)? {
+            return Ok(());
+        }
+        match (interactor_is, solution.alive()) {
+            (None, false) => Ok(()),
+            (Some(_), false) => interactor.capture.charge(period),
+            (None | Some(Activity::Blocked), true) => solution.capture.charge(period),
+            // It may be waiting for input in a way that we cannot see. When its time is nearly up,
+            // the solution goes first, and the interactor is cleared if it then wakes.
+            (Some(_), true) if interactor.capture.idle + GRACE > interactor.capture.wall_limit => {
+                solution.capture.running.stop(Stop::Idle)
+            }
+            (Some(_), true) => interactor.capture.charge(period),
         }
     }
 }
@@ -151,39 +293,33 @@ pub fn converse(
     accepted: impl Fn(&Execution) -> bool,
     echo: Option<[Echo<'_>; 2]>,
 ) -> Result<Dialogue> {
-    let mut interactor = Peer::start(Speaker::Interactor, interactor, None)?;
-    let mut solution = Peer::start(Speaker::Solution, solution, echo)?;
-    let mut transcript = Transcript::default();
-    let mut ended_first = None;
-    let mut buffer = vec![0; CHUNK];
-    while solution.alive() || interactor.alive() {
-        let mut fds = [
-            interactor.interests(&solution),
-            solution.interests(&interactor),
-        ];
-        solution.capture.running.wait_for(fds.as_flattened_mut())?;
-        let events = fds.map(|fds| fds.map(|fd| !fd.revents().is_empty()));
-        for (peer, [ended, has_errors, _]) in
-            [&mut interactor, &mut solution].into_iter().zip(events)
-        {
-            if has_errors {
-                peer.capture.take_stderr()?;
-            }
-            if ended {
-                peer.capture.ended = Some(peer.capture.running.reap()?);
-                ended_first.get_or_insert(peer.speaker);
-            }
+    // An interactor that cannot be seen to read must not cut short the solution's own allowance.
+    let wall_limit = interactor.1.wall_limit.max(solution.1.wall_limit).0 + GRACE;
+    let mut relay = Relay {
+        interactor: Peer::start(Speaker::Interactor, interactor, None)?,
+        solution: Peer::start(Speaker::Solution, solution, echo)?,
+        transcript: Transcript::default(),
+        buffer: vec![0; CHUNK],
+        ended_first: None,
+        timer: Timer::default(),
+        spinner: Spinner::default(),
+        next_look: FIRST_LOOK,
+    };
+    relay.interactor.capture.wall_limit = wall_limit;
+    while relay.solution.alive() || relay.interactor.alive() {
+        relay.step()?;
+        let has_rejected = (relay.interactor.capture.ended).is_some_and(|end| !accepted(&end));
+        if has_rejected && relay.solution.alive() {
+            relay.solution.capture.running.stop(Stop::Killed)?;
         }
-        if solution.alive() && interactor.capture.ended.is_some_and(|end| !accepted(&end)) {
-            solution.capture.running.kill()?;
-        }
-        interactor.relay(&mut solution, &mut buffer, &mut transcript)?;
-        solution.relay(&mut interactor, &mut buffer, &mut transcript)?;
     }
     Ok(Dialogue {
-        solution: solution.capture.finish()?,
-        interactor: interactor.capture.finish()?,
-        ended_first: ended_first.expect("both have ended"),
-        transcript,
+        ending: Ending {
+            first: relay.ended_first.expect("both have ended"),
+            interactor_met_eof: relay.interactor.stdin.is_none(),
+        },
+        solution: relay.solution.capture.finish()?,
+        interactor: relay.interactor.capture.finish()?,
+        transcript: relay.transcript,
     })
 }

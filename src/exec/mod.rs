@@ -15,15 +15,18 @@
 //! helper kills the program and exits.
 //!
 //! The judge makes the program's standard streams and passes them over the socket, so output
-//! flows straight to the comparison.
+//! flows straight to the comparison. It is also the judge that finds a program idle, since only it
+//! knows what the program may be waiting for.
 
 mod capture;
 mod dialogue;
 mod fd_pool;
 mod helper;
+mod idle;
 mod pipe;
 mod sandbox;
 mod scratch;
+mod transcript;
 mod wire;
 
 #[cfg(target_os = "linux")]
@@ -40,12 +43,13 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
 pub use capture::Finished;
-pub use dialogue::{Speaker, Transcript, converse};
+pub use dialogue::{Ending, converse};
 pub use helper::{HELPER_ARGUMENT, run_helper};
 pub use pipe::Echo;
 pub use platform::memory_file;
 pub use sandbox::Sandbox;
 pub use scratch::Scratch;
+pub use transcript::{Speaker, Transcript};
 
 use crate::units::{Bytes, Limits, Time};
 
@@ -84,7 +88,7 @@ pub struct Launch {
     pub access: Access,
     /// The program is stopped once it is past these.
     pub limits: Limits,
-    /// After this long by the clock, a program that is not computing is stopped.
+    /// A program is stopped once it has been idle for this long.
     pub wall_limit: Time,
     pub stack: Bytes,
 }
@@ -147,7 +151,7 @@ impl fmt::Display for Exit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
-    /// Past the wall limit, and not computing.
+    /// Neither computing nor kept waiting, for longer than the wall limit.
     Idle,
     Memory,
     /// Out of memory, most of which is stack.

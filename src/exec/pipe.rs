@@ -13,29 +13,45 @@ pub type Echo<'a> = &'a dyn Fn(&[u8]);
 /// it for data alone, and the helper's report is the only sign of the end.
 pub(super) struct OutputPipe {
     reader: PipeReader,
-    writer: io::PipeWriter,
+    writer: Option<io::PipeWriter>,
 }
 
 impl OutputPipe {
     pub fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&reader, true)?;
-        Ok(Self { reader, writer })
+        Ok(Self {
+            reader,
+            writer: Some(writer),
+        })
     }
 
     pub fn write_end(&self) -> BorrowedFd<'_> {
-        self.writer.as_fd()
+        self.writer.as_ref().expect("not yet let go of").as_fd()
     }
 
-    pub fn into_ends(self) -> [OwnedFd; 2] {
-        [self.reader.into(), self.writer.into()]
+    /// Leaves the write end to the program, so that its closing shows.
+    pub fn let_go(&mut self) {
+        self.writer = None;
+    }
+
+    pub fn into_ends(self) -> impl Iterator<Item = OwnedFd> {
+        [self.reader.into()]
+            .into_iter()
+            .chain(self.writer.map(Into::into))
     }
 
     /// Takes what is there now, which may be nothing.
     pub fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
+        Ok(self.read_to_close(buffer)?.unwrap_or(0))
+    }
+
+    /// Like [`Self::read`], but `None` once it has been closed.
+    pub fn read_to_close(&self, buffer: &mut [u8]) -> io::Result<Option<usize>> {
         match (&self.reader).read(buffer) {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(0),
-            result => result,
+            Ok(0) => Ok(None),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(Some(0)),
+            result => result.map(Some),
         }
     }
 }

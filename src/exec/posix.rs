@@ -10,6 +10,7 @@ use rustix::net::RecvFlags;
 use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::helper::Process;
+use super::idle::Activity;
 use super::{Access, Containment};
 
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -53,6 +54,10 @@ pub fn mounted_scratch_used() -> Option<u64> {
 
 pub fn descendants() -> Vec<Process> {
     Vec::new()
+}
+
+pub fn activity(_: Pid) -> Activity {
+    Activity::Asleep
 }
 
 pub fn resident_together(_: &[Process]) -> u64 {

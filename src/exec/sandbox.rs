@@ -10,12 +10,13 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
-use rustix::event::PollFd;
 
 use super::fd_pool::FdPool;
-use super::wire::{Channel, Handshake, Reply, Request};
-use super::{Containment, Execution, HELPER_ARGUMENT, Launch, Scratch, platform};
+use super::idle::Activity;
+use super::wire::{Channel, Handshake, Reply, Request, SLOTS};
+use super::{Containment, Execution, HELPER_ARGUMENT, Launch, Scratch, Stop, platform};
 use crate::cancel::Cancel;
+use crate::units::Bytes;
 
 /// Runs programs one at a time, each contained and with an empty scratch folder.
 /// The helper process starts on first use.
@@ -37,7 +38,8 @@ struct Helper {
     keeper: Keeper,
     containment: Containment,
     scratch: Scratch,
-    last: Option<Launch>,
+    /// What the helper has in its slots, the last to have run first.
+    slots: Vec<(usize, Launch)>,
     state: HelperState,
 }
 
@@ -88,22 +90,29 @@ impl Sandbox {
         Ok(&self.ready()?.scratch)
     }
 
-    /// The scratch folder as the last run left it.
-    pub fn last_scratch(&self) -> Option<&Scratch> {
-        self.helper.as_ref().map(|helper| &helper.scratch)
+    /// A file that the last run left in its scratch folder.
+    pub fn left_file(&self, name: &str) -> Result<Option<File>> {
+        let helper = self.helper.as_ref();
+        helper.map_or(Ok(None), |helper| helper.scratch.open(name))
     }
 
     /// Starts a program on the given stdin, stdout and stderr.
-    pub(super) fn spawn(&mut self, launch: &Launch, stdio: [BorrowedFd; 3]) -> Result<Running<'_>> {
+    pub(super) fn spawn(
+        &mut self,
+        launch: &Launch,
+        argument: Option<&str>,
+        stdio: [BorrowedFd; 3],
+    ) -> Result<Running<'_>> {
         self.cancel.check()?;
         self.ready()?;
         let helper = self.helper.as_mut().expect("just made ready");
-        let changed = (helper.last.as_ref() != Some(launch)).then(|| {
-            helper.last = Some(launch.clone());
-            Box::new(launch.clone())
-        });
+        let (slot, launch) = helper.slot_for(launch);
         helper.state = HelperState::Busy;
-        let request = Request::Run(changed);
+        let request = Request::Run {
+            slot,
+            launch,
+            argument: argument.map(str::to_owned),
+        };
         helper.keeper.channel.send(&request, &stdio).context(LOST)?;
         self.fds.refill();
         Ok(Running {
@@ -159,6 +168,27 @@ impl Drop for Keeper {
 }
 
 impl Helper {
+    /// Also gives the launch back if the slot does not hold it yet.
+    fn slot_for(&mut self, launch: &Launch) -> (usize, Option<Box<Launch>>) {
+        // A compiler's folder is made anew for each build, and the rules for the old one are void.
+        let is_reusable = launch.access.write.is_empty();
+        let mut slots = self.slots.iter();
+        let known = slots.position(|(_, held)| is_reusable && held == launch);
+        if let Some(index) = known {
+            self.slots[..=index].rotate_right(1);
+        } else {
+            let slot = match self.slots.len() {
+                SLOTS => self.slots.remove(SLOTS - 1).0,
+                unused => unused,
+            };
+            self.slots.insert(0, (slot, launch.clone()));
+        }
+        (
+            self.slots[0].0,
+            known.is_none().then(|| launch.clone().into()),
+        )
+    }
+
     fn connect(keeper: Keeper) -> Result<Self> {
         let (handshake, mut fds) = keeper
             .channel
@@ -172,7 +202,7 @@ impl Helper {
             keeper,
             containment,
             scratch: Scratch::new(fds.pop().context(LOST)?, scratch, containment.namespaces),
-            last: None,
+            slots: Vec::new(),
             state: HelperState::Clean,
         })
     }
@@ -182,25 +212,47 @@ impl Helper {
 pub(super) struct Running<'a> {
     helper: &'a mut Helper,
     pub fds: &'a mut FdPool,
-    cancel: &'a Cancel,
+    pub cancel: &'a Cancel,
     reaped: bool,
 }
 
+pub(super) enum Status {
+    Doing(Activity),
+    Ended(Execution),
+}
+
 impl Running<'_> {
-    pub fn kill(&self) -> Result<()> {
-        let channel = &self.helper.keeper.channel;
-        channel.send(&Request::Kill, &[]).context(LOST)
+    pub fn stop(&self, why: Stop) -> Result<()> {
+        self.ask(&Request::Stop(why))
     }
 
-    /// Blocks until one of `fds` is ready, or the work is cancelled.
-    pub fn wait_for(&self, fds: &mut [PollFd<'_>]) -> Result<()> {
-        self.cancel.wait_for(fds)
+    fn ask(&self, request: &Request) -> Result<()> {
+        self.helper.keeper.channel.send(request, &[]).context(LOST)
+    }
+
+    pub fn scratch(&self) -> &Scratch {
+        &self.helper.scratch
+    }
+
+    /// What the program is doing or, if it has just ended, the helper's report.
+    pub fn inspect(&mut self) -> Result<Status> {
+        self.ask(&Request::Inspect)?;
+        self.receive()
     }
 
     /// Takes the helper's report.
     pub fn reap(&mut self) -> Result<Execution> {
-        self.reaped = true;
-        match self.helper.keeper.channel.receive().context(LOST)?.0 {
+        match self.receive()? {
+            Status::Ended(execution) => Ok(execution),
+            Status::Doing(_) => bail!(LOST),
+        }
+    }
+
+    fn receive(&mut self) -> Result<Status> {
+        let reply = self.helper.keeper.channel.receive();
+        self.reaped = !matches!(reply, Ok((Reply::Doing(_), _)));
+        match reply.context(LOST)?.0 {
+            Reply::Doing(activity) => Ok(Status::Doing(activity)),
             Reply::Ended {
                 execution,
                 left_files,
@@ -210,10 +262,13 @@ impl Running<'_> {
                 } else {
                     HelperState::Clean
                 };
-                Ok(execution)
+                if left_files {
+                    self.helper.scratch.ensure_room(Bytes(1))?;
+                }
+                Ok(Status::Ended(execution))
             }
             Reply::CannotExecute { errno } => {
-                let launch = self.helper.last.as_ref().expect("set by spawn");
+                let (_, launch) = &self.helper.slots[0];
                 let error = io::Error::from_raw_os_error(errno);
                 let advice = match error.kind() {
                     ErrorKind::PermissionDenied => {
@@ -239,7 +294,7 @@ impl AsFd for Running<'_> {
 impl Drop for Running<'_> {
     fn drop(&mut self) {
         if !self.reaped {
-            _ = self.kill();
+            _ = self.stop(Stop::Killed);
             _ = self.reap();
         }
     }

@@ -5,11 +5,17 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Mode, OFlags, openat};
+use anyhow::{Context, Result, ensure};
+use rustix::fs::{Mode, OFlags, fstatvfs, openat};
+use rustix::io::Errno;
+
+use crate::units::Bytes;
 
 pub struct Scratch {
     folder: OwnedFd,
     path: PathBuf,
+    /// It is a file system of its own, which only the program can fill.
+    is_private: bool,
 }
 
 impl Scratch {
@@ -20,7 +26,11 @@ impl Scratch {
         } else {
             path
         };
-        Self { folder, path }
+        Self {
+            folder,
+            path,
+            is_private: namespaced,
+        }
     }
 
     /// Makes a file for the next program to find.
@@ -30,10 +40,32 @@ impl Scratch {
 
     /// Opens a file that the last program wrote. A link is never followed: it could lead to the
     /// answer, which the judge can read and the program cannot.
-    pub fn open(&self, name: &str) -> Option<File> {
+    pub(super) fn open(&self, name: &str) -> Result<Option<File>> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let file = File::from(openat(&self.folder, name, flags, Mode::empty()).ok()?);
-        file.metadata().ok()?.is_file().then_some(file)
+        let file = match openat(&self.folder, name, flags, Mode::empty()) {
+            Err(Errno::NOENT | Errno::LOOP | Errno::ACCESS | Errno::NOTDIR | Errno::NXIO) => {
+                return self.ensure_room(Bytes(1)).map(|()| None);
+            }
+            file => File::from(file.with_context(|| format!("cannot open the program's {name}"))?),
+        };
+        Ok(file.metadata()?.is_file().then_some(file))
+    }
+
+    /// A program that found its folder full proves nothing, however it ended.
+    pub(super) fn ensure_room(&self, least: Bytes) -> Result<()> {
+        let is_full = || {
+            fstatvfs(&self.folder).is_ok_and(|disk| {
+                // Some file systems count neither, and say 0 of 0.
+                disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < least.0
+                    || disk.f_files > 0 && disk.f_favail == 0
+            })
+        };
+        ensure!(
+            self.is_private || !is_full(),
+            "the temporary folder {} is full: free some space there, or set TMPDIR to another",
+            self.path.parent().unwrap_or(&self.path).display()
+        );
+        Ok(())
     }
 
     pub(super) fn wipe(&self) -> io::Result<()> {

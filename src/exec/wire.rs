@@ -14,7 +14,8 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Containment, Execution, Launch, platform};
+use super::idle::Activity;
+use super::{Containment, Execution, Launch, Stop, platform};
 
 /// The helper's first message. An open scratch folder is attached.
 #[derive(Serialize, Deserialize)]
@@ -25,15 +26,24 @@ pub struct Handshake {
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Start this program, or the last one again. Its three standard streams are attached.
-    Run(Option<Box<Launch>>),
+    /// Start a program. Its three standard streams are attached.
+    Run {
+        slot: usize,
+        /// What to put in the slot first, if it does not hold this program already.
+        launch: Option<Box<Launch>>,
+        /// Follows the launch's own, for this run alone.
+        argument: Option<String>,
+    },
+    /// Say what the program is doing, if it is still running.
+    Inspect,
     /// Stop the program, if it is still running.
-    Kill,
+    Stop(Stop),
 }
 
-/// The answer to [`Request::Run`], sent once nothing of the run is left.
+/// All but the first answer [`Request::Run`], once nothing of the run is left.
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
+    Doing(Activity),
     Ended {
         execution: Execution,
         left_files: bool,
@@ -43,6 +53,10 @@ pub enum Reply {
     },
     Failed(String),
 }
+
+/// How many programs a helper keeps ready to start. Working out a program's file rules costs more
+/// than a tiny run does, and `stress` takes turns with three programs.
+pub const SLOTS: usize = 4;
 
 const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 

@@ -163,11 +163,10 @@ impl<'a> Attempt<'a> {
         if let Checker::Compare(rules) = &self.rules().checker {
             let CheckerInput { problem, case, .. } = self.given;
             for other in &case.alternatives {
-                if matches!(
-                    rules.compare(other.open(problem.cleaning())?, &mut output),
-                    Ok(None)
-                ) {
-                    return Ok(Ruling::accepted().into());
+                match rules.compare(other.open(problem.cleaning())?, &mut output) {
+                    Ok(None) => return Ok(Ruling::accepted().into()),
+                    Ok(Some(_)) => {}
+                    Err(error) => return Ok(unusable(other, &error)),
                 }
                 output.rewind()?;
             }
@@ -185,9 +184,7 @@ impl<'a> Attempt<'a> {
 
     fn interact(&self, runner: &mut Runner, interactor: &Program) -> Result<(Finished, Finding)> {
         let launch = self.launch();
-        let mut jury_launch = self.given.prepare(&mut runner.jury, interactor)?;
-        // The interactor may rightly wait for as long as the solution runs, however busy the machine.
-        jury_launch.wall_limit = Time(jury_launch.wall_limit.0 + launch.wall_limit.0 * 2);
+        let jury_launch = self.given.prepare(&mut runner.jury, interactor)?;
         let protocol = self.rules().protocol;
         let satisfied = |end: &Execution| end.exit == ruling::accepting_exit(protocol);
         let tracks = self.recording.map(|it| [&it.output, &it.stderr]);
@@ -201,13 +198,15 @@ impl<'a> Attempt<'a> {
                 .map(|[output, stderr]| [output as Echo<'_>, stderr]),
         )?;
 
+        let run = &dialogue.interactor;
         let verdict = self
             .given
-            .rule("interactor", &runner.jury, interactor, &dialogue.interactor);
+            .rule("interactor", &runner.jury, interactor, run, b"")?;
         let ruling = ruling::on_dialogue(
             self.fault_in(&dialogue.solution),
             verdict,
-            dialogue.ended_first,
+            &run.execution,
+            dialogue.ending,
         );
         let mut finding = Finding::from(ruling);
         if finding.0.is_accepted() && protocol == Protocol::Testlib {
@@ -267,9 +266,7 @@ impl<'a> Attempt<'a> {
             return Ok((run, Some(consumed?)));
         };
         let run = capture.finish()?;
-        let file = sandbox
-            .last_scratch()
-            .and_then(|scratch| scratch.open(name));
+        let file = sandbox.left_file(name)?;
         Ok((run, file.map(|mut file| consume(&mut file)).transpose()?))
     }
 
@@ -331,13 +328,18 @@ fn compare(rules: &Comparison, given: CheckerInput<'_>, output: &mut dyn Read) -
         .as_ref()
         .context("a compared case has an answer")?;
     let mut output = Recorder::new(output);
-    let difference = match rules.compare(answer.open(problem.cleaning())?, &mut output) {
+    let mut expected = answer.open(problem.cleaning())?;
+    let compared = rules
+        .compare(&mut expected, &mut output)
+        .and_then(|difference| {
+            // A damaged answer convicts nobody, even if the damage comes after the difference.
+            io::copy(&mut expected, &mut io::sink())?;
+            Ok(difference)
+        });
+    let difference = match compared {
         Ok(None) => return Ok(Ruling::accepted().into()),
         Ok(Some(difference)) => difference,
-        Err(error) => {
-            let fault = text::visible(format!("cannot use {}: {error}", answer.shown()));
-            return Ok(Ruling::new(Verdict::Je, fault).into());
-        }
+        Err(error) => return Ok(unusable(answer, &error)),
     };
     let mut hint = compare::modulo_hint(&difference);
     // Kattis's validator has flags of its own, and not the settings that a diagnosis names.
@@ -358,4 +360,9 @@ fn compare(rules: &Comparison, given: CheckerInput<'_>, output: &mut dyn Read) -
         Ruling::new(Verdict::Wa, difference.message),
         evidence,
     ))
+}
+
+fn unusable(answer: &Data, error: &compare::Error) -> Finding {
+    let fault = text::visible(format!("cannot use {}: {error}", answer.shown()));
+    Ruling::new(Verdict::Je, fault).into()
 }

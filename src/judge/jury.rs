@@ -85,8 +85,8 @@ impl CheckerInput<'_> {
         }
         .context("cannot pass the output to the checker")?;
         stdin.rewind()?;
-        let (run, _) = sandbox.run(&launch, stdin.as_fd())?;
-        Ok(self.rule("checker", sandbox, checker, &run))
+        let (run, stdout) = sandbox.run(&launch, stdin.as_fd())?;
+        self.rule("checker", sandbox, checker, &run, &stdout)
     }
 
     /// Puts the case's files in the sandbox, and returns the command that names them.
@@ -117,16 +117,22 @@ impl CheckerInput<'_> {
     }
 
     /// The verdict of a jury program that has just run in `sandbox`.
-    pub fn rule(&self, role: &str, sandbox: &Sandbox, program: &Program, run: &Finished) -> Ruling {
+    pub fn rule(
+        &self,
+        role: &str,
+        sandbox: &Sandbox,
+        program: &Program,
+        run: &Finished,
+        stdout: &[u8],
+    ) -> Result<Ruling> {
         let mut feedback = Vec::new();
-        for file in MESSAGES
-            .iter()
-            .filter_map(|name| sandbox.last_scratch()?.open(name))
-        {
-            _ = file.take(4096).read_to_end(&mut feedback);
-            feedback.push(b'\n');
+        for name in MESSAGES {
+            if let Some(file) = sandbox.left_file(name)? {
+                file.take(4096).read_to_end(&mut feedback)?;
+                feedback.push(b'\n');
+            }
         }
-        ruling::on_checker(&CheckerRun {
+        Ok(ruling::on_checker(&CheckerRun {
             role,
             protocol: self.rules().protocol,
             run: &Finished {
@@ -136,14 +142,13 @@ impl CheckerInput<'_> {
             limits: &self.limits(),
             language: program.language(),
             feedback: &feedback,
-        })
+            stdout,
+        }))
     }
 
     /// What a testlib interactor wrote down for the checker.
     pub fn interactors_record(sandbox: &Sandbox) -> Result<File> {
-        let record = sandbox
-            .last_scratch()
-            .and_then(|scratch| scratch.open(OUTPUT));
+        let record = sandbox.left_file(OUTPUT)?;
         Ok(record.map_or_else(memory_file, Ok)?)
     }
 }

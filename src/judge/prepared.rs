@@ -19,7 +19,7 @@ use crate::results::CaseResult;
 use crate::text;
 use crate::units::{Bytes, Limits};
 use crate::verdict::Verdict;
-use crate::workspace::{Case, Problem};
+use crate::workspace::{Case, Problem, Unreadable};
 
 /// One worker's means of building and running: a sandbox for solutions, and one for the jury.
 pub struct Runner {
@@ -107,14 +107,21 @@ impl Prepared {
         case: &Case,
         folder: Option<&UserPath>,
     ) -> Result<(CaseResult, Option<CaseFiles>)> {
+        match self.try_judge(runner, case, folder) {
+            Err(error) => Ok((blame_case(case, error)?, None)),
+            judged => judged,
+        }
+    }
+
+    fn try_judge(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        folder: Option<&UserPath>,
+    ) -> Result<(CaseResult, Option<CaseFiles>)> {
         let input = match usable_input(&self.problem, case) {
             Ok(input) => input,
-            Err(fault) => {
-                return Ok((
-                    CaseResult::new(&case.name, Verdict::Je, text::visible(fault), None),
-                    None,
-                ));
-            }
+            Err(fault) => return Ok((faulty(case, &fault), None)),
         };
         let attempt = |runner: &mut Runner, slowdown| -> Result<_> {
             let start = |folder| Recording::start(folder, &self.problem, case, &input);
@@ -130,7 +137,7 @@ impl Prepared {
         if runner.workers > 1 {
             let _shared = timing_lock::share();
             let judged = attempt(runner, MOST_SLOWDOWN)?;
-            if !timing_lock::is_in_doubt(&judged.0, self.limits().time, runner.workers) {
+            if !timing_lock::is_in_doubt(&judged.0, self.limits().time) {
                 return Ok(judged);
             }
         }
@@ -177,6 +184,21 @@ impl Prepared {
     /// Runs a case again, for how it ends and for its stderr, with the user's own paths in it.
     pub(super) fn rerun(&self, runner: &mut Runner, case: &Case) -> Result<(CaseResult, String)> {
         let _shared = timing_lock::share();
-        Attempt::new(self, case, &self.problem.as_fed(&case.input)?).judge(runner)
+        let input = self.problem.as_fed(&case.input);
+        input
+            .and_then(|input| Attempt::new(self, case, &input).judge(runner))
+            .or_else(|error| Ok((blame_case(case, error)?, String::new())))
     }
+}
+
+/// A file that cannot be read costs its own case alone, wherever in the run that shows.
+fn blame_case(case: &Case, error: anyhow::Error) -> Result<CaseResult> {
+    match error.is::<Unreadable>() {
+        true => Ok(faulty(case, &format!("{error:#}"))),
+        false => Err(error),
+    }
+}
+
+fn faulty(case: &Case, fault: &str) -> CaseResult {
+    CaseResult::new(&case.name, Verdict::Je, text::visible(fault), None)
 }

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::exec::{Execution, Exit, Finished, Speaker, Stop};
+use crate::exec::{Ending, Execution, Exit, Finished, Speaker, Stop};
 use crate::language::Language;
 use crate::text;
 use crate::units::Limits;
@@ -65,7 +65,18 @@ pub struct CheckerRun<'a> {
     pub language: &'a Language,
     /// Kattis's `judgemessage.txt`.
     pub feedback: &'a [u8],
+    /// A checker's. An interactor's is the dialogue.
+    pub stdout: &'a [u8],
 }
+
+/// What runtimes print when a thread dies and the program goes on: Python's and the JVM's, Rust's
+/// and Ruby's. They hold in any language, since a script may start a program in another.
+const THREAD_DIED: [&str; 4] = [
+    "Traceback (most recent call last)",
+    "Exception in thread ",
+    " panicked at ",
+    " terminated with exception",
+];
 
 pub fn accepting_exit(protocol: Protocol) -> Exit {
     Exit::Code(match protocol {
@@ -82,11 +93,13 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
         ..
     } = *checker;
     let stderr = run.stderr.trim_ascii();
-    let text = match checker.feedback.trim_ascii() {
-        b"" => stderr,
-        feedback => feedback,
-    };
-    let said = one_line(text);
+    let texts = [checker.feedback, stderr, checker.stdout].map(<[u8]>::trim_ascii);
+    let said = one_line(
+        texts
+            .into_iter()
+            .find(|text| !text.is_empty())
+            .unwrap_or_default(),
+    );
     let judge_error = |what: String| {
         let colon = if said.is_empty() { "" } else { ": " };
         Ruling::new(Verdict::Je, format!("the {role} {what}{colon}{said}"))
@@ -111,7 +124,22 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
             .split(|&byte| byte == b'\n')
             .any(|line| line.starts_with(start.as_bytes()))
     };
+    let has_crashed = checker.language.reports_crash(&run.stderr)
+        || THREAD_DIED
+            .iter()
+            .any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some());
     match (protocol, exit) {
+        _ if exit == accepting_exit(protocol) && has_crashed => Ruling::new(
+            Verdict::Je,
+            format!(
+                "the {role} crashed in a thread, and then ended with {exit}: {}",
+                one_line(stderr)
+            ),
+        ),
+        // In Python, `sys.exit(1)` in a thread ends only that thread, and in silence.
+        (Protocol::Testlib, Exit::Code(0)) if has_line("wrong answer") => {
+            judge_error(format!("rejected the output, and then ended with {exit}"))
+        }
         (Protocol::Kattis, Exit::Code(42)) => Ruling::accepted(),
         (Protocol::Kattis, Exit::Code(43)) => rejected(),
         (Protocol::Kattis, _) => judge_error(format!("ended with {exit}, not 42 or 43")),
@@ -121,11 +149,7 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
         }
         (_, Exit::Code(0)) => Ruling::accepted(),
         // An uncaught exception exits with 1 or 2 as well.
-        (_, Exit::Code(1 | 2 | 4 | 8))
-            if has_line("wrong ") || !checker.language.reports_crash(&run.stderr) =>
-        {
-            rejected()
-        }
+        (_, Exit::Code(1 | 2 | 4 | 8)) if has_line("wrong ") || !has_crashed => rejected(),
         (_, Exit::Code(3)) => judge_error("found fault with the test".to_owned()),
         _ => judge_error(format!("crashed with {exit}")),
     }
@@ -133,14 +157,29 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
 
 /// Rules on an interactive run, given [`on_run`] of the solution and [`on_checker`] of the
 /// interactor. A rejection that came first wins, since it may have caused the solution's failure.
+/// An interactor that dies of the end of file is not to blame for it.
 pub fn on_dialogue(
     run_failure: Option<Ruling>,
     interactor: Ruling,
-    ended_first: Speaker,
+    interactors_run: &Execution,
+    ending: Ending,
 ) -> Ruling {
+    let was_cut_off = ending.interactor_met_eof && interactors_run.stopped.is_none();
+    // With these it has come to a decision, though not one that we can use.
+    let has_decided = matches!(interactors_run.exit, Exit::Code(0 | 3 | 7 | 42));
     match (interactor.verdict, run_failure) {
+        (Verdict::Je, Some(run_failure)) if was_cut_off && ending.first == Speaker::Solution => {
+            run_failure
+        }
+        (Verdict::Je, _) if was_cut_off && !has_decided => Ruling::new(
+            Verdict::Wa,
+            format!(
+                "the output ended while more was awaited, and {}",
+                interactor.message
+            ),
+        ),
         (Verdict::Je, _) | (_, None) => interactor,
-        (Verdict::Wa, _) if ended_first == Speaker::Interactor => interactor,
+        (Verdict::Wa, _) if ending.first == Speaker::Interactor => interactor,
         (_, Some(run_failure)) => run_failure,
     }
 }

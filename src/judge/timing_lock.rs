@@ -6,7 +6,6 @@ use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::results::CaseResult;
 use crate::units::Time;
-use crate::verdict::Verdict;
 
 /// Sharing a machine can make a run this many times slower, but not more: a run that takes longer
 /// than that is too slow alone as well.
@@ -26,14 +25,7 @@ pub fn alone() -> RwLockWriteGuard<'static, ()> {
     TIMING_LOCK.write().unwrap()
 }
 
-/// Whether a run among so many workers might have ended otherwise with the machine to itself.
-pub fn is_in_doubt(result: &CaseResult, limit: Time, workers: usize) -> bool {
-    let is_near = (limit.times(NEAR_THE_LIMIT)..=limit.times(MOST_SLOWDOWN)).contains(&result.cpu);
-    // With more workers than cores, a starved run cannot be told from an idle one.
-    let may_have_starved = || {
-        result.cpu < limit
-            && result.wall > limit
-            && std::thread::available_parallelism().is_ok_and(|cores| workers > cores.get())
-    };
-    is_near || matches!(result.verdict, Verdict::Tle | Verdict::Je) && may_have_starved()
+/// Whether a run might have ended otherwise with the machine to itself.
+pub fn is_in_doubt(result: &CaseResult, limit: Time) -> bool {
+    (limit.times(NEAR_THE_LIMIT)..=limit.times(MOST_SLOWDOWN)).contains(&result.cpu)
 }

@@ -26,6 +26,11 @@ pub enum Cleaning {
     TrailingBlanks,
 }
 
+/// Marks an error as the fault of a test's file, and not of the judge or the machine.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {0}")]
+pub struct Unreadable(String);
+
 impl From<&[u8]> for Data {
     fn from(bytes: &[u8]) -> Self {
         Self::Bytes(bytes.into())
@@ -99,14 +104,12 @@ impl Data {
             .take(limit)
             .read_to_end(&mut bytes)
             .with_context(|| self.unreadable())?;
-        Ok((
-            Self::from(&bytes[..]).read(cleaning)?,
-            reader.fill_buf()?.is_empty(),
-        ))
+        let rest = reader.fill_buf().with_context(|| self.unreadable())?;
+        Ok((Self::from(&bytes[..]).read(cleaning)?, rest.is_empty()))
     }
 
-    fn unreadable(&self) -> String {
-        format!("cannot read {}", self.shown())
+    fn unreadable(&self) -> Unreadable {
+        Unreadable(self.shown())
     }
 }
 

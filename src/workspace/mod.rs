@@ -30,7 +30,7 @@ use anyhow::{Result, bail};
 pub use atomic::write_atomically;
 pub use cases::{Case, Cases, is_clutter};
 pub use check::{Check, CheckKeys, Checker, ModeName, Protocol};
-pub use data::{Cleaning, CleaningWriter, Data};
+pub use data::{Cleaning, CleaningWriter, Data, Unreadable};
 pub use inputs::{Inputs, Stamp};
 pub use kattis::{TimeLimitRule, is_package, package_of};
 pub use nearby::Aide;

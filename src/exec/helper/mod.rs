@@ -14,13 +14,13 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, setrlimit, waitpid};
 
 pub(super) use processes::Process;
 
 use self::spawn::PreparedLaunch;
-use super::wire::{Channel, Handshake, Reply, Request};
+use super::wire::{Channel, Handshake, Reply, Request, SLOTS};
 use super::{Containment, platform};
 
 /// The first argument that makes this binary a helper.
@@ -114,17 +114,25 @@ fn serve(channel: &Channel, scratch: &Path, judge: Option<Pid>, wanted: Containm
     channel.send(&Ok::<_, String>(handshake), &[File::open(".")?.as_fd()])?;
 
     platform::split_code_mappings();
-    let mut prepared = Err(anyhow::anyhow!("no program was named"));
+    let mut slots: [_; SLOTS] = std::array::from_fn(|_| Err(anyhow!("no program was named")));
     while let Ok((request, stdio)) = channel.await_message() {
-        let Request::Run(launch) = request else {
+        let Request::Run {
+            slot,
+            launch,
+            argument,
+        } = request
+        else {
             continue;
         };
+        let prepared = &mut slots[slot];
         if let Some(launch) = launch {
-            prepared = PreparedLaunch::new(*launch, scratch, containment);
+            *prepared = PreparedLaunch::new(*launch, scratch, containment);
             platform::drop_code_pages();
         }
-        let reply = match (&mut prepared, <[OwnedFd; 3]>::try_from(stdio)) {
-            (Ok(prepared), Ok(stdio)) => supervise::run(prepared, stdio, channel, containment),
+        let reply = match (prepared, <[OwnedFd; 3]>::try_from(stdio)) {
+            (Ok(prepared), Ok(stdio)) => {
+                supervise::run(prepared, argument, stdio, channel, containment)
+            }
             (Err(error), _) => Reply::Failed(format!("{error:#}")),
             (_, Err(_)) => Reply::Failed("too many open files".to_owned()),
         };

@@ -13,6 +13,8 @@ pub struct Process {
     /// Its own, and that of the children it has reaped.
     pub cpu: Duration,
     pub resident: u64,
+    /// It has a core, or waits for one. This may speak for its first thread alone.
+    pub is_runnable: bool,
 }
 
 /// Every live process of the run that `leader` began.
@@ -21,7 +23,7 @@ pub fn list(leader: Pid, procfs: bool) -> Vec<Process> {
         return platform::descendants();
     }
     let listing = Command::new("ps")
-        .args(["-A", "-o", "pid=,ppid=,pgid=,rss=,time="])
+        .args(["-A", "-o", "pid=,ppid=,pgid=,rss=,time=,state="])
         .stdin(Stdio::null())
         .output();
     let listing = listing.map(|output| output.stdout).unwrap_or_default();
@@ -53,7 +55,8 @@ struct PsRow {
 
 impl PsRow {
     fn parse(line: &str) -> Option<Self> {
-        let [pid, parent, group, kib, time] = line.split_whitespace().collect::<Vec<_>>()[..]
+        let [pid, parent, group, kib, time, state] =
+            line.split_whitespace().collect::<Vec<_>>()[..]
         else {
             return None;
         };
@@ -68,6 +71,7 @@ impl PsRow {
                 threads: 1,
                 cpu: Duration::try_from_secs_f64(seconds).ok()?,
                 resident: kib.parse::<u64>().ok()? << 10,
+                is_runnable: state.starts_with('R'),
             },
         })
     }
@@ -79,14 +83,24 @@ mod tests {
 
     #[test]
     fn ps_output_of_both_systems_is_read() {
-        let listing =
-            "1 0 1 900 00:00:09\n52 51 52 8 00:00:01\n51 1 50 4 1:02.50\n50 49 50 2 0:00.01";
+        let listing = "1 0 1 900 00:00:09 S\n52 51 52 8 00:00:01 R\n51 1 50 4 1:02.50 Ss\n50 49 50 2 0:00.01 R+";
         let members = members(listing, Pid::from_raw(50).unwrap());
-        let summary = |p: &Process| (p.pid.as_raw_pid(), p.cpu.as_millis(), p.resident);
+        let summary = |p: &Process| {
+            (
+                p.pid.as_raw_pid(),
+                p.cpu.as_millis(),
+                p.resident,
+                p.is_runnable,
+            )
+        };
         let found: Vec<_> = members.iter().map(summary).collect();
         assert_eq!(
             found,
-            [(51, 62_500, 4096), (50, 10, 2048), (52, 1000, 8192)]
+            [
+                (51, 62_500, 4096, false),
+                (50, 10, 2048, true),
+                (52, 1000, 8192, true)
+            ]
         );
     }
 }

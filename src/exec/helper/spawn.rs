@@ -64,7 +64,16 @@ impl PreparedLaunch {
     }
 
     /// Returns once the program is executing, as the leader of its own process group.
-    pub fn spawn(&mut self, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<Pid> {
+    pub fn spawn(
+        &mut self,
+        argument: Option<String>,
+        [stdin, stdout, stderr]: [OwnedFd; 3],
+    ) -> io::Result<Pid> {
+        let argument = argument.map(CString::new).transpose()?;
+        let mut argv = self.argv.pointers.clone();
+        if let Some(argument) = &argument {
+            argv.insert(argv.len() - 1, argument.as_ptr());
+        }
         let prepare = || {
             setpgid(None, None)?;
             dup2_stdin(&stdin)?;
@@ -79,12 +88,12 @@ impl PreparedLaunch {
             signals::unblock_all();
             Ok(())
         };
-        let (argv, env) = (&self.argv.pointers, &self.env.pointers);
+        let env = &self.env.pointers;
         let mut become_program = || -> Errno {
             if let Err(errno) = prepare() {
                 return errno;
             }
-            // SAFETY: both arrays end with a null, and point into strings that `self` keeps alive.
+            // SAFETY: both arrays end with a null, and point into strings that are still alive.
             unsafe { libc::execve(argv[0], argv.as_ptr(), env.as_ptr()) };
             Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::NOEXEC)
         };

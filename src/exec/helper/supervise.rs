@@ -9,6 +9,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use super::processes::{self, Process};
 use super::signals::sleep;
 use super::spawn::PreparedLaunch;
+use crate::exec::idle::Activity;
 use crate::exec::wire::{Channel, Reply, Request};
 use crate::exec::{Containment, Execution, Exit, Launch, MAX_TASKS, Stop, platform, scratch};
 use crate::units::{Bytes, Time};
@@ -17,20 +18,16 @@ use crate::units::{Bytes, Time};
 const PROCFS_TICK: Duration = Duration::from_millis(10);
 const PS_TICK: Duration = Duration::from_millis(50);
 
-/// Past its wall limit, a run goes on only while each window brings this much CPU time. A busy
-/// machine then slows a solution down without failing it, and one that waits is soon stopped.
-const PROGRESS_WINDOW: Duration = Duration::from_secs(1);
-const PROGRESS: Duration = Duration::from_millis(40);
-
 pub fn run(
     prepared: &mut PreparedLaunch,
+    argument: Option<String>,
     stdio: [OwnedFd; 3],
     judge: &Channel,
     containment: Containment,
 ) -> Reply {
     let staged = scratch_used(containment).unwrap_or(0);
     let started = Instant::now();
-    let leader = match prepared.spawn(stdio) {
+    let leader = match prepared.spawn(argument, stdio) {
         Ok(pid) => pid,
         Err(error) => {
             let errno = error.raw_os_error().unwrap_or(libc::ENOEXEC);
@@ -46,7 +43,6 @@ pub fn run(
         exit: None,
         reaped_cpu: Duration::ZERO,
         sampled_cpu: Duration::ZERO,
-        last_progress: (started, Duration::ZERO),
         next_page_walk: started,
         peak: 0,
         stack: 0,
@@ -98,7 +94,6 @@ struct Supervisor<'a> {
     exit: Option<Exit>,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
-    last_progress: (Instant, Duration),
     next_page_walk: Instant,
     peak: u64,
     stack: u64,
@@ -114,17 +109,25 @@ impl Supervisor<'_> {
         };
         let mut next_sample = self.started + tick;
         loop {
+            let mut activity = None;
             if sleep(
                 judge.as_fd(),
                 next_sample.saturating_duration_since(Instant::now()),
             ) {
-                // A request to stop, or the end of the judge: either way the run is over.
-                _ = judge.receive::<Request>();
-                return Some(Stop::Killed);
+                match judge.receive() {
+                    Ok((Request::Inspect, _)) => activity = Some(self.activity()),
+                    Ok((Request::Stop(stop), _)) => return Some(stop),
+                    // The judge has gone.
+                    _ => return Some(Stop::Killed),
+                }
             }
+            // This comes between looking and telling, so that the dead are never said to sleep.
             while self.exit.is_none() && self.reap() == WaitResult::Reaped {}
             if self.exit.is_some() {
                 return None;
+            }
+            if let Some(activity) = activity {
+                _ = judge.send(&Reply::Doing(activity), &[]);
             }
             if Instant::now() >= next_sample {
                 if let Some(stop) = self.sample() {
@@ -135,16 +138,26 @@ impl Supervisor<'_> {
         }
     }
 
+    fn activity(&self) -> Activity {
+        let processes = processes::list(self.leader, self.containment.procfs);
+        let activity = |process: &Process| match process.is_runnable {
+            true => Activity::Working,
+            false if self.containment.procfs => platform::activity(process.pid),
+            false => Activity::Asleep,
+        };
+        processes
+            .iter()
+            .map(activity)
+            .max()
+            .unwrap_or(Activity::Asleep)
+    }
+
     fn sample(&mut self) -> Option<Stop> {
         let limits = &self.launch.limits;
         let processes = processes::list(self.leader, self.containment.procfs);
         let live_cpu: Duration = processes.iter().map(|process| process.cpu).sum();
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + live_cpu);
         self.note_memory(&processes);
-        let now = Instant::now();
-        if self.sampled_cpu >= self.last_progress.1 + PROGRESS {
-            self.last_progress = (now, self.sampled_cpu);
-        }
 
         if self.peak > limits.memory.0 {
             Some(self.out_of_memory())
@@ -154,10 +167,6 @@ impl Supervisor<'_> {
             Some(Stop::Tasks)
         } else if scratch_used(self.containment) > Some(self.scratch_limit) {
             Some(Stop::Scratch)
-        } else if now - self.started > self.launch.wall_limit.0
-            && now - self.last_progress.0 > PROGRESS_WINDOW
-        {
-            Some(Stop::Idle)
         } else {
             None
         }

@@ -25,7 +25,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 pub use files::FileRules;
 pub use footprint::{drop_code_pages, split_code_mappings};
 pub use namespaces::{in_namespaces, mounted_scratch_used};
-pub use procfs::{descendants, resident_together, stack_size};
+pub use procfs::{activity, descendants, resident_together, stack_size};
 
 use super::Containment;
 

@@ -8,6 +8,7 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid};
 
 use crate::exec::helper::Process;
+use crate::exec::idle::Activity;
 
 pub fn is_supported() -> bool {
     Path::new(&format!("/proc/self/task/{}/children", getpid())).exists()
@@ -38,13 +39,39 @@ fn children(pid: Pid) -> Vec<Pid> {
     pids.filter_map(Pid::from_raw).collect()
 }
 
+/// The fields of a `stat` file that follow the program's name, which may hold anything.
+struct Stat(String);
+
+impl Stat {
+    fn read(file: impl AsRef<Path>) -> Option<Self> {
+        let mut stat = fs::read(file).ok()?;
+        stat.drain(..=memchr::memrchr(b')', &stat)?);
+        String::from_utf8(stat).ok().map(Self)
+    }
+
+    /// Numbered as in proc_pid_stat(5).
+    fn field(&self, number: usize) -> Option<&str> {
+        self.0.split_ascii_whitespace().nth(number - 3)
+    }
+
+    fn number(&self, number: usize) -> Option<u64> {
+        self.field(number)?.parse().ok()
+    }
+
+    /// One that is on its way out counts too, whatever it waits for.
+    fn is_runnable(&self) -> bool {
+        const EXITING: u64 = 4;
+        match self.field(3) {
+            Some("R") => true,
+            Some("Z") => false,
+            _ => self.number(9).is_some_and(|flags| flags & EXITING != 0),
+        }
+    }
+}
+
 fn read_stat(pid: Pid) -> Option<Process> {
-    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    // The second field is the program's name, in parentheses, and may hold anything.
-    let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
-    let fields: Vec<&str> = after_name.split_whitespace().collect();
-    // Numbered as in proc_pid_stat(5).
-    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+    let stat = Stat::read(format!("/proc/{pid}/stat"))?;
+    let field = |number| stat.number(number);
     let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
     let resident = match field(24)? {
         // A process whose first thread has exited shows its memory only under the others.
@@ -58,7 +85,29 @@ fn read_stat(pid: Pid) -> Option<Process> {
         threads: field(20)?,
         cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
         resident: resident.unwrap_or(0),
+        is_runnable: stat.is_runnable(),
     })
+}
+
+pub fn activity(pid: Pid) -> Activity {
+    let of_thread = |thread: fs::DirEntry| {
+        if Stat::read(thread.path().join("stat")).is_some_and(|stat| stat.is_runnable()) {
+            return Activity::Working;
+        }
+        // The number of the call that it is in, and then the arguments.
+        let call = fs::read_to_string(thread.path().join("syscall")).unwrap_or_default();
+        let mut words = call.split_ascii_whitespace();
+        match (words.next().map(str::parse), words.next()) {
+            (Some(Ok(libc::SYS_read | libc::SYS_readv)), Some("0x0"))
+            | (Some(Ok(libc::SYS_write | libc::SYS_writev)), Some("0x1")) => Activity::Blocked,
+            _ if call.starts_with("running") => Activity::Working,
+            _ => Activity::Asleep,
+        }
+    };
+    threads(pid)
+        .map(of_thread)
+        .max()
+        .unwrap_or(Activity::Asleep)
 }
 
 /// The memory of several processes, counting once the pages that they share.

@@ -48,6 +48,7 @@ fn check(protocol: Protocol, run: &Finished, feedback: &str) -> Ruling {
         limits: &LIMITS,
         language: &language(),
         feedback: feedback.as_bytes(),
+        stdout: b"",
     })
 }
 
@@ -114,7 +115,9 @@ fn a_checker_is_read_by_its_protocol() {
     #[rustfmt::skip]
     let table = [
         (Testlib, Code(0),  "ok 3 numbers",           Ac, ""),
-        (Testlib, Code(0),  CRASH,                    Ac, ""),
+        (Testlib, Code(0),  CRASH,                    Je, "the checker crashed in a thread, and then ended with exit code 0: Traceback"),
+        (Kattis,  Code(42), "'a' panicked at b",      Je, "the checker crashed in a thread, and then ended with exit code 42: 'a' panicked at b"),
+        (Testlib, Code(0),  "wrong answer",           Je, "the checker rejected the output, and then ended with exit code 0: wrong answer"),
         (Testlib, Code(1),  "",                       Wa, rejected),
         (Testlib, Code(2),  "",                       Wa, rejected),
         (Testlib, Code(4),  "",                       Wa, rejected),
@@ -193,12 +196,43 @@ fn blame_in_a_dialogue_depends_on_who_ended_first() {
     ];
     let ruling = |verdict: Verdict| Ruling::new(verdict, verdict.in_words());
     for row @ (failure, interactor, solution_first, interactor_first) in table {
-        let rulings = [Speaker::Solution, Speaker::Interactor]
-            .map(|first| on_dialogue(failure.map(ruling), ruling(interactor), first));
+        let run = finished(Code(1), None, 0, "").execution;
+        let rulings = [Speaker::Solution, Speaker::Interactor].map(|first| {
+            let ending = Ending {
+                first,
+                interactor_met_eof: false,
+            };
+            on_dialogue(failure.map(ruling), ruling(interactor), &run, ending)
+        });
         assert_eq!(
             rulings,
             [solution_first, interactor_first].map(ruling),
             "{row:?}"
         );
+    }
+}
+
+#[test]
+fn an_interactor_that_dies_of_the_end_of_file_is_not_to_blame() {
+    let table = [
+        (Some(Re), Code(1), None, Re),
+        (Some(Tle), SIGSEGV, None, Tle),
+        (Some(Re), Code(0), None, Re),
+        (None, Code(1), None, Wa),
+        (None, SIGSEGV, None, Wa),
+        // It did not die: it broke its protocol, found fault with the test, or hung.
+        (None, Code(0), None, Je),
+        (None, Code(3), None, Je),
+        (Some(Tle), SIGKILL, Some(Stop::Idle), Je),
+    ];
+    let ruling = |verdict: Verdict| Ruling::new(verdict, "");
+    let ending = Ending {
+        first: Speaker::Solution,
+        interactor_met_eof: true,
+    };
+    for row @ (failure, exit, stopped, verdict) in table {
+        let run = finished(exit, stopped, 0, "").execution;
+        let ruled = on_dialogue(failure.map(ruling), ruling(Je), &run, ending);
+        assert_eq!(ruled.verdict, verdict, "{row:?}");
     }
 }

@@ -1,0 +1,58 @@
+//! Tells a program that is idle from one that is kept waiting.
+//!
+//! The judge counts only the time in which it is itself waiting for the program, so its own
+//! comparison, or a slow reader of what it prints, never counts. After each period of that it asks
+//! the helper what the program is doing, and charges the period only if no thread wants a core.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rustix::event::{PollFd, Timespec, poll};
+use rustix::io::Errno;
+use serde::{Deserialize, Serialize};
+
+use crate::cancel::Cancel;
+
+pub(super) const PERIOD: Duration = Duration::from_millis(50);
+
+/// What a program is doing at one instant. That of several threads is the greatest of theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Activity {
+    /// Waiting for something that is not known: a timer, a lock, or any of several things.
+    Asleep,
+    /// Waiting to read its stdin or to write its stdout.
+    Blocked,
+    /// Computing, or waiting for a core.
+    Working,
+}
+
+/// Adds up the judge's waiting.
+#[derive(Default)]
+pub(super) struct Timer {
+    waited: Duration,
+}
+
+impl Timer {
+    /// Waits until one of `fds` is ready or the waiting adds up to `period`, and says if it has.
+    pub fn wait(&mut self, cancel: &Cancel, fds: &mut [PollFd], period: Duration) -> Result<bool> {
+        cancel.check()?;
+        let began = Instant::now();
+        is_ready_within(fds, period.saturating_sub(self.waited))?;
+        self.waited += began.elapsed();
+        let is_due = self.waited >= period;
+        if is_due {
+            self.waited = Duration::ZERO;
+        }
+        Ok(is_due)
+    }
+}
+
+pub(super) fn is_ready_within(fds: &mut [PollFd], time: Duration) -> io::Result<bool> {
+    let timeout = Timespec::try_from(time).map_err(io::Error::other)?;
+    match poll(fds, Some(&timeout)) {
+        Ok(ready) => Ok(ready > 0),
+        Err(Errno::INTR) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
+}
