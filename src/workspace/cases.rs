@@ -226,7 +226,10 @@ impl Cases {
                 ));
                 pair.answers.clear();
             }
-            if pair.is_whole() || is_sure || !has_others {
+            if pair.answers.is_empty() && file.name().to_lowercase().ends_with(".in.txt") {
+                self.notices
+                    .push(format!("{file} is ignored: remove the .txt from its name"));
+            } else if pair.is_whole() || is_sure || !has_others {
                 let case = self.case(folder, pair);
                 self.cases.push(case);
             } else if source.is_none() {

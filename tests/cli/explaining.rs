@@ -150,6 +150,6 @@ fn sanitize_catches_what_the_normal_build_gets_away_with() {
         folder
             .run("judge sum --case sample --sanitize")
             .exits(1)
-            .says("at solutions/sum/a.c:5");
+            .says("solutions/sum/a.c:5: cause");
     }
 }

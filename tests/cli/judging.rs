@@ -63,7 +63,7 @@ fn a_failure_explains_itself() {
         .says("│ read 22 bytes")
         .says("equal modulo 2^32")
         .says("cause: integer overflow")
-        .says("at solutions/sum/narrow.rs:4")
+        .says("solutions/sum/narrow.rs:4: cause")
         .says("again: arbiter run solutions/sum/narrow.rs --case big")
         .says("1 passed, 1 failed");
 }
@@ -204,7 +204,7 @@ fn each_check_setting_accepts_what_it_should_and_is_named_when_it_would() {
             "any_order = 2",
             "2 1",
             "1 2",
-            "only the order differs; `any_order = 2`",
+            "the same tokens come in another order",
         ),
     ] {
         echo(check, output, answer).exits(0);

@@ -35,7 +35,7 @@ fn output_is_passed_through_and_the_verdict_goes_to_stderr() {
         .run_with_stdin("run solutions/sum/a.rs", "x")
         .exits(1)
         .says("RE")
-        .says("at solutions/sum/a.rs:3\n")
+        .says("solutions/sum/a.rs:3: cause")
         .never_says("arbiter_main");
     folder
         .run("run solutions/sum/a.rs --case '*'")
