@@ -1,0 +1,132 @@
+//! What goes wrong beside the solution is never its verdict, and costs no more than it must.
+
+use crate::support::*;
+
+#[test]
+fn a_jury_program_that_crashed_in_a_thread_has_not_accepted() {
+    let in_python = |body: &str| {
+        format!(
+            "import sys, threading\ndef main():\n    {body}\nthreading.Thread(target=main).start()\n"
+        )
+    };
+    for (language, file, source) in [
+        ("python", "raises.py", &*in_python("int('x')")),
+        (
+            "python",
+            "exits.py",
+            &*in_python("print('wrong answer', file=sys.stderr); sys.exit(1)"),
+        ),
+        (
+            "java",
+            "J.java",
+            "class J { public static void main(String[] x) { new Thread(() -> { throw new Error(); }).start(); } }",
+        ),
+        (
+            "rust",
+            "j.rs",
+            "fn main() { _ = std::thread::spawn(|| panic!()).join(); }",
+        ),
+        (
+            "go",
+            "j.go",
+            "package main\nfunc main() { go func() { panic(1) }(); select {} }",
+        ),
+        (
+            "javascript",
+            "j.js",
+            "new (require('worker_threads').Worker)('throw Error()', { eval: true });",
+        ),
+    ] {
+        if has(&[language]) {
+            let folder = Folder::with_sum();
+            folder.write("solutions/sum/a.rs", SUM).write(file, source);
+            for role in ["checker", "interactor"] {
+                let line = format!("judge sum --case sample --{role} {file} --format json");
+                assert_eq!(folder.run(&line).exits(2).verdicts(), "a.rs JE", "{line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_checkers_reason_may_be_on_its_stdout() {
+    let folder = Folder::with_sum();
+    folder.write("solutions/sum/a.rs", SUM).write(
+        "check.c",
+        "#include <stdio.h>\nint main(void) { puts(\"the sum must be even\"); return 1; }",
+    );
+    folder
+        .run("judge sum --checker check.c")
+        .exits(1)
+        .says("the sum must be even");
+}
+
+/// UTF-16 with half a surrogate pair after `text`.
+fn damaged_after(text: &str) -> Vec<u8> {
+    let units = [0xfeff]
+        .into_iter()
+        .chain(text.encode_utf16())
+        .chain([0xd800, 10]);
+    units.flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn a_damaged_case_costs_only_itself() {
+    let long = "1\n".repeat(600_000);
+    let folder = Folder::new();
+    folder
+        .write("solutions/p/a.rs", ECHO)
+        .write("problems/p/problem.toml", "");
+    folder.write("yes.c", "int main(void) { return 0; }");
+    folder.case("p/1", damaged_after("1"), "1");
+    folder.case("p/2", "1", damaged_after("1"));
+    folder.case("p/3", damaged_after(&long), &long);
+    // The output differs long before the damage.
+    folder.case("p/4", "2", damaged_after(&long));
+    folder.case("p/5", "1", "1");
+    for flags in [
+        "",
+        "--any-order",
+        "--checker yes.c",
+        "--interactor yes.c --checker yes.c",
+        "--keep kept",
+    ] {
+        let outcome = folder
+            .run(&format!("judge p --format json {flags}"))
+            .exits(2)
+            .says("UTF-16");
+        assert_eq!(
+            outcome.case_verdicts(),
+            "1 JE, 2 JE, 3 JE, 4 JE, 5 AC",
+            "{flags}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_temporary_folder_is_no_verdict() {
+    let folder = Folder::with_sum();
+    // A source of its own, so that it is not in the cache.
+    let fresh = format!("int main(void) {{ return 0; }} // {}", fastrand::u64(..));
+    folder.write("fresh.c", fresh).write("tmp/.keep", "");
+    folder.write("files.py", "open('sum.out', 'w').write('3' + ' ' * 9000)");
+    let in_small_folder = |command: &str| {
+        let script = format!(
+            "unshare -rm sh -c 'mount -t tmpfs -o size=4k none tmp && echo > tmp/full || exit 77
+             TMPDIR=$PWD/tmp ARBITER_DISABLE=namespaces \"$0\" {command}' \"$0\""
+        );
+        Outcome::of(&mut shell(&script, folder.root()))
+    };
+    if !has_program("unshare") || in_small_folder("--version").code != Some(0) {
+        return unavailable("mount namespaces");
+    }
+    for command in [
+        "judge sum fresh.c",
+        "judge sum files.py --output-file sum.out",
+    ] {
+        in_small_folder(command)
+            .exits(2)
+            .says("is full: free some space");
+    }
+}
