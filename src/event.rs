@@ -126,6 +126,13 @@ pub enum Activity {
     Measuring {
         problem: String,
     },
+    /// Making a package's tests: first its `programs`, then `inputs`, then `answers`.
+    Generating {
+        problem: String,
+        making: &'static str,
+        done: usize,
+        total: usize,
+    },
     /// Round 0 warms up.
     Ranking {
         round: usize,

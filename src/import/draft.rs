@@ -1,17 +1,17 @@
 //! A problem that is about to be written: its settings, and where each file comes from.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::language::{Language, Source};
+use super::code::{Code, is_header};
+use super::generate::Generation;
 use crate::path::UserPath;
-use crate::text;
 use crate::units::{Bytes, Time};
-use crate::verdict::Expectation;
-use crate::workspace::{Cleaning, Data, Tree, is_clutter};
+use crate::workspace::{Data, Problem, Tree, is_clutter};
 
 /// Files by their paths within one of a problem's three folders.
 pub type Files = BTreeMap<PathBuf, Data>;
@@ -28,6 +28,7 @@ pub struct Draft {
     pub(super) helpers: Files,
     pub(super) solutions: Files,
     pub(super) tests: Files,
+    pub(super) generation: Generation,
     /// The source's files that it has taken in, other than by copying them.
     pub(super) read: BTreeSet<UserPath>,
     pub notices: Vec<String>,
@@ -111,7 +112,12 @@ impl Draft {
 
     /// Every file of the source that it has made use of.
     pub(super) fn sources(&self) -> BTreeSet<UserPath> {
-        let files = [&self.helpers, &self.solutions, &self.tests];
+        let files = [
+            &self.helpers,
+            &self.solutions,
+            &self.tests,
+            &self.generation.programs,
+        ];
         let copied = files.into_iter().flatten().filter_map(|file| match file {
             (_, Data::File(path)) => Some(path),
             (_, Data::Bytes(_)) => None,
@@ -146,16 +152,21 @@ impl Draft {
     pub(super) fn add_solution(
         &mut self,
         name: &str,
-        source: &Source,
-        expectation: &Expectation,
+        mut code: Code,
+        expectation: impl Display,
     ) -> Result<()> {
-        let code = Data::File(source.path.clone()).read(Cleaning::None)?;
-        let code = text::decode(&code).with_context(|| format!("cannot read {name}"))?;
-        let code = annotated(&code, &source.language, expectation);
-        let earlier = self.solutions.insert(name.into(), code[..].into());
-        ensure!(earlier.is_none(), "two of its solutions are called {name}");
-        self.read.insert(source.path.clone());
-        Ok(())
+        code.comment(&format!("expect: {expectation}"));
+        code.put(name, &mut self.solutions)
+    }
+
+    /// What goes in the problem's own folder.
+    pub(super) fn description(&self) -> Result<Files> {
+        let mut files = self.helpers.clone();
+        if !self.is_package {
+            let manifest = toml::to_string(&self.manifest)?;
+            files.insert(Problem::FILE.into(), manifest.as_bytes().into());
+        }
+        Ok(files)
     }
 
     /// Copies the headers among `files` to `folder` among the solutions.
@@ -170,9 +181,8 @@ pub(super) fn headers(
     files: Vec<UserPath>,
 ) -> impl Iterator<Item = (PathBuf, Data)> {
     files.into_iter().filter_map(move |file| {
-        let is_header = ["h", "hh", "hpp"].contains(&file.extension()?.to_str()?);
         let name = folder.join(file.file_name()?);
-        (is_header && file.is_file()).then_some((name, Data::File(file)))
+        (is_header(&file) && file.is_file()).then_some((name, Data::File(file)))
     })
 }
 
@@ -188,32 +198,6 @@ pub fn slug(title: &str) -> String {
         "" => Draft::UNNAMED.to_owned(),
         slug => slug.to_owned(),
     }
-}
-
-/// Puts the `expect:` comment first, but for the lines that only work where they are.
-fn annotated(code: &[u8], language: &Language, expectation: &Expectation) -> Vec<u8> {
-    let mut lines: Vec<_> = code.split_inclusive(|&byte| byte == b'\n').collect();
-    let has_shebang = code.starts_with(b"#!");
-    if language.name == "pypy" {
-        // Only this line tells a PyPy program from a CPython one.
-        lines.splice(..usize::from(has_shebang), [&b"#!/usr/bin/env pypy3\n"[..]]);
-    }
-    let is_pinned = |line: &&&[u8]| {
-        let declares_encoding = memchr::memmem::find(line, b"coding").is_some();
-        let is_comment = line.starts_with(b"#") && line.ends_with(b"\n");
-        is_comment && (line.starts_with(b"#!") || declares_encoding)
-    };
-    let pinned = lines.iter().take(2).take_while(is_pinned).count();
-    let (open, close) = match language.extension() {
-        "py" | "rb" | "pl" | "sh" | "jl" | "r" | "nim" | "cr" | "ex" => ("#", ""),
-        "hs" | "lua" | "adb" => ("--", ""),
-        "lisp" | "cl" | "clj" | "scm" | "rkt" => (";", ""),
-        "ml" => ("(*", " *)"),
-        _ => ("//", ""),
-    };
-    let comment = format!("{open} expect: {expectation}{close}\n");
-    lines.insert(pinned, comment.as_bytes());
-    lines.concat()
 }
 
 #[cfg(test)]
@@ -232,33 +216,6 @@ mod tests {
         ] {
             assert_eq!(slug(title), id);
             Draft::check_id(id).unwrap();
-        }
-    }
-
-    #[test]
-    fn the_comment_leaves_a_shebang_and_an_encoding_in_place() {
-        let annotate = |name: &str, extension: &str, code: &str| {
-            let language = Language {
-                name: name.to_owned(),
-                extensions: vec![extension.to_owned()],
-                ..Language::default()
-            };
-            let code = annotated(code.as_bytes(), &language, &"WA".parse().unwrap());
-            String::from_utf8(code).unwrap()
-        };
-        assert_eq!(
-            annotate("c", "c", "#include <a.h>"),
-            "// expect: WA\n#include <a.h>"
-        );
-        assert_eq!(
-            annotate("python", "py", "#!python3\n# coding: latin-1\nx\n"),
-            "#!python3\n# coding: latin-1\n# expect: WA\nx\n"
-        );
-        for code in ["#!python3\nx\n", "x\n"] {
-            assert_eq!(
-                annotate("pypy", "py", code),
-                "#!/usr/bin/env pypy3\n# expect: WA\nx\n"
-            );
         }
     }
 }

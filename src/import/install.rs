@@ -26,11 +26,6 @@ pub fn install(
     let mut transaction = Transaction::new(workspace);
     for draft in drafts {
         let folders = workspace.folders(&draft.id)?;
-        let mut helpers = draft.helpers.clone();
-        if !draft.is_package {
-            let manifest = toml::to_string(&draft.manifest)?;
-            helpers.insert("problem.toml".into(), manifest.as_bytes().into());
-        }
         let mut stage = |destination: &UserPath, files: &Files| -> Result<UserPath> {
             let folder = transaction.stage(destination)?;
             write_all(files, &folder, cancel)
@@ -39,7 +34,7 @@ pub fn install(
         };
         let tests = stage(&folders.tests, &draft.tests)?;
         let solutions = stage(&folders.solutions, &draft.solutions)?;
-        let problem = stage(&folders.problem, &helpers)?;
+        let problem = stage(&folders.problem, &draft.description()?)?;
 
         if !keeps_description(draft, &folders) {
             transaction.put(&problem, &folders.problem)?;
@@ -92,6 +87,8 @@ pub(super) fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Res
             let Data::File(path) = data else { continue };
             let file = path.metadata().context(format!("cannot read {path}"))?;
             allowance.take(&name.to_string_lossy(), file.len())?;
+        }
+        for path in draft.sources() {
             for replaced in [&folders.problem, &folders.tests] {
                 ensure!(
                     !replaced.canonicalize().is_ok_and(|it| path.starts_with(it)),

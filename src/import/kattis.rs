@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::code::Code;
 use super::draft::{CheckTable, written_time};
 use super::{Draft, Timer, slug};
 use crate::language::{Languages, Source};
@@ -14,6 +15,8 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
     let mut draft = Draft::new(slug(name));
     let mut problem = workspace.read_package(tree, &mut draft.notices)?;
     problem.id.clone_from(&draft.id);
+    let left_out = problem.left_out.iter().map(|it| format!("left out: {it}"));
+    draft.notices.extend(left_out);
     if let Some(obstacle) = obstacle(&problem) {
         draft.notices.push(format!(
             "{obstacle}, which problem.toml cannot say, so it stays a Kattis package"
@@ -139,7 +142,8 @@ fn add_solution(
         path,
         language: language.clone(),
     };
-    draft.add_solution(&name, &source, &solution.expectation)?;
+    draft.add_solution(&name, Code::read(&source)?, &solution.expectation)?;
+    draft.read.insert(source.path);
     if solution.expectation.should_pass() {
         draft.manifest.reference.get_or_insert(name);
     }

@@ -1,13 +1,16 @@
 //! Brings problems into a workspace.
 //!
-//! Each format is read into a [`Draft`], which touches nothing. [`install`] then writes drafts
-//! whole or not at all.
+//! Each format is read into a [`Draft`], which touches nothing. [`generate`] makes the tests that
+//! it lacks, and [`install`] then writes it whole or not at all.
 
 mod archive;
+mod code;
 mod companion;
 mod draft;
+mod generate;
 mod install;
 mod kattis;
+mod library_checker;
 mod listener;
 mod plain;
 mod polygon;
@@ -19,6 +22,7 @@ use anyhow::{Result, ensure};
 
 pub use companion::Task;
 pub use draft::Draft;
+pub use generate::generate;
 pub use install::install;
 pub use listener::{Delivery, Listener};
 pub use source::{Contents, ImportSource};

@@ -8,7 +8,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::install::copy;
 use super::transaction::HiddenFolder;
-use super::{Draft, LARGEST_IMPORT, Task, Timer, archive, kattis, plain, polygon, unused};
+use super::{
+    Draft, LARGEST_IMPORT, Task, Timer, archive, kattis, library_checker, plain, polygon, unused,
+};
 use crate::cancel::Cancel;
 use crate::path::UserPath;
 use crate::text;
@@ -55,12 +57,15 @@ pub struct Part {
 enum Format {
     Polygon,
     Kattis,
+    LibraryChecker,
 }
 
 impl Format {
     fn of(folder: &UserPath) -> Option<Self> {
         if polygon::is_package(folder) {
             Some(Self::Polygon)
+        } else if library_checker::is_package(folder) {
+            Some(Self::LibraryChecker)
         } else {
             is_package(folder).then_some(Self::Kattis)
         }
@@ -164,6 +169,9 @@ impl ImportSource {
         let mut draft = match Format::of(tree.root()) {
             Some(Format::Polygon) => polygon::draft(tree, name, &workspace.languages),
             Some(Format::Kattis) => kattis::draft(workspace, tree, name, timer),
+            Some(Format::LibraryChecker) => {
+                library_checker::draft(tree, name, &workspace.languages)
+            }
             None => plain::draft(tree, name),
         }?;
         let unused = unused::list(tree, &draft.sources())?;

@@ -6,6 +6,7 @@ mod explain;
 mod hints;
 mod jobs;
 mod jury;
+mod passes;
 pub mod pool;
 mod prepared;
 mod recording;

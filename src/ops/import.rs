@@ -127,6 +127,7 @@ impl Importer<'_> {
             !self.imported.contains(&id),
             "another of the problems is called {id} too: import this one alone, with --id"
         );
+        let _tests = import::generate(cx.workspace(), &cx.judge(), &mut draft, self.options.force)?;
         self.options.install(cx, &[draft])?;
         self.imported.insert(id);
         Ok(())

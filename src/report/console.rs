@@ -242,6 +242,12 @@ fn progress_bar(template: &str) -> ProgressBar {
 pub fn doing(activity: &Activity) -> String {
     visible(match activity {
         Activity::Measuring { problem } => format!("{problem}: timing the jury's solutions"),
+        Activity::Generating {
+            problem,
+            making,
+            done,
+            total,
+        } => format!("{problem}: making {making}, {done}/{total}"),
         Activity::Ranking { round: 0, solution } => format!("warming up: {solution}"),
         Activity::Ranking { round, solution } => format!("round {round}: {solution}"),
         Activity::Submitting { case } => format!("running on case {case}"),

@@ -84,7 +84,7 @@ impl Workspace {
     }
 
     /// Lays the settings in `path`, if it exists, over what the problem has.
-    pub(super) fn read_settings(&self, problem: &mut Problem, path: &UserPath) -> Result<()> {
+    pub fn read_settings(&self, problem: &mut Problem, path: &UserPath) -> Result<()> {
         let toml = TomlFile::read(path)?;
         let file: ProblemFile = toml.parse()?;
 

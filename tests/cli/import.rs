@@ -1,5 +1,6 @@
 //! `import`, from each format and from archives that mean harm.
 
+mod generated;
 mod sources;
 
 use std::fs;

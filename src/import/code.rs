@@ -1,0 +1,258 @@
+//! A package's programs, made to build on their own in whatever folder they are put.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::draft::Files;
+use crate::language::{Language, Source};
+use crate::path::UserPath;
+use crate::text;
+use crate::units::Bytes;
+use crate::workspace::{Cleaning, Data};
+
+const LARGEST: Bytes = Bytes::mib(64);
+
+/// One source file, and the headers that go beside it.
+pub struct Code {
+    text: Vec<u8>,
+    language: Arc<Language>,
+    headers: Files,
+}
+
+impl Code {
+    /// With its includes as they are.
+    pub fn read(source: &Source) -> Result<Self> {
+        let mut code = Self {
+            text: read(&source.path)?,
+            language: Arc::clone(&source.language),
+            headers: Files::new(),
+        };
+        if code.language.name == "pypy" {
+            // Only this line tells a PyPy program from a CPython one.
+            let shebang = code.lines().next().filter(|line| line.starts_with(b"#!"));
+            let end = shebang.map_or(0, <[u8]>::len);
+            code.text.splice(..end, *b"#!/usr/bin/env pypy3\n");
+        }
+        Ok(code)
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.text.split_inclusive(|&byte| byte == b'\n')
+    }
+
+    pub fn is_c_like(&self) -> bool {
+        ["c", "cpp"].contains(&&*self.language.name)
+    }
+
+    pub fn mentions(&self, phrase: &str) -> bool {
+        memchr::memmem::find(&self.text, phrase.as_bytes()).is_some()
+    }
+
+    pub fn has_header(&self, name: &str) -> bool {
+        self.headers.contains_key(Path::new(name))
+    }
+
+    /// Puts a line first, but for those that only work where they are.
+    pub fn prepend(&mut self, line: &str) {
+        let is_pinned = |line: &&[u8]| {
+            let declares_encoding = memchr::memmem::find(line, b"coding").is_some();
+            let is_comment = line.starts_with(b"#") && line.ends_with(b"\n");
+            is_comment && (line.starts_with(b"#!") || declares_encoding && !self.is_c_like())
+        };
+        let at = (self.lines().take(2).take_while(is_pinned)).fold(0, |at, line| at + line.len());
+        self.text.splice(at..at, line.bytes().chain([b'\n']));
+    }
+
+    pub fn append(&mut self, line: &str) {
+        self.text.extend(format!("\n{line}\n").bytes());
+    }
+
+    pub fn comment(&mut self, text: &str) {
+        let (open, close) = match self.language.extension() {
+            "py" | "rb" | "pl" | "sh" | "jl" | "r" | "nim" | "cr" | "ex" => ("#", ""),
+            "hs" | "lua" | "adb" => ("--", ""),
+            "lisp" | "cl" | "clj" | "scm" | "rkt" => (";", ""),
+            "ml" => ("(*", " *)"),
+            _ => ("//", ""),
+        };
+        self.prepend(&format!("{open} {text}{close}"));
+    }
+
+    /// Holds C++ to the standard of that year: `14`.
+    pub fn set_standard(&mut self, year: &str) {
+        if self.language.name == "cpp" {
+            self.comment(&format!("std: c++{year}"));
+        }
+    }
+
+    /// Adds it to `files` as `name`, with its headers.
+    pub fn put(self, name: impl AsRef<Path>, files: &mut Files) -> Result<()> {
+        let name = name.as_ref();
+        let beside = |(header, data)| (name.with_file_name(header), data);
+        files.extend(self.headers.into_iter().map(beside));
+        let earlier = files.insert(name.to_owned(), self.text[..].into());
+        ensure!(
+            earlier.is_none(),
+            "two of its programs are called {}",
+            name.display()
+        );
+        Ok(())
+    }
+}
+
+fn read(file: &UserPath) -> Result<Vec<u8>> {
+    let (bytes, is_whole) = Data::File(file.clone()).head(LARGEST.0, Cleaning::None)?;
+    ensure!(is_whole, "{file} is over {LARGEST}, the limit for a source");
+    text::decode(&bytes).with_context(|| format!("cannot read {file}"))
+}
+
+/// Finds a package's C and C++ headers as its own build would, and gives each a plain name.
+#[derive(Default)]
+pub struct Headers {
+    /// No header is taken from outside these folders, which have no links in their paths.
+    pub within: Vec<UserPath>,
+    /// Where one is looked for, if it is not beside the file that names it.
+    pub search: Vec<UserPath>,
+    /// Those that the package's build writes.
+    pub made: BTreeMap<UserPath, Vec<u8>>,
+    /// Every file that has been read, programs too.
+    pub read: BTreeSet<UserPath>,
+    names: BTreeMap<UserPath, PathBuf>,
+}
+
+impl Headers {
+    pub fn new(package: &UserPath, search: Vec<UserPath>) -> Self {
+        Self {
+            within: vec![package.clone()],
+            search,
+            ..Self::default()
+        }
+    }
+
+    pub fn code(&mut self, source: &Source) -> Result<Code> {
+        self.gather(Code::read(source)?, &source.path)
+    }
+
+    /// Gives `code`, which came from `file`, every header that it reaches.
+    pub fn gather(&mut self, mut code: Code, file: &UserPath) -> Result<Code> {
+        self.read.insert(file.clone());
+        if !code.is_c_like() {
+            return Ok(code);
+        }
+        let mut pending = Vec::new();
+        code.text = self.renamed(&code.text, file, &mut pending);
+        while let Some(header) = pending.pop() {
+            let name = self.names[&header].clone();
+            if !code.headers.contains_key(&name) {
+                let text = (self.made.get(&header).cloned()).map_or_else(|| read(&header), Ok)?;
+                let text = self.renamed(&text, &header, &mut pending);
+                code.headers.insert(name, text[..].into());
+                self.read.insert(header);
+            }
+        }
+        Ok(code)
+    }
+
+    /// `text` with its includes naming the headers' copies. Those headers go on `reached`.
+    fn renamed(&mut self, text: &[u8], file: &UserPath, reached: &mut Vec<UserPath>) -> Vec<u8> {
+        let mut renamed = Vec::with_capacity(text.len());
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            let found = include(line).and_then(|(name, rest)| Some((self.find(name, file)?, rest)));
+            let Some((header, rest)) = found else {
+                renamed.extend(line);
+                continue;
+            };
+            renamed.extend(format!("#include \"{}\"", self.name(&header).display()).bytes());
+            renamed.extend(rest);
+            reached.push(header);
+        }
+        renamed
+    }
+
+    fn find(&self, name: &str, from: &UserPath) -> Option<UserPath> {
+        let found = |folder: &UserPath| {
+            let path = folder.join(name);
+            let path = path.folder().real().ok()?.join(path.file_name()?);
+            if self.made.contains_key(&path) {
+                return Some(path);
+            }
+            let path = path.real().ok()?;
+            let is_inside = self.within.iter().any(|top| path.starts_with(top));
+            (is_inside && path.is_file()).then_some(path)
+        };
+        found(&from.folder()).or_else(|| self.search.iter().find_map(found))
+    }
+
+    fn name(&mut self, header: &UserPath) -> &Path {
+        if !self.names.contains_key(header) {
+            let mut name = header.name();
+            // With a source's extension, it would be taken for a solution.
+            if !is_header(header) {
+                name += ".h";
+            }
+            while self.names.values().any(|taken| *taken == Path::new(&name)) {
+                name.insert_str(0, "other-");
+            }
+            self.names.insert(header.clone(), name.into());
+        }
+        &self.names[header]
+    }
+}
+
+pub fn is_header(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    ["h", "hh", "hpp"].iter().any(|known| extension == *known)
+}
+
+/// The name in an `#include` line, and what follows it.
+fn include(line: &[u8]) -> Option<(&str, &[u8])> {
+    let directive = line
+        .trim_ascii_start()
+        .strip_prefix(b"#")?
+        .trim_ascii_start();
+    let quoted = directive.strip_prefix(b"include")?.trim_ascii_start();
+    let inside = (quoted.strip_prefix(b"\"")).or_else(|| quoted.strip_prefix(b"<"))?;
+    let end = memchr::memchr2(b'"', b'>', inside)?;
+    let name = str::from_utf8(&inside[..end]).ok()?;
+    // `<vector>` is never the package's, whatever program of that name was left there.
+    (quoted[0] == b'"' || name.contains('.')).then_some((name, &inside[end + 1..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comment_leaves_a_shebang_and_an_encoding_in_place() {
+        let folder = tempfile::tempdir().unwrap();
+        let annotate = |name: &str, extension: &str, text: &str| {
+            let language = Arc::new(Language {
+                name: name.to_owned(),
+                extensions: vec![extension.to_owned()],
+                ..Language::default()
+            });
+            let path = UserPath::of_base(folder.path()).join("source");
+            std::fs::write(&path, text).unwrap();
+            let mut code = Code::read(&Source { path, language }).unwrap();
+            code.comment("expect: WA");
+            String::from_utf8(code.text).unwrap()
+        };
+        assert_eq!(
+            annotate("c", "c", "#include <a.h>"),
+            "// expect: WA\n#include <a.h>"
+        );
+        assert_eq!(
+            annotate("python", "py", "#!python3\n# coding: latin-1\nx\n"),
+            "#!python3\n# coding: latin-1\n# expect: WA\nx\n"
+        );
+        for code in ["#!python3\nx\n", "x\n"] {
+            assert_eq!(
+                annotate("pypy", "py", code),
+                "#!/usr/bin/env pypy3\n# expect: WA\nx\n"
+            );
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! Makes the tests that a package only describes: inputs by its generators, and answers by its main
+//! solution. They run contained, like any other program.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, bail, ensure};
+use sha2::{Digest, Sha256};
+
+use super::draft::Files;
+use super::install::{check, write_all};
+use super::transaction::HiddenFolder;
+use super::{Allowance, Draft, LARGEST_FILE};
+use crate::build::{Profile, Program};
+use crate::event::{Activity, Event};
+use crate::exec::memory_file;
+use crate::judge::pool::{self, Schedule};
+use crate::judge::{Judge, Jury, Prepared, Runner};
+use crate::language::Source;
+use crate::path::UserPath;
+use crate::text;
+use crate::units::{Bytes, Limits, Time};
+use crate::verdict::Verdict;
+use crate::workspace::{Case, Checker, Data, Origin, Problem, Workspace};
+
+/// For one run. The main solution gets as much, since this machine may be slower than the jury's.
+const LIMITS: Limits = Limits {
+    time: Time::seconds(60),
+    memory: Bytes::mib(2048),
+    output: LARGEST_FILE,
+};
+
+/// What a draft lacks of its tests, and how that is made.
+#[derive(Default)]
+pub struct Generation {
+    /// The generators, and what they are built with.
+    pub programs: Files,
+    pub runs: Vec<Run>,
+    /// The cases whose answers the reference writes.
+    pub unanswered: Vec<String>,
+    /// The SHA-256 that each of these tests' files must have.
+    pub hashes: BTreeMap<PathBuf, String>,
+}
+
+/// One run of a generator.
+pub struct Run {
+    pub program: String,
+    pub args: Vec<String>,
+    /// The cases that it writes, each to the file named or else to stdout.
+    pub cases: Vec<(String, Option<String>)>,
+}
+
+impl Run {
+    pub fn printing(case: &str, program: &str, args: Vec<String>) -> Self {
+        Self {
+            program: program.to_owned(),
+            args,
+            cases: vec![(case.to_owned(), None)],
+        }
+    }
+}
+
+/// Adds the missing tests to `draft`. They lie in the folder returned, for as long as that lives.
+pub fn generate(
+    workspace: &Workspace,
+    judge: &Judge<'_>,
+    draft: &mut Draft,
+    force: bool,
+) -> Result<Option<HiddenFolder>> {
+    let generation = std::mem::take(&mut draft.generation);
+    if generation.runs.is_empty() && generation.unanswered.is_empty() {
+        return Ok(None);
+    }
+    // Minutes of work should not end in "it exists".
+    check(workspace, std::slice::from_ref(draft), force)?;
+    let tests = workspace.folders(&draft.id)?.tests;
+    let folder = HiddenFolder::new(workspace, &tests.folder())?;
+    let maker = Maker {
+        workspace,
+        judge,
+        generation: &generation,
+        folder: &folder.path,
+        id: draft.id.clone(),
+        allowance: Mutex::default(),
+    };
+    let made = maker.make(draft).context("its tests cannot be made");
+    // The programs' copies are gone by the time that anyone reads of them.
+    match made {
+        Ok(()) => Ok(Some(folder)),
+        Err(error) => {
+            judge.cancel.check()?;
+            bail!(format!("{error:#}").replace(&format!("{}/", folder.path), ""))
+        }
+    }
+}
+
+struct Maker<'a> {
+    workspace: &'a Workspace,
+    judge: &'a Judge<'a>,
+    generation: &'a Generation,
+    folder: &'a UserPath,
+    id: String,
+    allowance: Mutex<Allowance>,
+}
+
+impl Maker<'_> {
+    fn make(&self, draft: &mut Draft) -> Result<()> {
+        let (judge, Generation { runs, .. }) = (self.judge, self.generation);
+        let problem = Arc::new(self.stage(draft)?);
+        let mut runners = Runner::team(judge.builder, judge.cancel, judge.workers);
+
+        let generators = BTreeSet::from_iter(runs.iter().map(|run| &*run.program));
+        let mut names = Vec::from_iter(generators.iter().map(|it| format!("generators/{it}")));
+        let unanswered = &self.generation.unanswered;
+        if let Some(case) = unanswered.first() {
+            let lack = || format!("case {case} has no answer, and no main solution can write it");
+            names.push(format!(
+                "solutions/{}",
+                problem.reference.as_ref().with_context(lack)?
+            ));
+        }
+        let mut programs = self.each(&mut runners, "programs", &names, |runner, name| {
+            let source = Source::new(&self.folder.join(name), &self.workspace.languages)?;
+            runner.require(match name.starts_with("solutions/") {
+                true => problem.solution_build(&source, Profile::Normal),
+                false => problem.jury_build(&source),
+            })
+        })?;
+        let reference = programs.pop_if(|_| !unanswered.is_empty());
+        let programs = BTreeMap::from_iter(generators.into_iter().zip(programs));
+
+        let inputs = self.each(&mut runners, "inputs", runs, |runner, run| {
+            let command = [std::slice::from_ref(&run.program), &run.args].concat();
+            self.write_inputs(runner, &programs[&*run.program], run)
+                .with_context(|| format!("`{}`", text::command_line(&command)))
+        })?;
+        draft.tests.extend(inputs.into_iter().flatten());
+
+        let Some(reference) = reference else {
+            return Ok(());
+        };
+        let prepared = Prepared::new(
+            &problem,
+            Jury::build(&mut runners[0], &problem)??,
+            reference,
+        );
+        let answers = self.each(&mut runners, "answers", unanswered, |runner, name| {
+            let input = draft.tests[&PathBuf::from(format!("{name}.in"))].clone();
+            self.write_answer(runner, &prepared, Case::new(name, input, None))
+        })?;
+        draft.tests.extend(answers);
+        Ok(())
+    }
+
+    /// Writes out the programs, and reads the problem as it will be, but for its tests.
+    fn stage(&self, draft: &Draft) -> Result<Problem> {
+        for (name, files) in [
+            ("generators", &self.generation.programs),
+            ("solutions", &draft.solutions),
+            ("problem", &draft.description()?),
+        ] {
+            write_all(files, &self.folder.join(name), self.judge.cancel)?;
+        }
+        let (workspace, tests) = (self.workspace, self.folder.join("tests"));
+        let mut problem = Problem::plain(self.id.clone(), Origin::Workspace, tests, LIMITS);
+        workspace.read_settings(
+            &mut problem,
+            &self.folder.join("problem").join(Problem::FILE),
+        )?;
+        problem.limits = Limits {
+            time: problem.limits.time.max(LIMITS.time),
+            memory: problem.limits.memory.max(LIMITS.memory),
+            ..LIMITS
+        };
+        // With no answer yet, there is nothing for a checker to say.
+        problem.check.checker = Checker::Programs(Vec::new());
+        problem.hidden = vec![workspace.root()?.join("testdata")];
+        Ok(problem)
+    }
+
+    fn write_inputs(&self, runner: &mut Runner, program: &Program, run: &Run) -> Result<Files> {
+        let mut launch = program.launch(LIMITS);
+        launch.argv.extend(run.args.iter().map(Into::into));
+        let stdin = memory_file()?;
+        let mut capture = runner.sandbox.start(&launch, stdin.as_fd(), None)?;
+        let printed = run.cases.iter().find(|(_, file)| file.is_none());
+        let copied = printed.map(|(case, _)| self.write(&format!("{case}.in"), &mut capture));
+        let finished = capture.finish()?;
+        let (end, said) = (finished.execution, program.localise(&finished.stderr));
+        if !end.succeeded() {
+            let why = (end.stopped).map_or_else(|| end.exit.to_string(), |it| it.describe(&LIMITS));
+            let said = said.lines().rfind(|line| !line.trim().is_empty());
+            let said = said.map(|line| format!(": {}", text::clipped(line, 400)));
+            bail!("{why}{}", said.unwrap_or_default());
+        }
+        copied.transpose()?;
+        let input = |(case, file): &(String, Option<String>)| {
+            let name = format!("{case}.in");
+            if let Some(file) = file {
+                let written = runner.sandbox.left_file(file)?;
+                let mut written = written.with_context(|| format!("it wrote no file {file}"))?;
+                self.write(&name, &mut written)?;
+            }
+            self.accept(name)
+        };
+        run.cases.iter().map(input).collect()
+    }
+
+    /// An interactive problem's answer is what the interactor wrote down.
+    fn write_answer(
+        &self,
+        runner: &mut Runner,
+        prepared: &Prepared,
+        case: Case,
+    ) -> Result<(PathBuf, Data)> {
+        let name = format!("{}.out", case.name);
+        let mut file = self.create(&name)?;
+        let is_interactive = prepared.problem.is_interactive();
+        let result = match is_interactive {
+            true => prepared.judge(runner, &case)?,
+            false => prepared.produce(runner, &case, &mut file, None)?,
+        };
+        ensure!(
+            result.verdict == Verdict::Ac,
+            "the main solution gets {} on case {}: {}",
+            result.verdict,
+            case.name,
+            result.message
+        );
+        if is_interactive {
+            io::copy(&mut runner.interactors_record()?, &mut file)?;
+        }
+        self.accept(name)
+    }
+
+    fn create(&self, name: &str) -> Result<File> {
+        let path = self.folder.join("tests").join(name);
+        fs::create_dir_all(path.folder())
+            .and_then(|()| File::create_new(&path))
+            .with_context(|| format!("cannot write {name}"))
+    }
+
+    fn write(&self, name: &str, content: &mut dyn Read) -> Result<()> {
+        let mut content = BufReader::with_capacity(64 << 10, content);
+        let copied = io::copy(&mut content, &mut self.create(name)?);
+        copied.map(drop).context(format!("cannot write {name}"))
+    }
+
+    /// Holds a finished file to the limits and to its hash.
+    fn accept(&self, name: String) -> Result<(PathBuf, Data)> {
+        let path = self.folder.join("tests").join(&name);
+        (self.allowance.lock().unwrap()).take(&name, path.metadata()?.len())?;
+        let name = PathBuf::from(name);
+        if let Some(hash) = self.generation.hashes.get(&name) {
+            check_hash(&path, hash).with_context(|| name.display().to_string())?;
+        }
+        Ok((name, Data::File(path)))
+    }
+
+    /// Does `work` on every item, side by side, and tells how far it has come.
+    fn each<I: Sync, T: Send>(
+        &self,
+        runners: &mut [Runner],
+        making: &'static str,
+        items: &[I],
+        work: impl Fn(&mut Runner, &I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let list = List {
+            problem: &self.id,
+            making,
+            total: items.len(),
+            started: 0,
+            done: BTreeMap::new(),
+        };
+        self.judge.sink.send(list.progress());
+        let list = pool::run(runners, list, self.judge.sink, |runner, index| {
+            Ok((index, work(runner, &items[index])?))
+        })?;
+        Ok(list.done.into_values().collect())
+    }
+}
+
+pub fn check_hash(file: &UserPath, expected: &str) -> Result<()> {
+    let (mut file, mut hasher) = (BufReader::new(File::open(file)?), Sha256::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    let hash = String::from_iter(hasher.finalize().iter().map(|byte| format!("{byte:02x}")));
+    ensure!(
+        hash.eq_ignore_ascii_case(expected),
+        "it is not the judge's test: its SHA-256 differs from the one in hash.json"
+    );
+    Ok(())
+}
+
+/// Hands out the indices of a list, in order.
+struct List<'a, T> {
+    problem: &'a str,
+    making: &'static str,
+    total: usize,
+    started: usize,
+    done: BTreeMap<usize, T>,
+}
+
+impl<T> List<'_, T> {
+    fn progress(&self) -> Event {
+        Event::Progress(Activity::Generating {
+            problem: self.problem.to_owned(),
+            making: self.making,
+            done: self.done.len(),
+            total: self.total,
+        })
+    }
+}
+
+impl<T: Send> Schedule for List<'_, T> {
+    type Task = usize;
+    type Done = (usize, T);
+
+    fn next(&mut self) -> Option<usize> {
+        let index = (self.started < self.total).then_some(self.started)?;
+        self.started += 1;
+        Some(index)
+    }
+
+    fn record(&mut self, (index, done): Self::Done, events: &mut Vec<Event>) {
+        self.done.insert(index, done);
+        events.push(self.progress());
+    }
+}

@@ -1,0 +1,170 @@
+//! A Polygon package's test set: the limits, and each test as a file or as a generator's command.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use roxmltree::Node;
+
+use super::Reader;
+use super::xml::{all, expand, field, source_path};
+use crate::import::generate::Run;
+use crate::import::slug;
+use crate::workspace::{Data, Tree};
+
+const FULL_PACKAGE: &str = "download the full one, for Linux";
+
+impl Reader<'_> {
+    /// The jury's programs and solutions have been read.
+    pub(super) fn read_tests(&mut self) -> Result<()> {
+        let mut testsets = all(self.problem, "judging/testset");
+        testsets.sort_by_key(|testset| testset.attribute("name") != Some("tests"));
+        let (&testset, others) = testsets
+            .split_first()
+            .context("problem.xml has no <testset> in <judging>")?;
+        for other in others {
+            let name = other.attribute("name").unwrap_or_default();
+            let notice = format!("the test set `{name}` is left out");
+            self.draft.notices.push(notice);
+        }
+        let judging = testset.parent().unwrap_or(testset);
+        ensure!(
+            matches!(judging.attribute("run-count"), None | Some("1")),
+            "it runs a solution several times on a test, and multi-pass problems are not supported"
+        );
+        let manifest = &mut self.draft.manifest;
+        manifest.trim_input = Some(false);
+        manifest.set_limits(
+            Some(field(testset, "time-limit", "ms")?),
+            Some(field(testset, "memory-limit", "B")?),
+        );
+        let is_interactive = manifest.check.iter().any(|it| it.interactor.is_some());
+        if !is_interactive {
+            let file = |name| judging.attribute(name).unwrap_or_default();
+            manifest.set_files(file("input-file"), file("output-file"))?;
+        }
+
+        let (tests, count) = (
+            all(testset, "tests/test"),
+            field(testset, "test-count", "")?,
+        );
+        ensure!(
+            (tests.len().max(1)..=Tree::MOST_FILES).contains(&count),
+            "problem.xml: <test-count> must be from 1 to {}, and count every <test>",
+            Tree::MOST_FILES
+        );
+        let inputs: String = field(testset, "input-path-pattern", "")?;
+        let answers: String = field(testset, "answer-path-pattern", "")?;
+        let mut names = Vec::new();
+        for number in 1..=count {
+            let attribute = |name| tests.get(number - 1)?.attribute(name);
+            let name = match (attribute("sample"), attribute("group")) {
+                (Some("true"), _) => format!("sample/{number:02}"),
+                (_, Some(group)) if !group.is_empty() => format!("{}/{number:02}", slug(group)),
+                _ => format!("{number:02}"),
+            };
+            let (input, answer) = (expand(&inputs, number)?, expand(&answers, number)?);
+            let files = [
+                (self.tree.path(&input)?, "in"),
+                (self.tree.path(&answer)?, "out"),
+            ];
+            let [has_input, has_answer] = [files[0].0.is_present()?, files[1].0.is_present()?];
+            for (file, end) in files.into_iter().filter(|(file, _)| file.exists()) {
+                ensure!(file.is_file(), "{} is not a file", self.tree.name_of(&file));
+                (self.draft.tests).insert(format!("{name}.{end}").into(), Data::File(file));
+            }
+            if !has_input {
+                let command = attribute("cmd").context("no generator makes it");
+                command
+                    .and_then(|command| self.generate(&name, command, attribute("from-file")))
+                    .map_err(|why| anyhow!("{input} is missing, and {why:#}: {FULL_PACKAGE}"))?;
+            }
+            if !has_answer && self.draft.manifest.reference.is_some() {
+                self.draft.generation.unanswered.push(name.clone());
+            } else {
+                ensure!(
+                    has_answer || is_interactive,
+                    "{answer} is missing, and no main solution can write it: {FULL_PACKAGE}"
+                );
+            }
+            names.push(name);
+        }
+        self.read_points(testset, &names)
+    }
+
+    fn read_points(&mut self, testset: Node, _: &[String]) -> Result<()> {
+        let has_points = |test: &Node| {
+            let points = test.attribute("points").and_then(|text| text.parse().ok());
+            points.is_some_and(|points: f64| points > 0.0)
+        };
+        if all(testset, "tests/test").iter().any(has_points) {
+            let notice = "scoring is not supported: each case passes or fails, for no points";
+            self.draft.notices.push(notice.to_owned());
+        }
+        Ok(())
+    }
+
+    /// One command may write several tests, each to a `file` of its own.
+    fn generate(&mut self, case: &str, command: &str, file: Option<&str>) -> Result<()> {
+        let mut words = match command.contains('"') {
+            true => shlex::split(command).unwrap_or_default(),
+            false => Vec::from_iter(command.split_whitespace().map(str::to_owned)),
+        };
+        ensure!(!words.is_empty(), "`{command}` is no command");
+        let program = self.generator(&words.remove(0))?;
+        let runs = &mut self.draft.generation.runs;
+        let Some(file) = file else {
+            runs.push(Run::printing(case, &program, words));
+            return Ok(());
+        };
+        ensure!(
+            Path::new(file).file_name() == Some(file.as_ref()),
+            "{file:?} is not a plain file name"
+        );
+        let written = (case.to_owned(), Some(file.to_owned()));
+        match (runs.iter_mut()).rfind(|run| run.program == program && run.args == words) {
+            Some(run) => run.cases.push(written),
+            None => runs.push(Run {
+                program,
+                args: words,
+                cases: vec![written],
+            }),
+        }
+        Ok(())
+    }
+
+    /// Brings the generator that commands call `name`, and returns its file's name.
+    fn generator(&mut self, name: &str) -> Result<String> {
+        let executables = all(self.problem, "files/executables/executable");
+        let is_named =
+            |path: &Path| [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()));
+        let mut sources = (executables.iter()).filter_map(|&it| Some((it, source_path(it)?)));
+        let (executable, path) = sources
+            .find(|(_, path)| is_named(Path::new(path)))
+            .with_context(|| format!("it has no generator {name}"))?;
+        let path = self.tree.path(path)?;
+        if self
+            .draft
+            .generation
+            .programs
+            .contains_key(Path::new(&path.name()))
+        {
+            return Ok(path.name());
+        }
+        let source = (self.source(executable, &path))
+            .with_context(|| format!("{} cannot be run", self.tree.name_of(&path)))?;
+        let code = self.code(Some(executable), &source)?;
+        let programs = &mut self.draft.generation.programs;
+        if !code.is_c_like() {
+            // It may import them.
+            let resources = all(self.problem, "files/resources/file");
+            for resource in resources.iter().filter_map(|it| it.attribute("path")) {
+                let resource = self.tree.path(resource)?;
+                if source.language.owns(&resource) && resource.is_file() && resource != path {
+                    programs.insert(resource.name().into(), Data::File(resource));
+                }
+            }
+        }
+        code.put(path.name(), programs)?;
+        Ok(path.name())
+    }
+}

@@ -1,0 +1,206 @@
+//! A package from Polygon, where Codeforces problems are made: `problem.xml` and what it names.
+
+mod cases;
+mod xml;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use roxmltree::{Document, Node};
+
+use self::xml::{all, check_depth, in_english, source_path};
+use super::code::{Code, Headers};
+use super::draft::{CheckTable, headers};
+use super::{Draft, slug};
+use crate::language::{Languages, Source};
+use crate::path::UserPath;
+use crate::workspace::Tree;
+
+const MANIFEST: &str = "problem.xml";
+
+pub fn is_package(folder: &Path) -> bool {
+    folder.join(MANIFEST).is_file()
+}
+
+pub fn draft(tree: &Tree, name: &str, languages: &Languages) -> Result<Draft> {
+    let mut draft = Draft::default();
+    let xml = draft.take_in(tree, MANIFEST)?.unwrap_or_default();
+    check_depth(&xml)?;
+    let document = Document::parse(xml.trim_start()).context("problem.xml is not valid XML")?;
+    let problem = document.root_element();
+    draft.id = slug(problem.attribute("short-name").unwrap_or(name));
+    let mut reader = Reader {
+        tree,
+        languages,
+        problem,
+        headers: Headers::new(tree.root(), vec![tree.path("files")?]),
+        draft,
+    };
+    reader.read_description()?;
+    reader.read_jury()?;
+    reader.read_solutions()?;
+    reader.read_tests()?;
+    reader.draft.read.append(&mut reader.headers.read);
+    Ok(reader.draft)
+}
+
+struct Reader<'a> {
+    tree: &'a Tree,
+    languages: &'a Languages,
+    problem: Node<'a, 'a>,
+    headers: Headers,
+    draft: Draft,
+}
+
+impl Reader<'_> {
+    fn read_description(&mut self) -> Result<()> {
+        let name = in_english(all(self.problem, "names/name"));
+        let title = name.and_then(|name| name.attribute("value"));
+        self.draft.manifest.title = title.map(str::to_owned);
+
+        let mut statements = all(self.problem, "statements/statement");
+        statements.retain(|it| it.attribute("type") == Some("application/x-tex"));
+        if let Some(path) = in_english(statements).and_then(|it| it.attribute("path"))
+            && let Some(text) = self.draft.take_in(self.tree, path)?
+        {
+            self.draft.set_statement(&text);
+        }
+        Ok(())
+    }
+
+    fn read_jury(&mut self) -> Result<()> {
+        let graders = all(self.problem, "files/resources/file/assets/asset");
+        ensure!(
+            graders
+                .iter()
+                .all(|it| it.attribute("name") != Some("solution")),
+            "its solutions are built with a grader, which is not supported"
+        );
+        let program = self.bring("checker", "check.cpp")?;
+        let interactor = self.bring("interactor", "")?;
+        if program.is_none() {
+            ensure!(
+                interactor.is_none(),
+                "it has an interactor and no checker for what that writes"
+            );
+            let notice = "it has no checker: outputs are compared token by token";
+            self.draft.notices.push(notice.to_owned());
+            return Ok(());
+        }
+        self.draft.manifest.check = Some(CheckTable {
+            mode: "testlib",
+            program,
+            interactor,
+            ..CheckTable::default()
+        });
+        Ok(())
+    }
+
+    /// Adds the checker or the interactor, with its headers. Polygon keeps a copy at `spare`.
+    fn bring(&mut self, role: &str, spare: &str) -> Result<Option<String>> {
+        let assets = all(self.problem, &format!("assets/{role}"));
+        let named = assets.first().and_then(|asset| source_path(*asset));
+        let places = named.into_iter().chain([spare]);
+        let places = places.map(|name| self.tree.path(name));
+        let places = places.collect::<Result<Vec<_>>>()?;
+        let Some(path) = places.into_iter().find(|path| path.is_file()) else {
+            ensure!(assets.is_empty(), "the source of its {role} is missing");
+            return Ok(None);
+        };
+        ensure!(
+            self.languages.of_file(&path).is_some(),
+            "its {role}, {}, is in no known language: add one to arbiter.toml, as [languages.NAME]",
+            self.tree.name_of(&path)
+        );
+        for folder in [PathBuf::from("files"), path.with_file_name("")] {
+            let found = headers(Path::new(""), self.tree.entries(folder)?);
+            self.draft.helpers.extend(found);
+        }
+        let source = Source::new(&path, self.languages)?;
+        let code = self.code(assets.first().copied(), &source)?;
+        if code.mentions("\"testlib.h\"") && !code.has_header("testlib.h") {
+            self.draft.notices.push(format!(
+                "its {role} needs testlib.h, which it lacks: put that beside problem.toml"
+            ));
+        }
+        let name = Path::new(role).with_extension(path.extension().unwrap_or_default());
+        code.put(&name, &mut self.draft.helpers)?;
+        Ok(Some(name.to_string_lossy().into_owned()))
+    }
+
+    fn read_solutions(&mut self) -> Result<()> {
+        for solution in all(self.problem, "assets/solutions/solution") {
+            let name = source_path(solution).context("problem.xml: a solution has no source")?;
+            let path = self.tree.path(name)?;
+            let tag = solution.attribute("tag").unwrap_or_default();
+            let source = self.source(solution, &path);
+            match source.and_then(|source| Ok((source, expectation(tag)?))) {
+                Ok((source, expectation)) => {
+                    let code = self.code(Some(solution), &source)?;
+                    self.draft.add_solution(&path.name(), code, expectation)?;
+                    if tag == "main" {
+                        self.draft.manifest.reference = Some(path.name());
+                    }
+                }
+                Err(why) => {
+                    self.draft.notices.push(format!("left out ({why}): {name}"));
+                    self.draft.read.insert(path);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The error is why it cannot be run, in a few words.
+    fn source(&self, program: Node, path: &UserPath) -> Result<Source> {
+        ensure!(path.is_file(), "missing");
+        let source = Source::new(path, self.languages).ok();
+        let mut source = source.context("no known language")?;
+        match kind(program) {
+            Some("python.2" | "python.pypy2") => bail!("Python 2"),
+            Some(kind) if kind.starts_with("python.pypy") => {
+                source.language = Arc::clone(self.languages.named("pypy")?);
+            }
+            _ => {}
+        }
+        Ok(source)
+    }
+
+    fn code(&mut self, program: Option<Node>, source: &Source) -> Result<Code> {
+        let mut code = self.headers.code(source)?;
+        if let Some(year) = program.and_then(kind).and_then(standard) {
+            code.set_standard(year);
+        }
+        Ok(code)
+    }
+}
+
+/// Polygon's name for a program's compiler.
+fn kind<'a>(program: Node<'a, '_>) -> Option<&'a str> {
+    all(program, "source").first()?.attribute("type")
+}
+
+/// The year of the C++ standard, or of the nearest that can be asked for.
+fn standard(kind: &str) -> Option<&'static str> {
+    match kind {
+        "cpp.g++" | "cpp.ms" => Some("11"),
+        "cpp.ms2017" => Some("17"),
+        _ => ["11", "14", "17", "20", "23"]
+            .into_iter()
+            .find(|year| kind.ends_with(&format!("++{year}"))),
+    }
+}
+
+fn expectation(tag: &str) -> Result<&'static str> {
+    Ok(match tag {
+        "main" | "accepted" => "AC",
+        "wrong-answer" | "presentation-error" => "WA",
+        "time-limit-exceeded" => "TLE",
+        "memory-limit-exceeded" => "MLE",
+        "time-limit-exceeded-or-accepted" => "AC, allow TLE",
+        "time-limit-exceeded-or-memory-limit-exceeded" => "TLE|MLE",
+        "rejected" => "WA|TLE|MLE|OLE|RE",
+        _ => bail!("tagged `{tag}`"),
+    })
+}
