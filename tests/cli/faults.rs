@@ -86,7 +86,7 @@ fn a_damaged_case_costs_only_itself() {
     folder.case("p/5", "1", "1");
     for flags in [
         "",
-        "--any-order",
+        "--any-order 1",
         "--checker yes.c",
         "--interactor yes.c --checker yes.c",
         "--keep kept",
