@@ -4,6 +4,7 @@
 mod cursor;
 mod diagnose;
 mod diff;
+mod marks;
 mod node;
 mod number;
 mod stream;

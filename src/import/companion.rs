@@ -12,6 +12,8 @@ use crate::units::Bytes;
 #[serde(rename_all = "camelCase")]
 pub struct Task {
     name: String,
+    /// The site and the contest.
+    group: Option<String>,
     url: Option<String>,
     interactive: Option<bool>,
     /// In milliseconds.
@@ -62,6 +64,13 @@ impl Task {
 
     pub fn parse(json: &str) -> Result<Self> {
         serde_json::from_str(json).context("it is not a problem from Competitive Companion")
+    }
+
+    pub fn contest(&self) -> Option<&str> {
+        self.group
+            .as_deref()
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
     }
 
     pub fn draft(&self) -> Result<Draft> {

@@ -12,6 +12,7 @@ mod install;
 mod kattis;
 mod library_checker;
 mod listener;
+mod lone;
 mod plain;
 mod polygon;
 mod source;

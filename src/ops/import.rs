@@ -160,7 +160,7 @@ impl Options {
             if let Some((path, template)) = &starter
                 && path.symlink_metadata().is_err()
             {
-                write_atomically(path, template.as_bytes(), false)?;
+                write_atomically(path, problem.fill(template).as_bytes(), false)?;
             }
             let starter = starter.map(|(path, _)| path.to_string());
             let is_judged = starter.is_some() || problem.solutions.is_empty();

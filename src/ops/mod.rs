@@ -3,11 +3,15 @@
 
 pub mod add;
 pub mod bench;
+pub mod board;
 mod by_hand;
 pub mod checker;
 pub mod debug;
 pub mod doctor;
+pub mod edit;
+pub mod editor;
 mod failure;
+pub mod follow;
 pub mod import;
 pub mod init;
 pub mod judge;
@@ -16,6 +20,7 @@ pub mod load;
 pub mod merge;
 pub mod new;
 pub mod practice;
+pub mod receive;
 mod reference;
 pub mod run;
 mod session;

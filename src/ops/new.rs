@@ -66,6 +66,7 @@ impl Request {
             import::install(workspace, &[draft], false, cx.cancel)?;
             made.push(manifest);
         }
+        let template = load::problem(cx, id)?.fill(&template);
         write_atomically(&solution, template.as_bytes(), false)?;
         made.push(solution);
         let has_cases = existing.is_some_and(|problem| !problem.cases.is_empty());

@@ -78,7 +78,7 @@ impl<'a> Practice<'a> {
         }
     }
 
-    fn contest_folder(&self, number: u32) -> UserPath {
+    pub fn contest_folder(&self, number: u32) -> UserPath {
         self.folder.join(number.to_string())
     }
 

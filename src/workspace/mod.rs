@@ -2,8 +2,11 @@
 
 mod alternatives;
 mod atomic;
+mod blanks;
 mod cases;
+mod change;
 mod check;
+mod contests;
 mod cph;
 mod data;
 mod inputs;
@@ -29,11 +32,13 @@ use anyhow::{Result, bail};
 
 pub use atomic::write_atomically;
 pub use cases::{Case, Cases, is_clutter};
+pub use change::{Change, Conflict, Snapshot};
 pub use check::{Check, CheckKeys, Checker, ModeName, Protocol};
+pub use contests::letter_of;
 pub use data::{Cleaning, CleaningWriter, Data, Unreadable};
 pub use inputs::{Inputs, Stamp};
 pub use kattis::{TimeLimitRule, is_package, package_of};
-pub use nearby::Aide;
+pub use nearby::{Aide, NOT_SOLUTIONS};
 pub use overrides::Overrides;
 pub use plan::Plan;
 pub use problem::{Flow, Harness, Origin, Problem, Solution};

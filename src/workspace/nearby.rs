@@ -9,6 +9,18 @@ use walkdir::WalkDir;
 use super::{Workspace, is_clutter};
 use crate::path::UserPath;
 
+/// Folders with these names are not looked in for solutions.
+pub const NOT_SOLUTIONS: [&str; 8] = [
+    "problems",
+    "testdata",
+    "templates",
+    "submitted",
+    "target",
+    "node_modules",
+    "venv",
+    "test",
+];
+
 /// A program that serves a solution, as its name tells: `gen.py`, or `a_gen.py` for `a.cpp` alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aide {
@@ -79,30 +91,23 @@ impl Workspace {
 
     /// The solution that was saved last.
     pub fn saved_last(&self) -> Option<UserPath> {
-        self.sources().into_iter().next().map(|(file, _)| file)
+        self.sources_below(&self.base)
+            .into_iter()
+            .next()
+            .map(|(file, _)| file)
     }
 
-    /// The solutions in and a little below the base folder, each with when it was saved, latest first.
-    pub fn sources(&self) -> Vec<(UserPath, SystemTime)> {
+    /// The solutions in and a little below `folder`, each with when it was saved, latest first.
+    pub fn sources_below(&self, folder: &UserPath) -> Vec<(UserPath, SystemTime)> {
         const DEPTH: usize = 4;
         /// Someone may be in their home folder.
         const MOST_ENTRIES: usize = 20_000;
-        const NOT_SOLUTIONS: [&str; 8] = [
-            "problems",
-            "testdata",
-            "templates",
-            "submitted",
-            "target",
-            "node_modules",
-            "venv",
-            "test",
-        ];
         let is_wanted = |entry: &walkdir::DirEntry| {
             let name = entry.file_name();
             entry.depth() == 0 || !is_clutter(name) && !NOT_SOLUTIONS.iter().any(|it| name == *it)
         };
         // Files first, so that the nearest are looked at before the limit is reached.
-        let walk = WalkDir::new(&self.base)
+        let walk = WalkDir::new(folder)
             .max_depth(DEPTH)
             .sort_by_key(|entry| entry.file_type().is_dir());
         let files = walk
@@ -118,5 +123,10 @@ impl Workspace {
             .collect();
         sources.sort_by_key(|(_, saved)| Reverse(*saved));
         sources
+    }
+
+    /// Those of the whole workspace or, without one, below the base folder.
+    pub fn sources(&self) -> Vec<(UserPath, SystemTime)> {
+        self.sources_below(self.home())
     }
 }

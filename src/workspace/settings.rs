@@ -17,6 +17,7 @@ use crate::units::{Bytes, Limits, Time, Written};
 #[serde(deny_unknown_fields)]
 struct SettingsFile {
     language: Option<String>,
+    editor: Option<String>,
     time_limit: Option<Written<Time>>,
     memory_limit: Option<Written<Bytes>>,
     output_limit: Option<Written<Bytes>>,
@@ -29,6 +30,8 @@ struct SettingsFile {
 pub struct Settings {
     /// The language of new solutions.
     pub language: Option<String>,
+    /// The command with which `live` opens a solution.
+    pub editor: Option<String>,
     /// For problems that state none.
     pub limits: Limits,
     pub(super) check: CheckKeys,
@@ -56,6 +59,7 @@ impl Settings {
         }
         let settings = Self {
             language: file.language,
+            editor: file.editor,
             check: file.check.map(Spanned::into_inner).unwrap_or_default(),
             limits: Limits::default().with(
                 file.time_limit.map(|limit| limit.0),

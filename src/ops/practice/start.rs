@@ -46,7 +46,7 @@ impl Start {
             let handout = Handout {
                 problem: id,
                 statement: (self.statement)(&problem)?,
-                template: workspace.template(language, problem.signature())?,
+                template: problem.fill(&workspace.template(language, problem.signature())?),
             };
             Ok((handout, problem))
         };

@@ -1,0 +1,205 @@
+//! The problems that belong with the one being worked on: its contest, or else its neighbours.
+
+use anyhow::Result;
+
+use super::follow::Saved;
+use super::{Context, load};
+use crate::language::Source;
+use crate::path::UserPath;
+use crate::practice::{self, Contest, Practice, Span};
+use crate::text::natural_order;
+use crate::workspace::{Solution, Workspace, letter_of, write_atomically};
+
+#[derive(Default)]
+pub struct Board {
+    /// Of the contest.
+    pub name: Option<String>,
+    pub entries: Vec<Entry>,
+    pub practice: Option<Score>,
+}
+
+pub struct Entry {
+    pub id: String,
+    /// Its letter in a contest, or else its id.
+    pub label: String,
+    /// Its solutions, the one saved last first.
+    pub files: Vec<UserPath>,
+    /// In a practice contest, what its submissions have come to.
+    pub submitted: Option<Submitted>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Submitted {
+    pub is_solved: bool,
+    pub rejected: usize,
+}
+
+/// Where a practice contest stands.
+pub struct Score {
+    /// `None` once it is over.
+    pub remaining: Option<Span>,
+    pub solved: usize,
+    pub penalty: u64,
+}
+
+impl Board {
+    /// `sources` are the workspace's, latest first.
+    pub fn around(workspace: &Workspace, file: &UserPath, sources: &[Saved]) -> Result<Self> {
+        let mut files = Vec::from_iter(sources.iter().map(|(file, _)| file));
+        files.extend(Some(file).filter(|file| !files.contains(file)));
+        if let Ok(practice) = Practice::of(workspace) {
+            let history = practice.history()?;
+            let own = (history.contests.iter())
+                .find(|it| file.starts_with(practice.contest_folder(it.number())));
+            if let Some(contest) = own {
+                return Ok(Self::of_practice(contest, file, &files));
+            }
+        }
+
+        let mut entries = Vec::<Entry>::new();
+        let shares_folder = is_one_of_several(file, &files);
+        let id_of = |other: &UserPath| match workspace.problem_of(other) {
+            id @ Some(_) => id.filter(|_| workspace.problem_of(file).is_some()),
+            None if workspace.problem_of(file).is_some() => None,
+            None if shares_folder => (other.parent() == file.parent()).then(|| stem(other)),
+            None => {
+                (other.folder().parent() == file.folder().parent()).then(|| other.folder().name())
+            }
+        };
+        for (id, file) in files.iter().filter_map(|&it| Some((id_of(it)?, it))) {
+            match entries.iter_mut().find(|entry| entry.id == id) {
+                Some(entry) => entry.files.push(file.clone()),
+                None => entries.push(Entry {
+                    label: id.clone(),
+                    id,
+                    files: vec![file.clone()],
+                    submitted: None,
+                }),
+            }
+        }
+        entries.sort_by(|a, b| natural_order(&a.id.to_lowercase(), &b.id.to_lowercase()));
+
+        let contest = workspace.contest_of(&id_of(file).unwrap_or_default())?;
+        if let Some((_, ids)) = &contest {
+            entries.retain(|entry| ids.contains(&entry.id));
+            entries.sort_by_key(|entry| ids.iter().position(|id| *id == entry.id));
+        }
+        let letters = Option::<Vec<_>>::from_iter(entries.iter().map(|it| letter_of(&it.id)));
+        if let Some(letters) = letters.filter(|all| all.windows(2).all(|two| two[0] != two[1])) {
+            (entries.iter_mut().zip(letters)).for_each(|(entry, letter)| entry.label = letter);
+        }
+        Ok(Self {
+            name: contest.map(|(name, _)| name),
+            entries,
+            practice: None,
+        })
+    }
+
+    fn of_practice(contest: &Contest, file: &UserPath, files: &[&UserPath]) -> Self {
+        let entry = |score: practice::ProblemScore<'_>| {
+            let is_own = |other: &&UserPath| {
+                other.parent() == file.parent()
+                    && contest.problem_of_file(other) == Some(score.problem)
+            };
+            Entry {
+                id: score.problem.to_owned(),
+                label: score.letter.to_string(),
+                files: files.iter().copied().filter(is_own).cloned().collect(),
+                submitted: Some(Submitted {
+                    is_solved: score.solved.is_some(),
+                    rejected: score.rejected,
+                }),
+            }
+        };
+        Self {
+            name: Some(format!("Practice {}", contest.number())),
+            entries: contest.standings().map(entry).collect(),
+            practice: Some(Score {
+                remaining: contest.is_running.then(|| contest.remaining()),
+                solved: contest.solved(),
+                penalty: contest.penalty(),
+            }),
+        }
+    }
+
+    pub fn position(&self, file: &UserPath) -> Option<usize> {
+        self.entries.iter().position(|it| it.files.contains(file))
+    }
+
+    pub fn is_running(&self) -> bool {
+        (self.practice.as_ref()).is_some_and(|score| score.remaining.is_some())
+    }
+}
+
+fn stem(file: &UserPath) -> String {
+    file.with_extension("").name()
+}
+
+/// Whether its folder holds several problems, as with `a.cpp` and `b.cpp`, or is one problem's.
+fn is_one_of_several(file: &UserPath, files: &[&UserPath]) -> bool {
+    let has_neighbour =
+        |other: &&UserPath| other.parent() == file.parent() && stem(other) != stem(file);
+    let folder = file.folder();
+    !folder.join("problem.toml").exists()
+        && (folder == file.base() || files.iter().any(has_neighbour))
+}
+
+/// The first of `files` that is meant to pass or, failing that, the first.
+pub fn main_file<'a>(workspace: &Workspace, files: &'a [UserPath]) -> Option<&'a UserPath> {
+    let should_pass = |file: &&UserPath| {
+        Source::new(file, &workspace.languages)
+            .and_then(|source| Solution::load(workspace, source))
+            .is_ok_and(|solution| solution.expectation.should_pass())
+    };
+    files.iter().find(should_pass).or(files.first())
+}
+
+/// The solution to work on for a problem, which is started from the template if it has none.
+pub fn solution_of(cx: Context<'_>, target: &str, language: Option<&str>) -> Result<UserPath> {
+    let (workspace, problem) = (cx.workspace(), load::problem(cx, target)?);
+    let mut files = match problem.is_in_contest {
+        true => practice::files_for(workspace, &problem)?,
+        false => Vec::from_iter(problem.solutions.iter().map(|it| it.source.path.clone())),
+    };
+    files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());
+    files.reverse();
+    if let Some(file) = main_file(workspace, &files) {
+        return Ok(file.clone());
+    }
+    let language = workspace.language_or_default(language)?;
+    let (file, template) = workspace.starter(&problem.id, language, problem.signature())?;
+    write_atomically(&file, problem.fill(&template).as_bytes(), false)?;
+    Ok(file)
+}
+
+/// What to start on: the first problem still to solve in a running contest, or the file saved last.
+pub fn usual_file(workspace: &Workspace, sources: &[Saved]) -> Option<UserPath> {
+    let files = Vec::from_iter(sources.iter().map(|(file, _)| file.clone()));
+    let last = main_file(workspace, &files)?;
+    let board = Board::around(workspace, last, sources).unwrap_or_default();
+    let is_open = |entry: &&Entry| entry.submitted.is_some_and(|it| !it.is_solved);
+    let first = board
+        .entries
+        .iter()
+        .find(is_open)
+        .filter(|_| board.is_running());
+    Some(
+        first
+            .and_then(|it| it.files.first())
+            .unwrap_or(last)
+            .clone(),
+    )
+}
+
+/// The language of new solutions: the one `given`, the workspace's, or that of the file saved last.
+pub fn usual_language(
+    workspace: &Workspace,
+    given: Option<&str>,
+    sources: &[Saved],
+) -> Option<String> {
+    let last = || Some(&*workspace.languages.of_file(&sources.first()?.0)?.name);
+    let name = given
+        .or(workspace.settings.language.as_deref())
+        .or_else(last);
+    name.map(str::to_owned)
+}

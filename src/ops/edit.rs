@@ -1,0 +1,303 @@
+//! Edits a problem's cases and settings by hand. Each edit comes with the change that undoes it.
+
+use anyhow::{Context as _, Result, bail, ensure};
+use serde_json::{Value, json};
+use toml_edit::{DocumentMut, table, value};
+
+use super::{Context, checker};
+use crate::path::UserPath;
+use crate::text;
+use crate::units::{Bytes, Time};
+use crate::workspace::{Case, Change, Cleaning, Data, Problem, Snapshot};
+
+/// A longer text is work for an editor.
+const LARGEST_TYPED: Bytes = Bytes::mib(1);
+
+/// An edit that has been made.
+pub struct Edit {
+    /// "deleted sample-2".
+    pub summary: String,
+    /// The case that it leaves to be looked at.
+    pub case: Option<String>,
+    pub undo: Change,
+}
+
+/// A case's place on disk, as it was when the edit began.
+pub struct StoredCase {
+    pub name: String,
+    storage: Storage,
+}
+
+enum Storage {
+    Files {
+        input: Snapshot,
+        answer: Snapshot,
+        /// The other right answers.
+        others: Vec<Snapshot>,
+    },
+    /// One of the tests in a `.prob` file of cph's, or the one after the last.
+    Cph { file: Snapshot, index: usize },
+}
+
+impl StoredCase {
+    /// The place for one more.
+    pub fn next(problem: &Problem) -> Result<Self> {
+        if problem.tests.is_file() {
+            return Self::in_cph(problem, None);
+        }
+        let place = problem.place_next_case("", &[])?;
+        let storage = Storage::Files {
+            input: Snapshot::absent(place.input),
+            answer: Snapshot::absent(place.answer),
+            others: Vec::new(),
+        };
+        let name = place.name;
+        Ok(Self { name, storage })
+    }
+
+    pub fn of(problem: &Problem, case: &Case) -> Result<Self> {
+        if problem.tests.is_file() && matches!(case.input, Data::Bytes(_)) {
+            return Self::in_cph(problem, case.name.parse().ok());
+        }
+        if let Some(fault) = &case.fault {
+            bail!("{fault}");
+        }
+        let place = problem.place_case(&case.name, true)?;
+        let file = |data: &Data| match data {
+            Data::File(path) => Some(Snapshot::take(path)),
+            Data::Bytes(_) => None,
+        };
+        let storage = Storage::Files {
+            others: case
+                .alternatives
+                .iter()
+                .filter_map(file)
+                .collect::<Result<_>>()?,
+            input: Snapshot::take(&place.input)?,
+            answer: Snapshot::take(&place.answer)?,
+        };
+        let name = case.name.clone();
+        Ok(Self { name, storage })
+    }
+
+    fn in_cph(problem: &Problem, number: Option<usize>) -> Result<Self> {
+        let file = Snapshot::take(&problem.tests)?;
+        let count = cph_tests(&mut cph_json(&file)?)?.len();
+        let number = number.unwrap_or(count + 1);
+        let index = number - 1;
+        Ok(Self {
+            name: number.to_string(),
+            storage: Storage::Cph { file, index },
+        })
+    }
+
+    /// Its input and its answer, to be typed over.
+    pub fn texts(&self) -> Result<[String; 2]> {
+        let typed = |bytes: &[u8]| {
+            let (name, size) = (&self.name, Bytes(bytes.len() as u64));
+            ensure!(
+                size <= LARGEST_TYPED,
+                "{name} has {size}, and only {LARGEST_TYPED} can be edited here: use your editor"
+            );
+            String::from_utf8(Data::from(bytes).read(Cleaning::LineEnds)?)
+                .with_context(|| format!("{name} is not text"))
+        };
+        let [input, answer] = match &self.storage {
+            Storage::Files { input, answer, .. } => {
+                [input, answer].map(|file| typed(file.bytes.as_deref().unwrap_or_default()))
+            }
+            Storage::Cph { file, index } => {
+                let test = &cph_json(file)?["tests"][index];
+                ["input", "output"].map(|key| typed(test[key].as_str().unwrap_or("").as_bytes()))
+            }
+        };
+        Ok([input?, answer?])
+    }
+
+    /// A blank answer is no answer. A text that is as it was keeps its bytes.
+    pub fn write(&self, problem: &Problem, [input, answer]: [String; 2]) -> Result<Edit> {
+        problem.validate(&input.as_bytes().into())?;
+        let [old_input, old_answer] = self.texts()?;
+        let is_new = problem.cases.iter().all(|case| case.name != self.name);
+        let input = (is_new || input != old_input).then(|| input.into_bytes());
+        let answer = (answer != old_answer)
+            .then(|| (!answer.trim().is_empty()).then(|| answer.into_bytes()));
+        self.store(if is_new { "added" } else { "edited" }, input, answer)
+    }
+
+    pub fn set_answer(&self, answer: Vec<u8>) -> Result<Edit> {
+        self.store("took the output as the answer to", None, Some(Some(answer)))
+    }
+
+    /// `None` leaves a text alone, and `Some(None)` removes the answer.
+    fn store(
+        &self,
+        verb: &str,
+        new_input: Option<Vec<u8>>,
+        new_answer: Option<Option<Vec<u8>>>,
+    ) -> Result<Edit> {
+        let change = match &self.storage {
+            // The input comes last: it is what makes a case.
+            Storage::Files { input, answer, .. } => Change::default()
+                .with(answer, new_answer.unwrap_or_else(|| answer.bytes.clone()))
+                .with(input, new_input.or_else(|| input.bytes.clone())),
+            Storage::Cph { file, index } => edit_cph(file, |tests| {
+                if *index >= tests.len() {
+                    let last_id = tests.iter().filter_map(|it| it["id"].as_u64()).max();
+                    let id = last_id.map_or(0, |last| last.saturating_add(1));
+                    tests.push(json!({"id": id, "input": "", "output": ""}));
+                }
+                let test = tests.get_mut(*index).and_then(Value::as_object_mut);
+                let test = test.context("the case is gone")?;
+                let new_answer = new_answer.map(Option::unwrap_or_default);
+                for (key, bytes) in [("input", new_input), ("output", new_answer)] {
+                    let text = bytes.map(String::from_utf8).transpose();
+                    let text = text.context("cph's file can only hold text")?;
+                    test.extend(text.map(|text| (key.to_owned(), text.into())));
+                }
+                Ok(())
+            })?,
+        };
+        self.apply(verb, change)
+    }
+
+    pub fn delete(&self) -> Result<Edit> {
+        let change = match &self.storage {
+            Storage::Files {
+                input,
+                answer,
+                others,
+            } => {
+                let files = [input, answer].into_iter().chain(others);
+                files.fold(Change::default(), |change, file| change.with(file, None))
+            }
+            Storage::Cph { file, index } => edit_cph(file, |tests| {
+                ensure!(*index < tests.len(), "the case is gone");
+                tests.remove(*index);
+                Ok(())
+            })?,
+        };
+        self.apply("deleted", change)
+    }
+
+    fn apply(&self, verb: &str, change: Change) -> Result<Edit> {
+        Ok(Edit {
+            summary: format!("{verb} case {}", self.name),
+            case: Some(self.name.clone()),
+            undo: change.apply()?,
+        })
+    }
+}
+
+/// Keeps `output` as one more right answer.
+pub fn allow(problem: &Problem, case: &Case, output: &[u8]) -> Result<Edit> {
+    ensure!(
+        problem.check_of(case).programs().is_empty(),
+        "this problem has a checker, which decides what is accepted"
+    );
+    let file = problem.add_alternative(case, output)?;
+    Ok(Edit {
+        summary: format!("allowed the output as another answer to case {}", case.name),
+        case: Some(case.name.clone()),
+        undo: Change::back_to(Snapshot::absent(file))?,
+    })
+}
+
+/// Also returns the checker's file, if it is new. Undoing leaves that, as it may hold work by then.
+pub fn start_checker(cx: Context<'_>, problem: &Problem) -> Result<(Edit, Option<UserPath>)> {
+    let settings = Snapshot::take(&problem.settings_file()?)?;
+    let made = checker::start(cx, problem)?.made;
+    let file = made.into_iter().find(|file| *file != settings.path);
+    let edit = Edit {
+        summary: format!(
+            "started a checker in {}",
+            file.as_ref().unwrap_or(&settings.path)
+        ),
+        case: None,
+        undo: Change::back_to(settings)?,
+    };
+    Ok((edit, file))
+}
+
+fn cph_json(file: &Snapshot) -> Result<Value> {
+    serde_json::from_slice(&text::decode(file.bytes.as_deref().unwrap_or_default())?)
+        .with_context(|| format!("{} is not a cph problem", file.path))
+}
+
+fn cph_tests(json: &mut Value) -> Result<&mut Vec<Value>> {
+    let tests = json.get_mut("tests").and_then(Value::as_array_mut);
+    tests.context("cph's file has no tests")
+}
+
+/// Whatever else cph keeps in the file stays, so that cph can go on using it.
+fn edit_cph(file: &Snapshot, edit: impl FnOnce(&mut Vec<Value>) -> Result<()>) -> Result<Change> {
+    let mut json = cph_json(file)?;
+    edit(cph_tests(&mut json)?)?;
+    Ok(Change::default().with(file, Some(serde_json::to_vec(&json)?)))
+}
+
+/// One of a problem's settings, and its new value.
+pub enum Setting {
+    Tolerance(Option<f64>),
+    IgnoreCase(bool),
+    Limits(Time, Bytes),
+    /// The input description.
+    Input(String),
+}
+
+impl Setting {
+    /// `reload` reads the problem again. If it cannot, the settings are put back as they were.
+    pub fn save(&self, problem: &Problem, reload: impl FnOnce() -> Result<()>) -> Result<Edit> {
+        let file = problem.settings_file()?;
+        let before = Snapshot::take(&file)?;
+        problem.edit_settings(|settings| self.write(settings))?;
+        let undo = Change::back_to(before)?;
+        if let Err(error) = reload() {
+            undo.apply()?;
+            return Err(error);
+        }
+        let what = match self {
+            Self::Tolerance(Some(error)) => format!("set the tolerance to {error:e}"),
+            Self::Tolerance(None) => "removed the tolerance".to_owned(),
+            Self::IgnoreCase(true) => "made letter case not count".to_owned(),
+            Self::IgnoreCase(false) => "made letter case count".to_owned(),
+            Self::Limits(time, memory) => format!("set the limits to {time} and {memory}"),
+            Self::Input(_) => "described the input".to_owned(),
+        };
+        Ok(Edit {
+            summary: format!("{what} in {file}"),
+            case: None,
+            undo,
+        })
+    }
+
+    fn write(&self, settings: &mut DocumentMut) {
+        match self {
+            Self::Tolerance(Some(error)) => set(check(settings), "tolerance", *error),
+            Self::Tolerance(None) => {
+                let check = check(settings).as_table_like_mut();
+                check.map(|check| check.remove("tolerance"));
+            }
+            Self::IgnoreCase(ignores) => set(check(settings), "ignore_case", *ignores),
+            Self::Limits(time, memory) => {
+                let seconds = format!("{}s", time.as_millis() / 1e3);
+                set(settings.as_item_mut(), "time_limit", seconds);
+                set(settings.as_item_mut(), "memory_limit", memory.exactly());
+            }
+            Self::Input(description) => set(settings.as_item_mut(), "input", description),
+        }
+    }
+}
+
+fn check(settings: &mut DocumentMut) -> &mut toml_edit::Item {
+    settings["check"].or_insert(table())
+}
+
+/// Keeps the comment after the old value.
+fn set(table: &mut toml_edit::Item, key: &str, new: impl Into<toml_edit::Value>) {
+    let mut new = new.into();
+    if let Some(old) = table.get(key).and_then(toml_edit::Item::as_value) {
+        *new.decor_mut() = old.decor().clone();
+    }
+    table[key] = value(new);
+}
