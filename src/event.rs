@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::left_out::LeftOut;
 use crate::results::{CaseResult, Cause, Failure, RunOptions, SolutionResult, StressResult};
+use crate::scaling::Scaling;
 use crate::units::{Bytes, Time, as_kib, as_millis};
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Plan, Problem, Solution};
@@ -71,10 +72,16 @@ pub enum Event {
         against: String,
         found: bool,
         runs: u64,
+        /// How many of those that passed differ from one another.
+        distinct: u64,
+        /// The size of the largest whose output was checked. With nothing to check by, `None`.
+        largest_compared: Option<String>,
         seed: u64,
         #[serde(rename = "wall_ms", with = "as_millis")]
         wall: Time,
     },
+    /// `stress` has tried the largest inputs.
+    Scaled(Scaling),
     /// The smallest failing input that `stress` could find.
     Shrunk {
         input: String,
@@ -142,6 +149,10 @@ pub enum Activity {
     Submitting {
         case: usize,
     },
+    /// Making and running one of the largest inputs.
+    Scaling {
+        shape: &'static str,
+    },
     Searching {
         runs: u64,
     },
@@ -159,7 +170,7 @@ pub enum Summary {
         #[serde(flatten)]
         options: RunOptions,
     },
-    Stressed(StressResult),
+    Stressed(Box<StressResult>),
 }
 
 /// A problem, and the names of some of its cases and solutions.

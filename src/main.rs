@@ -17,6 +17,7 @@ mod path;
 mod practice;
 mod report;
 mod results;
+mod scaling;
 mod text;
 mod units;
 mod verdict;

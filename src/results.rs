@@ -9,6 +9,7 @@ use crate::compare::DiffLine;
 use crate::exec::{Containment, Execution, Stop};
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
+use crate::scaling::Scaling;
 use crate::text::visible;
 use crate::units::{Bytes, Limits, Time, as_kib, as_millis};
 use crate::verdict::Verdict;
@@ -216,6 +217,11 @@ pub struct StressResult {
     pub found: bool,
     pub seed: u64,
     pub runs: u64,
+    /// How many of the inputs that passed differ from one another.
+    pub distinct: u64,
+    /// The size of the largest input whose output was checked.
+    pub largest_compared: Option<String>,
+    pub scaling: Option<Scaling>,
     pub verdict: Option<Verdict>,
     pub input: Option<String>,
     pub message: String,

@@ -13,9 +13,12 @@ use crate::units::Time;
 /// Find an input on which a solution fails, and shrink it
 #[derive(clap::Args)]
 #[command(after_help = "\
-Inputs come from the problem's `input` description, and answers from its reference solution.
+Inputs come from the problem's `input` description or a gen.py beside the file, and answers from its
+reference solution or a brute.py. With nothing to compare against, it looks for crashes, undefined
+behaviour, and time or memory past the limit.
 
 Examples:
+  arbiter stress a.cpp
   arbiter stress cses-queens mine.cpp
   arbiter stress cses-queens mine.cpp --seed 7 --no-save
   arbiter stress a.cpp --against brute.py --generator gen.py     No workspace needed

@@ -82,6 +82,7 @@ impl Console {
             (Rows | Matrices, Event::Explained { cause, .. }) => failure::cause(&cause) + "\n",
             (Rows | Matrices, Event::Finished { .. }) => tables.close(),
             (Review, Event::Failed(it)) => practice::account(&it),
+            (Stress, Event::Scaled(it)) => super::scaling::scaling(&it),
             (Stress, Event::Failed(it)) => format!("\n{}", failure::account(&it, false)),
             (Stress | Review, Event::Explained { cause, .. }) => failure::cause(&cause),
             (
@@ -91,6 +92,8 @@ impl Console {
                     against,
                     found,
                     runs,
+                    distinct,
+                    largest_compared,
                     seed,
                     wall,
                 },
@@ -100,10 +103,22 @@ impl Console {
                 } else {
                     visible(solution) + " passed"
                 };
-                let (inputs, against) = (counted(runs as usize, "input"), visible(against));
+                let mut inputs = counted(runs as usize, "input");
+                if !found && distinct < runs {
+                    inputs += &format!(" ({distinct} distinct)");
+                }
+                let reach = match largest_compared {
+    _ if found => String::new(),
+    Some(size) => format!("  {FAINT}compared up to {}{FAINT:#}
+", visible(size)),
+    None => format!("  {FAINT}no output was checked: for that, put a brute.py beside it or give --against FILE{FAINT:#}
+"),
+};
                 format!(
-                    "{} {start} {inputs} against {against} in {wall}, seed {seed}\n",
-                    tick(!found)
+                    "{} {start} {inputs} against {} in {wall}, seed {seed}
+{reach}",
+                    tick(!found),
+                    visible(against)
                 )
             }
             (
@@ -251,6 +266,7 @@ pub fn doing(activity: &Activity) -> String {
         Activity::Ranking { round: 0, solution } => format!("warming up: {solution}"),
         Activity::Ranking { round, solution } => format!("round {round}: {solution}"),
         Activity::Submitting { case } => format!("running on case {case}"),
+        Activity::Scaling { shape } => format!("the largest input: {shape}"),
         Activity::Searching { runs } => counted(*runs as usize, "input"),
         Activity::Shrinking { runs } => format!("shrinking: {runs} tried"),
     })

@@ -14,6 +14,7 @@ pub mod practice;
 pub mod practice_history;
 pub mod problems;
 pub mod ranking;
+pub mod scaling;
 pub mod style;
 mod terminal;
 

@@ -87,7 +87,7 @@ fn ratio(timing: Timing) -> String {
 }
 
 /// In eighths of a character, and never nothing.
-fn bar(share: f64) -> String {
+pub(super) fn bar(share: f64) -> String {
     const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = ((share * BAR_WIDTH * 8.0).round() as usize).max(1);
     "█".repeat(eighths / 8) + PARTS[eighths % 8]

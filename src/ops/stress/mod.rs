@@ -1,6 +1,7 @@
 //! Looks for an input on which a solution fails, shrinks it, and keeps it as a test.
 
 mod inputs;
+mod largest;
 mod probe;
 mod search;
 
@@ -11,20 +12,26 @@ use std::time::Instant;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
 use self::inputs::InputStream;
-use self::probe::{Counterexample, Probe};
-use self::search::Stress;
+use self::largest::Largest;
+use self::probe::{Probe, Tried};
+use self::search::{Search, Stress};
 use super::failure::{Failures, rerun_command};
 use super::{Context, Selection, load, reference};
 use crate::build::Profile;
 use crate::event::{Event, Summary};
-use crate::judge::{Jury, Prepared};
+use crate::input::Description;
+use crate::judge::{Jury, Prepared, Runner};
 use crate::language::Source;
+use crate::path::UserPath;
 use crate::results::StressResult;
-use crate::units::{Time, counted};
+use crate::units::{Bytes, Time, counted};
 use crate::verdict::Verdict;
-use crate::workspace::{Checker, Plan, Solution};
+use crate::workspace::{Aide, Checker, Overrides, Plan, Problem, Solution, write_atomically};
 
 const DEFAULT_BUDGET: Time = Time::seconds(10);
+
+/// So many small inputs come before the largest, since a small failure is the more useful.
+const SMALL_FIRST: u64 = 60;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -46,69 +53,115 @@ impl Request {
         let plan = self.selection.load_one(cx)?;
         let (problem, solution) = (&plan.problem, &plan.solutions[0]);
         let reference = self.reference(cx, &plan)?;
-        let generator = self
-            .generator
-            .as_deref()
-            .map(|command| generator(cx, command))
-            .transpose()?;
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-
-        let mut runner = cx.runner();
-        let program = runner.require(problem.solution_build(&solution.source, plan.profile))?;
-        let trusted = reference
-            .as_ref()
-            .map(|it| runner.require(problem.solution_build(&it.source, Profile::Normal)))
-            .transpose()?;
-        let inputs = match generator {
+        let started = Instant::now();
+        let mut runners = Runner::team(&cx.session.builder, cx.cancel, cx.session.workers());
+        let (mut description, is_guessed) = (None, false);
+        let inputs = match self.generator(cx, &plan)? {
             Some((source, arguments)) => InputStream::generated(
-                runner.require(problem.jury_build(&source))?,
+                runners[0].require(problem.jury_build(&source))?,
                 arguments,
                 seed,
             ),
-            None => InputStream::described(
-                problem
+            None => {
+                let stated = problem
                     .described()
-                    .context("stress needs inputs, from a description or from --generator")?,
-                seed,
-            ),
+                    .context("stress needs inputs, from a description or from --generator")?;
+                InputStream::described(*description.insert(stated), seed)
+            }
         };
-        let jury = Jury::build(&mut runner, problem)??;
-        let probe = Probe {
-            reference: trusted.map(|program| Prepared::new(problem, Arc::clone(&jury), program)),
-            solution: Prepared::new(problem, jury, program),
-        };
-        probe.check_jury(&mut runner)?;
+        let probe = probe(cx, &mut runners[0], &plan, reference.as_ref())?;
         let stress = Stress { cx, probe, inputs };
 
-        let started = Instant::now();
         let budget = self
             .budget
             .or(self.runs.is_none().then_some(DEFAULT_BUDGET));
-        let search = stress.search(self.runs.unwrap_or(u64::MAX), budget)?;
-        let against = reference.as_ref().map_or("the checker", |it| &it.name);
+        let search = Search::new(
+            &stress.inputs,
+            budget.map(|budget| Instant::now() + budget.0),
+        );
+        let most_runs = self.runs.unwrap_or(u64::MAX);
+        let mut search = stress.search(&mut runners, search, most_runs.min(SMALL_FIRST))?;
+        let largest = description
+            .filter(|_| search.failure.is_none())
+            .map(|description| {
+                Largest {
+                    cx,
+                    probe: &stress.probe,
+                    description,
+                    is_guessed,
+                    seed,
+                }
+                .run(&mut runners[0])
+            });
+        let (mut scaling, mut failure, mut compared) = (None, None, None);
+        if let Some(found) = largest.transpose()? {
+            (scaling, failure, compared) = (Some(found.scaling), found.failure, found.compared);
+        }
+        if failure.is_none() && search.failure.is_none() {
+            search = stress.search(&mut runners, search, most_runs)?;
+        }
+
+        let against = match (&reference, &stress.probe) {
+            (Some(reference), _) => &reference.name,
+            (None, Probe { debug: Some(_), .. }) => "the debug build and the limits",
+            (None, Probe { is_alone: true, .. }) => "the limits",
+            (None, _) => "the checker",
+        };
         if search.too_slow > 0 {
             let inputs = counted(search.too_slow as usize, "input");
             cx.notice(format!(
                 "{against} was too slow for {inputs}, so later ones were kept smaller"
             ));
         }
-        let (runs, found) = (search.runs(), search.failure.is_some());
+        let (runs, distinct) = (
+            search.runs() + u64::from(failure.is_some()),
+            search.distinct(),
+        );
+        let failure = failure.or(search.failure.map(|(_, failure)| failure));
+        if failure.is_none() && description.is_none() && distinct == 1 && runs > 1 {
+            cx.notice(format!(
+                "all {runs} were the same input: seed the generator with its last argument"
+            ));
+        }
+        let largest_compared = (!stress.probe.is_alone).then(|| {
+            size_of(
+                &compared.unwrap_or(search.longest),
+                problem.description.as_ref().or(description),
+            )
+        });
+        let found = failure.is_some();
         cx.send(Event::Searched {
             solution: solution.name.clone(),
             against: against.to_owned(),
             found,
             runs,
+            distinct,
+            largest_compared: largest_compared.clone(),
             seed,
             wall: Time(started.elapsed()),
         });
+        // Where something else failed, the times are beside the point.
+        let is_of_limits = |it: &Tried| {
+            it.shape.is_some() && matches!(it.result.verdict, Verdict::Tle | Verdict::Mle)
+        };
+        if let Some(scaling) = scaling
+            .as_ref()
+            .filter(|_| failure.as_ref().is_none_or(is_of_limits))
+        {
+            cx.send(Event::Scaled(scaling.clone()));
+        }
         let mut result = StressResult {
             version: 1,
             seed,
             runs,
+            distinct,
+            largest_compared,
+            scaling,
             ..StressResult::default()
         };
-        if let Some((_, failure)) = search.failure {
-            let failure = stress.shrink(&mut runner, failure)?;
+        if let Some(failure) = failure {
+            let failure = stress.shrink(&mut runners[0], failure)?;
             cx.send(Event::Shrunk {
                 input: failure.input.clone(),
             });
@@ -117,12 +170,28 @@ impl Request {
         }
         cx.send(Event::Finished {
             ok: !found,
-            summary: Summary::Stressed(result.clone()),
+            summary: Summary::Stressed(result.clone().into()),
         });
         Ok(result)
     }
 
-    /// The solution whose output is the answer, or none if the jury can do without.
+    /// With its arguments: the one named or, where there is no description, the one beside the file.
+    fn generator(&self, cx: Context<'_>, plan: &Plan) -> Result<Option<(Source, Vec<String>)>> {
+        let (file, arguments) = match &self.generator {
+            Some(command) => {
+                let words = shlex::split(command)
+                    .filter(|words| !words.is_empty() && !cx.path(command).exists());
+                let mut words = words.unwrap_or_else(|| vec![command.clone()]);
+                (Some(cx.path(words.remove(0))), words)
+            }
+            None if plan.problem.description.is_some() => return Ok(None),
+            None => (aide(cx, plan, Aide::Generator, "--generator")?, Vec::new()),
+        };
+        let source = file.map(|file| Source::new(&file, &cx.workspace().languages));
+        Ok(source.transpose()?.map(|source| (source, arguments)))
+    }
+
+    /// The solution whose output is the answer, if there is one.
     fn reference(&self, cx: Context<'_>, plan: &Plan) -> Result<Option<Solution>> {
         let problem = &plan.problem;
         if problem.is_interactive() {
@@ -135,28 +204,39 @@ impl Request {
         if let Some(file) = &self.against {
             return load::solution(cx, problem, file, None).map(Some);
         }
-        let is_other = |other: &&Solution| other.path != plan.solutions[0].path;
-        let accepted = problem
+        let is_other = |other: &&Solution| {
+            other.path != plan.solutions[0].path
+                && Aide::of(&other.source.path).is_none_or(|it| it.0 == Aide::BruteForce)
+        };
+        let mut accepted = problem
             .solutions
             .iter()
             .filter(|it| it.expectation.should_pass());
         let named = problem.reference().ok().filter(is_other);
-        let only = match accepted.filter(is_other).collect::<Vec<_>>()[..] {
+        let only = match accepted.clone().filter(is_other).collect::<Vec<_>>()[..] {
             [only] => Some(only),
             // The file is the reference itself, and any other will do to hold it against.
             [first, ..] if problem.reference().is_ok() => Some(first),
             _ => None,
         };
-        match named.or(only) {
-            Some(chosen) => reference::check(cx, plan, chosen).map(|()| Some(chosen.clone())),
-            None if matches!(problem.check.checker, Checker::Programs(_)) => Ok(None),
-            None if problem.is_in_contest => {
-                bail!("a running contest sets the reference aside: give --against FILE")
-            }
-            None => bail!(
-                "there is nothing to compare with: give --against FILE, or set `reference` in problem.toml"
-            ),
-        }
+        let chosen = match named.or(only) {
+            Some(chosen) => chosen.clone(),
+            None if matches!(problem.check.checker, Checker::Programs(_)) => return Ok(None),
+            None => match aide(cx, plan, Aide::BruteForce, "--against")? {
+                Some(file) => load::solution(cx, problem, &file, None)?,
+                None => {
+                    // Comparing with nothing would pass for the comparison that was meant.
+                    let is_meant = problem.reference.is_some() && problem.reference().is_err()
+                        || accepted.any(|it| is_other(&it));
+                    ensure!(
+                        !is_meant || problem.is_in_contest,
+                        "it is not clear what to compare with: give --against FILE, or set `reference` in problem.toml"
+                    );
+                    return Ok(None);
+                }
+            },
+        };
+        reference::check(cx, plan, &chosen).map(|()| Some(chosen))
     }
 
     fn tell(
@@ -164,10 +244,10 @@ impl Request {
         cx: Context<'_>,
         plan: &Plan,
         culprit: &Solution,
-        failure: Counterexample,
+        failure: Tried,
         search: StressResult,
     ) -> Result<StressResult> {
-        let Counterexample {
+        let Tried {
             result,
             case,
             of_reference,
@@ -204,7 +284,7 @@ impl Request {
     }
 
     /// Returns the name of the case that holds the input, which may have been there all along.
-    fn save(&self, cx: Context<'_>, plan: &Plan, failure: &Counterexample) -> Result<String> {
+    fn save(&self, cx: Context<'_>, plan: &Plan, failure: &Tried) -> Result<String> {
         let (problem, input) = (&plan.problem, failure.input.as_bytes());
         let known = problem.cases.iter().find(|case| {
             let head = case
@@ -215,25 +295,31 @@ impl Request {
         let (case, written) = match known {
             Some(known) => (known.name.clone(), Vec::new()),
             None => {
-                let answer = failure
-                    .case
-                    .answer
-                    .as_ref()
-                    .context("a probed case has an answer")?;
                 let place = problem.place_next_case("stress-", &[])?;
-                place.write(input, &answer.read(problem.cleaning())?)?;
-                (
-                    place.name,
-                    vec![place.input.to_string(), place.answer.to_string()],
-                )
+                let mut written = vec![place.input.to_string()];
+                match &failure.case.answer {
+                    Some(answer) => {
+                        place.write(input, &answer.read(problem.cleaning())?)?;
+                        written.push(place.answer.to_string());
+                    }
+                    None => write_atomically(&place.input, input, false)?,
+                }
+                (place.name, written)
             }
         };
+        let mut overrides = self.selection.overrides.clone();
+        if failure.is_sanitized {
+            overrides = Overrides {
+                profile: Profile::Debug,
+                ..overrides
+            };
+        }
         let rerun = Some(rerun_command(
             cx,
             plan,
             &plan.solutions[0],
             &case,
-            &self.selection.overrides,
+            &overrides,
         ));
         cx.send(Event::Saved {
             case: case.clone(),
@@ -244,12 +330,54 @@ impl Request {
     }
 }
 
-fn generator(cx: Context<'_>, command: &str) -> Result<(Source, Vec<String>)> {
-    let words =
-        shlex::split(command).filter(|words| !words.is_empty() && !cx.path(command).exists());
-    let mut words = words.unwrap_or_else(|| vec![command.to_owned()]);
-    Ok((
-        Source::new(&cx.path(words.remove(0)), &cx.workspace().languages)?,
-        words,
-    ))
+fn probe(
+    cx: Context<'_>,
+    runner: &mut Runner,
+    plan: &Plan,
+    reference: Option<&Solution>,
+) -> Result<Probe> {
+    let (problem, source) = (&plan.problem, &plan.solutions[0].source);
+    let program = runner.require(problem.solution_build(source, plan.profile))?;
+    let trusted = reference
+        .map(|it| runner.require(problem.solution_build(&it.source, Profile::Normal)))
+        .transpose()?;
+    let jury = Jury::build(runner, problem)??;
+    let is_alone =
+        reference.is_none() && problem.check.programs().is_empty() && !problem.is_interactive();
+    let mut debug = None;
+    if is_alone && program.profile() == Profile::Normal && !source.language.debug_flags.is_empty() {
+        // Its slowness proves nothing, so it gets twice the time limit rather than five times.
+        let mut hurried = Problem::clone(problem);
+        hurried.limits.time = hurried.limits.time.times(0.4);
+        match runner.build(problem.solution_build(source, Profile::Debug))? {
+            Ok(program) => debug = Some(Prepared::new(&hurried.into(), Arc::clone(&jury), program)),
+            Err(_) => {
+                cx.notice("there is no debug build, so overflow and undefined behaviour go unseen")
+            }
+        }
+    }
+    let probe = Probe {
+        reference: trusted.map(|program| Prepared::new(problem, Arc::clone(&jury), program)),
+        solution: Prepared::new(problem, jury, program),
+        is_alone,
+        debug,
+    };
+    probe.check_jury(runner).map(|()| probe)
+}
+
+/// The one generator or brute force beside the solution. `flag` names one outright.
+fn aide(cx: Context<'_>, plan: &Plan, aide: Aide, flag: &str) -> Result<Option<UserPath>> {
+    match &cx.workspace().aides(&plan.solutions[0].source.path, aide)?[..] {
+        [one, other, ..] => bail!("both {one} and {other} could be meant: name one with {flag}"),
+        found => Ok(found.first().cloned()),
+    }
+}
+
+/// In the statement's words, if a description knows them.
+fn size_of(input: &str, description: Option<&Description>) -> String {
+    let measure = description.and_then(|it| it.measure(input.as_bytes()));
+    measure.map_or_else(
+        || format!("{} of input", Bytes(input.len() as u64)),
+        |it| it.to_string(),
+    )
 }

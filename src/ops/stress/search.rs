@@ -3,17 +3,17 @@
 //! Inputs are numbered, and each follows from the seed and its number alone. Workers take them in
 //! order and the lowest failing number wins, so the outcome does not depend on how many there are.
 
+use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::inputs::InputStream;
-use super::probe::{Counterexample, Probe};
+use super::probe::{Probe, Tried};
 use crate::event::{Activity, Event};
 use crate::judge::{Runner, Schedule, pool};
 use crate::ops::Context;
-use crate::units::Time;
 use crate::verdict::Verdict;
 
 /// After this long, shrinking settles for what it has.
@@ -37,13 +37,34 @@ pub struct Search<'a> {
     untried: Range<u64>,
     deadline: Option<Instant>,
     passed: u64,
+    /// The hashes of the inputs that passed.
+    distinct: HashSet<u64>,
+    /// The longest of them.
+    pub longest: String,
     /// The inputs passed over because the reference was too slow for them.
     pub too_slow: u64,
     /// The first, with its number.
-    pub failure: Option<(u64, Counterexample)>,
+    pub failure: Option<(u64, Tried)>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn new(inputs: &'a InputStream<'a>, deadline: Option<Instant>) -> Self {
+        Self {
+            inputs,
+            untried: 0..0,
+            deadline,
+            passed: 0,
+            distinct: HashSet::new(),
+            longest: String::new(),
+            too_slow: 0,
+            failure: None,
+        }
+    }
+
+    pub fn distinct(&self) -> u64 {
+        self.distinct.len() as u64
+    }
+
     /// The inputs on which the solution was judged.
     pub fn runs(&self) -> u64 {
         self.failure
@@ -54,7 +75,7 @@ impl Search<'_> {
 
 impl Schedule for Search<'_> {
     type Task = u64;
-    type Done = (u64, Option<Counterexample>);
+    type Done = (u64, String, Option<Tried>);
 
     fn next(&mut self) -> Option<u64> {
         let is_late = self.deadline.is_some_and(|at| Instant::now() > at);
@@ -63,9 +84,16 @@ impl Schedule for Search<'_> {
             .filter(|&number| number == 0 || !is_late)
     }
 
-    fn record(&mut self, (number, failure): Self::Done, events: &mut Vec<Event>) {
+    fn record(&mut self, (number, input, failure): Self::Done, events: &mut Vec<Event>) {
         match failure {
-            None => self.passed += 1,
+            None => {
+                self.passed += 1;
+                self.distinct
+                    .insert(xxhash_rust::xxh3::xxh3_64(input.as_bytes()));
+                if input.len() > self.longest.len() {
+                    self.longest = input;
+                }
+            }
             Some(failure) if failure.is_slow_reference() && self.inputs.back_off(number) => {
                 self.too_slow += 1
             }
@@ -82,35 +110,25 @@ impl Schedule for Search<'_> {
 }
 
 impl Stress<'_> {
-    pub fn search(&self, most_runs: u64, budget: Option<Time>) -> Result<Search<'_>> {
-        let Context {
-            session,
-            sink,
-            cancel,
-        } = self.cx;
-        let search = Search {
-            inputs: &self.inputs,
-            untried: 0..most_runs,
-            deadline: budget.map(|budget| Instant::now() + budget.0),
-            passed: 0,
-            too_slow: 0,
-            failure: None,
-        };
-        let mut runners = Runner::team(&session.builder, cancel, session.workers());
-        pool::run(&mut runners, search, sink, |runner, number| {
+    /// Goes on with a search, up to the input of number `end`.
+    pub fn search<'s>(
+        &self,
+        runners: &mut [Runner],
+        mut search: Search<'s>,
+        end: u64,
+    ) -> Result<Search<'s>> {
+        search.untried.end = end;
+        pool::run(runners, search, self.cx.sink, |runner, number| {
             let input = self
                 .inputs
                 .make(runner, &self.probe.solution.problem, number)?;
-            Ok((number, self.probe.run(runner, &input)?))
+            let failure = self.probe.run(runner, &input)?;
+            Ok((number, input, failure))
         })
     }
 
     /// The smallest valid input found that fails in the same way.
-    pub fn shrink(
-        &self,
-        runner: &mut Runner,
-        mut failure: Counterexample,
-    ) -> Result<Counterexample> {
+    pub fn shrink(&self, runner: &mut Runner, mut failure: Tried) -> Result<Tried> {
         let is_heavy = matches!(failure.result.verdict, Verdict::Tle | Verdict::Mle)
             && failure.input.len() > SHRUNK_WHEN_SLOW;
         let description = self.probe.solution.problem.description.as_ref();
@@ -125,7 +143,12 @@ impl Stress<'_> {
                 self.cx.send(Event::Progress(Activity::Shrinking { runs }));
             }
             runs += 1;
-            match self.probe.run(runner, candidate) {
+            // A reference that could not answer the input would hold up each smaller one too.
+            let tried = match failure.is_checked || self.probe.is_alone {
+                true => self.probe.run(runner, candidate),
+                false => self.probe.unchecked(runner, candidate).map(Some),
+            };
+            match tried {
                 Ok(Some(smaller)) if smaller.is_like(&failure) => {
                     failure = smaller;
                     ControlFlow::Continue(true)
@@ -137,6 +160,16 @@ impl Stress<'_> {
                 }
             }
         });
-        error.map_or(Ok(failure), Err)
+        if let Some(error) = error {
+            return Err(error);
+        }
+        // What is left may be small enough for the reference.
+        let answered = (!failure.is_checked && !self.probe.is_alone)
+            .then(|| self.probe.run(runner, &failure.input));
+        Ok(answered
+            .transpose()?
+            .flatten()
+            .filter(|it| it.is_like(&failure))
+            .unwrap_or(failure))
     }
 }

@@ -1,0 +1,64 @@
+//! What `stress` found on the largest inputs, with a chart of how time grows.
+
+use std::fmt::Write;
+
+use super::ranking::bar;
+use super::style::{BAD, FAINT, GOOD, WARNING};
+use crate::scaling::Scaling;
+use crate::text::visible;
+use crate::units::{counted, grouped};
+
+/// The chart shows the end of the curve, as the start of it is flat.
+const CHART_ROWS: usize = 6;
+
+pub fn scaling(scaling: &Scaling) -> String {
+    let Scaling {
+        cpu,
+        memory,
+        time_limit,
+        memory_limit,
+        ..
+    } = *scaling;
+    let size = scaling
+        .size
+        .as_ref()
+        .map(|size| format!("{}, ", visible(size)));
+    let guess = if scaling.is_guessed { "a guess, " } else { "" };
+    let time = if cpu > time_limit {
+        format!("{BAD}over {time_limit}{BAD:#}")
+    } else {
+        format!("{cpu} of {time_limit}")
+    };
+    let mut text = format!(
+        "  {FAINT}largest ({}{guess}{}):{FAINT:#} {time} on {}, {memory} of {memory_limit}\n",
+        size.unwrap_or_default(),
+        counted(scaling.shapes.len(), "shape"),
+        scaling.worst_shape,
+    );
+    let curve = &scaling.curve[scaling.curve.len().saturating_sub(CHART_ROWS)..];
+    let longest = curve
+        .iter()
+        .fold(1e-3, |most, it| it.cpu.as_millis().max(most));
+    let width = curve.last().map_or(0, |last| grouped(last.size).len());
+    for point in curve.iter().filter(|_| curve.len() > 1) {
+        let (colour, more) = if point.is_stopped {
+            (BAD, " …")
+        } else {
+            (GOOD, "")
+        };
+        let length = bar(point.cpu.as_millis() / longest);
+        _ = writeln!(
+            text,
+            "    {:>width$}  {:>7}  {colour}{length}{more}{colour:#}",
+            grouped(point.size),
+            point.cpu
+        );
+    }
+    text.extend(
+        scaling
+            .growth
+            .iter()
+            .map(|growth| format!("  {WARNING}time grows{WARNING:#} {}\n", visible(growth))),
+    );
+    text
+}
