@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::App;
 use super::output::OutputFlags;
 use crate::build::Profile;
+use crate::compare::Levels;
 use crate::ops::{Selection, judge};
 use crate::units::{Bytes, Time};
 use crate::workspace::{CheckKeys, ModeName, Overrides};
@@ -79,9 +80,9 @@ pub struct OverrideFlags {
     /// Accept letters in either case
     #[arg(long, help_heading = CHECKING)]
     ignore_case: bool,
-    /// Accept any order, to this many levels: lines then tokens, or JSON arrays
+    /// Accept any order, to this many levels: lines then tokens, or JSON arrays; [2] frees level 2 alone
     #[arg(long, value_name = "LEVELS", help_heading = CHECKING)]
-    any_order: Option<u8>,
+    any_order: Option<Levels>,
     /// A program that checks the output
     #[arg(long, value_name = "FILE", help_heading = CHECKING)]
     checker: Option<PathBuf>,

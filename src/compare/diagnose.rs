@@ -1,6 +1,6 @@
 //! Recognises the wrong answers whose pattern is certain.
 
-use super::{Comparison, Detail, Difference, Mode, Tolerance, tokens};
+use super::{Comparison, Detail, Difference, Levels, Mode, Tolerance, tokens};
 
 pub enum Diagnosis {
     /// This key of `[check]`, with this value, would accept the output.
@@ -50,12 +50,12 @@ pub fn diagnose(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<Diag
     }) {
         return hint("every number is within 1e-6", "tolerance", "1e-6");
     }
-    let mut levels = rules.any_order.saturating_add(1)..=2;
+    let mut levels = (rules.any_order.deepest() + 1..=2).map(Levels::first);
     if let Some(any_order) =
         levels.find(|&any_order| accepted_by(Comparison { any_order, ..loose }))
     {
         // Few problems take the tokens of a line in any order at all, and far more take several orders.
-        if any_order == 2 && !is_json {
+        if any_order.deepest() == 2 && !is_json {
             return Some(Diagnosis::MayBeRight(
                 "the same tokens come in another order",
             ));

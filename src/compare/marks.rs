@@ -18,7 +18,7 @@ impl Comparison {
     /// Tokens in any order have no place to be wrong in, and get no marks.
     pub fn marks(&self, answer: impl BufRead, output: impl BufRead) -> io::Result<Marks> {
         let mut marks = Marks::default();
-        if self.any_order > 0 {
+        if self.any_order != super::Levels::NONE {
             return Ok(marks);
         }
         let is_json = self.mode == Mode::Json;

@@ -4,9 +4,12 @@
 mod cursor;
 mod diagnose;
 mod diff;
+mod levels;
 mod marks;
+mod matching;
 mod node;
 mod number;
+mod order;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -17,6 +20,7 @@ use std::ops::Range;
 
 pub use diagnose::{Diagnosis, diagnose, modulo_hint};
 pub use diff::{DiffLine, Side};
+pub use levels::Levels;
 pub use number::Tolerance;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,8 +28,7 @@ pub struct Comparison {
     pub mode: Mode,
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
-    /// How many levels may come in any order: lines then tokens, or arrays from the outside in.
-    pub any_order: u8,
+    pub any_order: Levels,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,7 +98,7 @@ impl Comparison {
         mut expected: impl Read,
         mut actual: impl Read,
     ) -> Result<Option<Difference>, Error> {
-        if self.mode != Mode::Json && self.any_order == 0 {
+        if self.mode != Mode::Json && self.any_order == Levels::NONE {
             return Ok(stream::compare(self, &mut expected, &mut actual)?);
         }
         // These comparisons hold both texts, so an endless output must not be read to its end.
@@ -108,7 +111,7 @@ impl Comparison {
                 detail: Detail::None,
             }));
         }
-        tree::compare(self, &answer, &output)
+        tree::compare(self, answer, output)
     }
 }
 

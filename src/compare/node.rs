@@ -1,183 +1,228 @@
-//! A parsed answer, and when two are equal. A list in any order is a multiset: duplicates count.
+//! An answer with structure, held as compact text and taken apart as it is read.
+//!
+//! A tree of nodes would take dozens of times the text's size. So a [`Node`] is only a view, and a
+//! list finds its items by scanning for their separators.
 
-use std::borrow::Cow;
-use std::cmp::Ordering;
+use serde_json::value::RawValue;
 
-use super::{Comparison, number};
+use super::{Mode, is_space};
 
-/// The most comparisons of words that a full matching may cost.
-const MATCHING_BUDGET: usize = 1_000_000;
+const MAX_DEPTH: usize = 100;
 
-#[derive(Clone, Debug)]
-pub enum Node<'a> {
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    pub text: &'a [u8],
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
     /// A token of text, or a JSON number, boolean or null.
-    Word(&'a [u8]),
-    String(Cow<'a, str>),
-    List(Vec<Node<'a>>),
-    Object(Vec<(String, Node<'a>)>),
+    Word,
+    String,
+    Array,
+    Object,
+    /// One `"key":value` of an object.
+    Member,
+    /// A whole text whose lines are `Tokens`, or else `Runs`.
+    TokenLines,
+    RunLines,
+    /// A line whose words have one space between them.
+    Tokens,
+    /// A line whose spacing counts, as words of its own.
+    Runs,
 }
 
-/// `any_order` is how many levels of these nodes may come in any order.
-pub fn equal(rules: &Comparison, expected: &Node, actual: &Node, any_order: u8) -> bool {
-    let same_text = |x: &[u8], y: &[u8]| x == y || rules.ignore_case && x.eq_ignore_ascii_case(y);
-    match (expected, actual) {
-        (Node::Word(x), Node::Word(y)) => {
-            same_text(x, y)
-                || rules
-                    .tolerance
-                    .is_some_and(|tolerance| tolerance.accepts(x, y))
+impl Kind {
+    /// How many bytes stand before the first item, and after the last.
+    pub fn margin(self) -> usize {
+        usize::from(matches!(self, Self::Array | Self::Object))
+    }
+
+    pub fn is_list(self) -> bool {
+        !matches!(
+            self,
+            Self::Word | Self::String | Self::Object | Self::Member
+        )
+    }
+
+    /// What stands between the items, if they can change places.
+    pub fn separator(self) -> u8 {
+        match self {
+            Self::TokenLines | Self::RunLines => b'\n',
+            Self::Tokens => b' ',
+            _ => b',',
         }
-        (Node::String(x), Node::String(y)) => same_text(x.as_bytes(), y.as_bytes()),
-        (Node::List(xs), Node::List(ys)) if xs.len() == ys.len() => match any_order {
-            0 => xs.iter().zip(ys).all(|(x, y)| equal(rules, x, y, 0)),
-            _ => unmatched(rules, xs, ys, any_order - 1).0.is_empty(),
-        },
-        (Node::Object(xs), Node::Object(ys)) if xs.len() == ys.len() => xs
-            .iter()
-            .zip(ys)
-            .all(|(x, y)| x.0 == y.0 && equal(rules, &x.1, &y.1, 0)),
-        _ => false,
+    }
+
+    /// The item at the start of `body`, which is some of the items of a node of this kind.
+    pub fn first_of(self, body: &[u8]) -> Node<'_> {
+        let up_to = |separator| memchr::memchr(separator, body).unwrap_or(body.len());
+        let (length, kind) = match self {
+            Self::TokenLines => (up_to(b'\n'), Self::Tokens),
+            Self::RunLines => (up_to(b'\n'), Self::Runs),
+            Self::Tokens => (up_to(b' '), Self::Word),
+            Self::Runs => {
+                let run = body
+                    .iter()
+                    .take_while(|&&it| is_space(it) == is_space(body[0]));
+                (run.count(), Self::Word)
+            }
+            Self::Object => (json_item_length(body), Self::Member),
+            _ => (json_item_length(body), Self::of_json(body)),
+        };
+        Node {
+            text: &body[..length],
+            kind,
+        }
+    }
+
+    pub fn items_of(self, body: &[u8]) -> impl Iterator<Item = Node<'_>> {
+        let gap = usize::from(self != Self::Runs);
+        let mut rest = body;
+        // Only a line can be empty, and the last line never is.
+        std::iter::from_fn(move || {
+            let item = (!rest.is_empty()).then(|| self.first_of(rest))?;
+            rest = rest.get(item.text.len() + gap..).unwrap_or_default();
+            Some(item)
+        })
+    }
+
+    fn of_json(text: &[u8]) -> Self {
+        match text[0] {
+            b'"' => Self::String,
+            b'[' => Self::Array,
+            b'{' => Self::Object,
+            _ => Self::Word,
+        }
     }
 }
 
-/// Sorts the `any_order` outer levels, so that equal nodes look alike and lists can be merged.
-pub fn normalise(rules: &Comparison, node: &mut Node, any_order: u8) {
-    if let (Node::List(items), 1..) = (node, any_order) {
-        items
-            .iter_mut()
-            .for_each(|item| normalise(rules, item, any_order - 1));
-        items.sort_by(|a, b| order(rules, a, b));
+impl<'a> Node<'a> {
+    /// Those of a list or an object.
+    pub fn items(self) -> impl Iterator<Item = Node<'a>> {
+        let margin = self.kind.margin();
+        self.kind
+            .items_of(&self.text[margin..self.text.len() - margin])
+    }
+
+    /// A member's key, and its value.
+    pub fn entry(self) -> (&'a [u8], Node<'a>) {
+        let (key, rest) = self.text.split_at(string_length(self.text));
+        let (text, kind) = (&rest[1..], Kind::of_json(&rest[1..]));
+        (key, Self { text, kind })
     }
 }
 
-fn order(rules: &Comparison, a: &Node, b: &Node) -> Ordering {
-    let text = |a: &[u8], b: &[u8]| {
-        if rules.ignore_case {
-            a.iter()
-                .map(u8::to_ascii_lowercase)
-                .cmp(b.iter().map(u8::to_ascii_lowercase))
-        } else {
-            a.cmp(b)
+/// With its quotes.
+fn string_length(text: &[u8]) -> usize {
+    let mut at = 1;
+    while text[at] != b'"' {
+        at += if text[at] == b'\\' { 2 } else { 1 };
+    }
+    at + 1
+}
+
+fn json_item_length(text: &[u8]) -> usize {
+    let (mut at, mut depth) = (0, 0);
+    while at < text.len() {
+        match text[at] {
+            b',' if depth == 0 => break,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth -= 1,
+            b'"' => at += string_length(&text[at..]) - 1,
+            _ => {}
         }
+        at += 1;
+    }
+    at
+}
+
+/// Rewrites a text in place without what does not count, and says what kind of node it is. The
+/// error is why it is not JSON.
+pub fn compact(text: &mut Vec<u8>, mode: Mode) -> Result<Kind, String> {
+    let (length, kind) = match mode {
+        Mode::Json => {
+            let length = compact_json(text).map_err(|error| error.to_string())?;
+            (length, Kind::of_json(text))
+        }
+        Mode::Tokens => (compact_tokens(text), Kind::TokenLines),
+        Mode::Lines | Mode::Exact => (compact_lines(text), Kind::RunLines),
     };
-    let rank = |node: &Node| match node {
-        Node::Word(_) => 0,
-        Node::String(_) => 1,
-        Node::List(_) => 2,
-        Node::Object(_) => 3,
-    };
-    match (a, b) {
-        (Node::Word(a), Node::Word(b)) if a == b => Ordering::Equal,
-        (Node::Word(a), Node::Word(b)) => {
-            let value = |word| rules.tolerance.and_then(|_| number::parse(word));
-            match (value(a), value(b)) {
-                // Integers too large for an f64 to tell apart are still ordered, by their digits.
-                (Some(x), Some(y)) if x == y && x.abs() >= 1e15 => a.cmp(b),
-                (None, None) => text(a, b),
-                (x, y) => x.partial_cmp(&y).expect("numbers are finite"),
+    text.truncate(length);
+    text.shrink_to_fit();
+    Ok(kind)
+}
+
+fn compact_tokens(text: &mut [u8]) -> usize {
+    let (mut kept, mut gap) = (0, None);
+    for at in 0..text.len() {
+        match text[at] {
+            b'\n' => gap = Some(b'\n'),
+            byte if is_space(byte) => gap = gap.or(Some(b' ')),
+            byte => {
+                if let (Some(gap), 1..) = (gap.take(), kept) {
+                    text[kept] = gap;
+                    kept += 1;
+                }
+                text[kept] = byte;
+                kept += 1;
             }
         }
-        (Node::String(a), Node::String(b)) => text(a.as_bytes(), b.as_bytes()),
-        (Node::List(a), Node::List(b)) => {
-            let mut orders = a.iter().zip(b).map(|(a, b)| order(rules, a, b));
-            orders
-                .find(|order| order.is_ne())
-                .unwrap_or(a.len().cmp(&b.len()))
-        }
-        (Node::Object(a), Node::Object(b)) => {
-            let pairs = a.iter().zip(b);
-            let mut orders =
-                pairs.map(|(a, b)| a.0.cmp(&b.0).then_with(|| order(rules, &a.1, &b.1)));
-            orders
-                .find(|order| order.is_ne())
-                .unwrap_or(a.len().cmp(&b.len()))
-        }
-        _ => rank(a).cmp(&rank(b)),
     }
+    kept
 }
 
-type Leftovers<'a> = (Vec<&'a Node<'a>>, Vec<&'a Node<'a>>);
-
-/// The items of each normalised list that have no partner in the other.
-pub fn unmatched<'a>(
-    rules: &Comparison,
-    expected: &'a [Node],
-    actual: &'a [Node],
-    any_order: u8,
-) -> Leftovers<'a> {
-    let alike = |x: &Node, y: &Node| equal(rules, x, y, any_order);
-    let (mut missing, mut unexpected) = (Vec::new(), Vec::new());
-    let (mut xs, mut ys) = (expected.iter().peekable(), actual.iter().peekable());
-    while let (Some(x), Some(y)) = (xs.peek(), ys.peek()) {
-        if alike(x, y) {
-            _ = (xs.next(), ys.next());
-        } else if order(rules, x, y).is_lt() {
-            missing.extend(xs.next());
-        } else {
-            unexpected.extend(ys.next());
+fn compact_lines(text: &mut [u8]) -> usize {
+    // Where the text would end if the line ended here, and if the text did.
+    let (mut kept, mut line_end, mut text_end) = (0, 0, 0);
+    for at in 0..text.len() {
+        let byte = text[at];
+        if byte == b'\n' {
+            kept = line_end;
+        }
+        text[kept] = byte;
+        kept += 1;
+        if !is_space(byte) {
+            (line_end, text_end) = (kept, kept);
+        } else if byte == b'\n' {
+            line_end = kept;
         }
     }
-    missing.extend(xs);
-    unexpected.extend(ys);
-
-    // Closeness is not transitive, so under a tolerance sorting can miss a pairing that exists.
-    let is_exact = rules
-        .tolerance
-        .is_none_or(|it| it.absolute == 0.0 && it.relative == 0.0);
-    // Items whose own order is any_order are compared by a matching too, word against word.
-    let cost = |items: &mut dyn Iterator<Item = &Node>| -> usize {
-        items
-            .map(|item| if any_order > 0 { words(item) } else { 1 })
-            .sum()
-    };
-    if is_exact || missing.is_empty() || unexpected.is_empty() {
-        (missing, unexpected)
-    } else if cost(&mut expected.iter()) * cost(&mut actual.iter()) <= MATCHING_BUDGET {
-        match_up(expected.iter().collect(), actual.iter().collect(), &alike)
-    } else if cost(&mut missing.iter().copied()) * cost(&mut unexpected.iter().copied())
-        <= MATCHING_BUDGET
-    {
-        match_up(missing, unexpected, &alike)
-    } else {
-        (missing, unexpected)
-    }
+    text_end
 }
 
-fn words(node: &Node) -> usize {
-    match node {
-        Node::List(items) => items.iter().map(words).sum::<usize>().max(1),
-        _ => 1,
+/// Numbers stay as written, so that no integer is too large to be compared exactly. Strings get
+/// their shortest spelling.
+fn compact_json(text: &mut [u8]) -> serde_json::Result<usize> {
+    serde_json::from_slice::<&RawValue>(text)?;
+    let (mut at, mut kept, mut depth) = (0, 0, 0);
+    while let Some(&byte) = text.get(at) {
+        if byte == b'"' {
+            let string = at..at + string_length(&text[at..]);
+            at = string.end;
+            if text[string.clone()].contains(&b'\\') {
+                let respelled =
+                    serde_json::to_vec(&serde_json::from_slice::<String>(&text[string])?)?;
+                text[kept..][..respelled.len()].copy_from_slice(&respelled);
+                kept += respelled.len();
+            } else {
+                text.copy_within(string.clone(), kept);
+                kept += string.len();
+            }
+            continue;
+        }
+        match byte {
+            b'[' | b'{' if depth > MAX_DEPTH => {
+                return Err(serde::de::Error::custom("nested too deeply"));
+            }
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+        text[kept] = byte;
+        kept += usize::from(!is_space(byte));
+        at += 1;
     }
-}
-
-/// Kuhn's maximum bipartite matching.
-fn match_up<'a>(
-    xs: Vec<&'a Node>,
-    ys: Vec<&'a Node>,
-    alike: &dyn Fn(&Node, &Node) -> bool,
-) -> Leftovers<'a> {
-    fn augment(
-        x: usize,
-        edges: &[Vec<usize>],
-        partner: &mut [Option<usize>],
-        seen: &mut [bool],
-    ) -> bool {
-        let vacant = edges[x].iter().find(|&&y| partner[y].is_none());
-        let found = vacant.or_else(|| {
-            edges[x].iter().find(|&&y| {
-                !std::mem::replace(&mut seen[y], true)
-                    && partner[y].is_some_and(|other| augment(other, edges, partner, seen))
-            })
-        });
-        found.inspect(|&&y| partner[y] = Some(x)).is_some()
-    }
-    let partners_of = |x: &&Node| (0..ys.len()).filter(|&y| alike(x, ys[y])).collect();
-    let edges: Vec<Vec<usize>> = xs.iter().map(partners_of).collect();
-    let mut partner = vec![None; ys.len()];
-    let missing = (0..xs.len())
-        .filter(|&x| !augment(x, &edges, &mut partner, &mut vec![false; ys.len()]))
-        .map(|x| xs[x])
-        .collect();
-    let unexpected = (0..ys.len()).filter(|&y| partner[y].is_none());
-    (missing, unexpected.map(|y| ys[y]).collect())
+    Ok(kept)
 }

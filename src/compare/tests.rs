@@ -78,13 +78,33 @@ fn texts() -> impl Strategy<Value = (String, String)> {
     })
 }
 
+type Rows = Vec<Vec<&'static str>>;
+
+/// Some rows, and the same with a few words and rows swapped or replaced.
+fn shuffled_rows() -> impl Strategy<Value = (Rows, Rows)> {
+    const WORDS: &[&str] = &["1", "10", "a", "],[", "\"", "\\", "{é"];
+    let row = prop::collection::vec(prop::sample::select(WORDS), 0..4);
+    (prop::collection::vec(row, 1..9), any::<u64>()).prop_map(|(xs, seed)| {
+        let (mut ys, mut random) = (xs.clone(), fastrand::Rng::with_seed(seed));
+        for _ in 0..2 {
+            let (a, b) = (random.usize(..ys.len()), random.usize(..ys.len()));
+            match random.u8(..5) {
+                0 => ys[a] = ys[b].clone(),
+                1 | 2 => random.shuffle(&mut ys[a]),
+                _ => random.shuffle(&mut ys),
+            }
+        }
+        (xs, ys)
+    })
+}
+
 fn rules() -> impl Strategy<Value = Comparison> {
     let modes = prop::sample::select(&[Mode::Tokens, Mode::Lines, Mode::Exact][..]);
     (modes, any::<bool>(), any::<bool>()).prop_map(|(mode, ignore_case, tolerant)| Comparison {
         mode,
         ignore_case,
         tolerance: tolerant.then(|| Tolerance::absolute_or_relative(0.05)),
-        any_order: 0,
+        any_order: Levels::NONE,
     })
 }
 
@@ -123,12 +143,46 @@ proptest! {
         ys.sort();
         prop_assert_eq!((by_json, by_lines), (xs == ys, xs == ys));
     }
+
+    #[test]
+    fn shuffled_rows_agree_with_sorting_them(
+        (xs, ys) in shuffled_rows(),
+        (outer, inner) in any::<(bool, bool)>(),
+    ) {
+        let levels = Vec::from_iter([(outer, 1), (inner, 2)].iter().filter(|it| it.0).map(|it| it.1));
+        let any_order = format!("{levels:?}").parse().unwrap();
+        let model = |rows: &Rows, keeps_empty: bool| {
+            let mut rows = rows.clone();
+            rows.retain(|row| keeps_empty || !row.is_empty());
+            rows.iter_mut().filter(|_| inner).for_each(|row| row.sort());
+            if outer {
+                rows.sort();
+            }
+            rows
+        };
+        let accepts = |mode, xs: String, ys: String| {
+            accepts(Comparison { mode, any_order, ..Comparison::default() }, &xs, &ys)
+        };
+        let (terse, tall) = (serde_json::to_string(&xs), serde_json::to_string_pretty(&ys));
+        let by_json = accepts(Mode::Json, terse.unwrap(), tall.unwrap());
+        prop_assert_eq!(by_json, model(&xs, true) == model(&ys, true));
+
+        let text = |rows: &Rows, gap, end| String::from_iter(rows.iter().map(|row| row.join(gap) + end));
+        if outer || inner {
+            let by_tokens = accepts(Mode::Tokens, text(&xs, " ", "\n"), text(&ys, "\t ", " \r\n"));
+            prop_assert_eq!(by_tokens, model(&xs, false) == model(&ys, false));
+        }
+        if !inner {
+            let by_lines = accepts(Mode::Lines, text(&xs, " ", "\n") + "z", text(&ys, " ", " \r\n") + "z\n\n");
+            prop_assert_eq!(by_lines, model(&xs, true) == model(&ys, true));
+        }
+    }
 }
 
 fn unordered(mode: Mode, any_order: u8) -> Comparison {
     Comparison {
         mode,
-        any_order,
+        any_order: Levels::first(any_order),
         ..Comparison::default()
     }
 }
@@ -210,6 +264,18 @@ fn order_is_free_to_the_declared_depth_only() {
     assert!(!accepts(unordered(Mode::Json, 1), expected, actual));
     assert!(accepts(unordered(Mode::Json, 2), expected, actual));
     assert!(!accepts(unordered(Mode::Json, 2), "[1,2]", "[1,2,2]"));
+
+    let inner = Comparison {
+        any_order: "[2]".parse().unwrap(),
+        ..unordered(Mode::Json, 0)
+    };
+    assert!(accepts(inner, expected, "[[2,1],[4,3]]"));
+    assert_eq!(
+        message(inner, expected, actual).unwrap(),
+        "at [0]: 2 missing, 2 unexpected"
+    );
+    assert_eq!(inner.any_order.to_string(), "[2]");
+    assert!("[0]".parse::<Levels>().is_err());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
-use crate::compare::{Comparison, Mode, Tolerance};
+use crate::compare::{Comparison, Levels, Mode, Tolerance};
 use crate::driver::Signature;
 use crate::language::{Languages, Source};
 use crate::path::UserPath;
@@ -58,7 +58,7 @@ impl Check {
             mode,
             error.map(|error| format!("within {error:e}")),
             rules.ignore_case.then(|| "any case".into()),
-            (rules.any_order > 0).then(|| "any order".into()),
+            (rules.any_order != Levels::NONE).then(|| "any order".into()),
         ];
         Vec::from_iter(parts.into_iter().flatten()).join(", ")
     }
@@ -93,7 +93,7 @@ pub struct CheckKeys {
     pub mode: Option<ModeName>,
     pub tolerance: Option<f64>,
     pub ignore_case: Option<bool>,
-    pub any_order: Option<u8>,
+    pub any_order: Option<Levels>,
     pub program: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub args: Vec<String>,
@@ -210,7 +210,7 @@ impl CheckKeys {
             Mode::Json => u8::MAX,
         };
         ensure!(
-            comparison.any_order <= most,
+            comparison.any_order.deepest() <= most,
             "`any_order` is at most {most} here: 1 frees the order of lines, \
              and 2, in mode \"tokens\", also that of the tokens in a line"
         );
