@@ -3,30 +3,61 @@
 //! The main file is the runtime, an `#include` of the user's file, and `main`. With the runtime first,
 //! the user's macros cannot reach it.
 
-use super::signature::{CallResult, Class, Method, Parameter, Shape, Signature, Type};
+use super::node::{Field, NodeType};
+use super::outline::Outline;
+use super::signature::{Api, Class, Method, Parameter, Shape, Signature, Type};
 use super::{Wrapped, indent, join, node_comment, unreserved};
 
 const MAIN_FILE: &str = "arbiter_driver.cpp";
 const USER_FILE: &str = "arbiter_main.cpp";
 const RUNTIME: &str = include_str!("runtime/runtime.hpp");
+const NESTED_INTEGER: &str = include_str!("runtime/nested_integer.hpp");
 
 const KEYWORDS: &str = "and auto bool break case catch char class const continue default delete \
     do double else enum explicit export false float for friend goto if int long namespace new not \
     operator or private public register requires return short signed static struct switch \
     template this throw true try union unsigned using virtual void while xor";
 
-pub fn wrap(signature: &Signature, source: &str) -> Wrapped {
-    let body = match &signature.shape {
+pub fn wrap(signature: &Signature, outline: &Outline) -> Wrapped {
+    let is_lacking = |node: &&NodeType| !outline.declares_type(node.class);
+    let mut provided: String = signature
+        .provided_nodes()
+        .filter(is_lacking)
+        .map(definition)
+        .collect();
+    if signature.mentions(&Type::NestedInteger) && !outline.declares_type("NestedInteger") {
+        provided += NESTED_INTEGER;
+    }
+    let mut body = String::new();
+    if let Some(api) = signature.api() {
+        provided += "static int arbiter_secret;\n";
+        provided += match api {
+            Api::IsBadVersion => {
+                "bool isBadVersion(int version) { return version >= arbiter_secret; }\n"
+            }
+            Api::Guess => {
+                "int guess(int n) { return (arbiter_secret > n) - (arbiter_secret < n); }\n"
+            }
+        };
+        body += "    arbiter_secret = input.read<int>();\n";
+    }
+    body += &match &signature.shape {
         Shape::Function(method) => {
             "    auto* object = new Solution();\n".to_owned() + &indent(call(method), 1)
         }
-        Shape::Class(class) => class_body(class),
+        Shape::Class(class) | Shape::Iterator(class) => class_body(class),
+        Shape::RoundTrip(class) => indent(round_trip(class), 1),
     };
+    let visitors: String = signature.nodes().map(visitor).collect();
     // `signed`, because of `#define int long long`.
     let driver = format!(
         "{RUNTIME}
+{provided}
+#define main own_main
 #include \"{USER_FILE}\"
+#undef main
 
+{visitors}
 signed main() {{
     arbiter::Input input;
     arbiter::Output output;
@@ -34,8 +65,57 @@ signed main() {{
 }}
 "
     );
-    let files = vec![(MAIN_FILE, driver), (USER_FILE, source.to_owned())];
+    let files = vec![(MAIN_FILE, driver), (USER_FILE, outline.source.to_owned())];
     Wrapped::new(MAIN_FILE, USER_FILE, files)
+}
+
+fn definition(node: &NodeType) -> String {
+    let class = node.class;
+    let declare = |(name, field): &(&str, Field)| match field {
+        Field::Int | Field::Bool => format!("{} {name}", field.descriptor()),
+        Field::Link => format!("{class}* {name}"),
+        Field::Links => format!("vector<{class}*> {name}"),
+    };
+    let fields = indent(node.fields.iter().map(|field| declare(field) + ";"), 1);
+    let parameters = join(
+        node.fields.iter().map(|field| declare(field) + " = {}"),
+        ", ",
+    );
+    let copies = join(
+        node.fields
+            .iter()
+            .map(|(name, _)| format!("{name}({name})")),
+        ", ",
+    );
+    format!("struct {class} {{\n{fields}    {class}({parameters}) : {copies} {{}}\n}};\n")
+}
+
+fn visitor(node: &NodeType) -> String {
+    let visits = indent(
+        node.fields
+            .iter()
+            .map(|(name, _)| format!("visit(node->{name});")),
+        1,
+    );
+    let class = node.class;
+    format!(
+        "template <class Visit> void arbiter_fields({class}* node, Visit visit) {{\n{visits}}}\n"
+    )
+}
+
+fn round_trip(class: &Class) -> Vec<String> {
+    let (name, [first, second]) = (&class.name, [0, 1].map(|index| &class.methods[index]));
+    let mut lines = read_arguments(&first.parameters);
+    lines.push(format!("auto* object = new {name}();"));
+    lines.push(format!("auto encoded = object->{}(argument0);", first.name));
+    if !class.decodes_with_the_same_object() {
+        lines.push(format!("object = new {name}();"));
+    }
+    lines.push(write(
+        &first.parameters[0].ty,
+        &format!("object->{}(encoded)", second.name),
+    ));
+    lines
 }
 
 fn class_body(class: &Class) -> String {
@@ -66,22 +146,25 @@ fn class_body(class: &Class) -> String {
 
 /// Statements that read the arguments, make the call and print its result.
 fn call(method: &Method) -> Vec<String> {
-    let call = format!(
-        "object->{}({})",
-        method.name,
-        argument_list(&method.parameters)
+    let passed = method.passed();
+    let call = format!("object->{}({})", method.name, argument_list(&passed));
+    let mut lines = read_arguments(&passed);
+    lines.push(
+        method
+            .returns()
+            .map_or_else(|| format!("{call};"), |ty| write(ty, &call)),
     );
-    let write = |ty, value: &str| format!("output.write<{}>({value});", type_name(ty));
-    let mut lines = read_arguments(&method.parameters);
-    match &method.result {
-        CallResult::Returned(ty) => lines.push(write(ty, &call)),
-        CallResult::InPlace(index) => {
-            let changed = write(&method.parameters[*index].ty, &format!("argument{index}"));
-            lines.extend([call + ";", changed]);
-        }
-        CallResult::Nothing => lines.extend([call + ";", r#"output.push("null");"#.to_owned()]),
+    if let Some(index) = method.shown() {
+        lines.extend(method.returns().map(|_| r#"output.push("\n");"#.to_owned()));
+        lines.push(write(&passed[index].ty, &format!("argument{index}")));
+    } else if method.returns().is_none() {
+        lines.push(r#"output.push("null");"#.to_owned());
     }
     lines
+}
+
+fn write(ty: &Type, value: &str) -> String {
+    format!("output.write<{}>({value});", type_name(ty))
 }
 
 /// The arguments are never freed, since an object may keep a reference to one.
@@ -97,23 +180,18 @@ fn argument_list(parameters: &[Parameter]) -> String {
 }
 
 pub fn stub(signature: &Signature) -> String {
-    let nodes = node_comment(
-        signature,
-        "//",
-        "struct ListNode { int val; ListNode* next; }, ListNode(val, next)",
-        "struct TreeNode { int val; TreeNode *left, *right; }, TreeNode(val, left, right)",
-    );
+    let nodes = node_comment(signature, "//", definition);
     let function = |head: &str, parameters: &[Parameter]| {
         let parameters = join(parameters.iter().map(declare), ", ");
         format!("    {head}({parameters}) {{\n\n    }}\n")
     };
     let method = |method: &Method| {
         let returns = method.returns().map_or("void".to_owned(), type_name);
-        function(&format!("{returns} {}", method.name), &method.parameters)
+        function(&format!("{returns} {}", method.name), &method.passed())
     };
-    let (name, members) = match &signature.shape {
-        Shape::Function(only) => ("Solution", method(only)),
-        Shape::Class(class) => {
+    let (name, members) = match signature.class() {
+        None => ("Solution", method(&signature.methods()[0])),
+        Some(class) => {
             let constructor = function(&class.name, &class.constructor);
             let methods = join(class.methods.iter().map(method), "\n");
             (class.name.as_str(), format!("{constructor}\n{methods}"))
@@ -122,7 +200,7 @@ pub fn stub(signature: &Signature) -> String {
     format!("{nodes}class {name} {{\npublic:\n{members}}};\n")
 }
 
-fn declare(Parameter { name, ty }: &Parameter) -> String {
+fn declare(Parameter { name, ty, .. }: &Parameter) -> String {
     let reference = if ty.element().is_some() { "&" } else { "" };
     format!(
         "{}{reference} {}",
@@ -135,7 +213,8 @@ fn type_name(ty: &Type) -> String {
     match ty {
         Type::Int | Type::Double | Type::Bool | Type::Char | Type::String => ty.to_string(),
         Type::Long => "long long".to_owned(),
-        Type::ListNode | Type::TreeNode => format!("{ty}*"),
+        Type::Node(node) => format!("{}*", node.class),
+        Type::NestedInteger => ty.to_string(),
         Type::Array(element) | Type::List(element) => format!("vector<{}>", type_name(element)),
     }
 }

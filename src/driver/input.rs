@@ -5,12 +5,11 @@
 
 use serde_json::value::RawValue;
 
+use super::heap::{Heap, MAX_NODES};
 use super::join;
+use super::node::Notation;
 use super::parse::{excerpt, leading_name};
-use super::signature::{Class, Parameter, Shape, Signature, Type, parameter_list};
-
-/// The runtimes take a longer list or a larger tree for a cycle.
-const MAX_NODES: usize = 1_000_000;
+use super::signature::{Class, Parameter, Role, Shape, Signature, Type, parameter_list};
 
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
@@ -57,22 +56,31 @@ impl InputError {
 impl Signature {
     /// One compact JSON value a line, from either that or `nums = [2,7], target = 9`.
     pub fn canonical_input(&self, text: &str) -> Result<String> {
-        let values = split(text)?;
+        self.canonical_values(&split(text)?)
+    }
+
+    pub(super) fn canonical_values(&self, values: &[NamedValue]) -> Result<String> {
         let lines = match &self.shape {
-            Shape::Function(method) => arguments(&method.parameters, &values)?,
-            Shape::Class(class) => calls(class, &values)?,
+            Shape::Class(class) => calls(class, values)?,
+            _ => arguments(self.inputs().unwrap_or_default(), values)?,
         };
-        Ok(lines.into_iter().map(|line| line + "\n").collect())
+        let canonical: String = lines.into_iter().map(|line| line + "\n").collect();
+        // A value that points into another can be wrong even though its type is right.
+        if self.parameters().any(|p| p.role != Role::Passed) {
+            self.exchange(&canonical)?;
+        }
+        Ok(canonical)
     }
 }
 
 /// A value at the top level, with the `name =` before it.
-struct NamedValue<'a> {
-    name: Option<&'a str>,
-    value: &'a RawValue,
+#[derive(Clone, Copy)]
+pub(super) struct NamedValue<'a> {
+    pub name: Option<&'a str>,
+    pub value: &'a RawValue,
 }
 
-fn split(text: &str) -> Result<Vec<NamedValue<'_>>> {
+pub(super) fn split(text: &str) -> Result<Vec<NamedValue<'_>>> {
     let mut rest = without_heading(text.trim_start_matches('\u{feff}').trim_start());
     let mut values = Vec::new();
     while !rest.is_empty() {
@@ -155,7 +163,7 @@ fn index_of(name: &str, parameters: &[Parameter]) -> Result<usize> {
 }
 
 fn argument(parameter: &Parameter, value: &RawValue) -> Result<String> {
-    compact(&parameter.ty, value).map_err(|error| error.within(&parameter.name))
+    compact(parameter.written_type(), value).map_err(|error| error.within(&parameter.name))
 }
 
 /// A design class takes two lines: the names of the calls, and the arguments of each.
@@ -170,14 +178,14 @@ fn calls(class: &Class, values: &[NamedValue]) -> Result<Vec<String>> {
             found: values.len(),
         });
     };
-    let name_items = items(names)
+    let name_items = items(names.get())
         .filter(|items| !items.is_empty())
         .ok_or_else(|| {
             let wanted = format!("an array that starts with \"{}\"", class.name);
             InputError::mismatch(wanted, names).within("the names of the calls")
         })?;
     let count = name_items.len();
-    let list_items = items(lists).filter(|items| items.len() == count);
+    let list_items = items(lists.get()).filter(|items| items.len() == count);
     let list_items = list_items.ok_or_else(|| {
         let wanted = format!("as many arrays as there are names ({count})");
         InputError::mismatch(wanted, lists).within("the arguments")
@@ -219,7 +227,7 @@ fn callee<'a>(
 }
 
 fn argument_list(parameters: &[Parameter], list: &RawValue) -> Result<String> {
-    let values = items(list).filter(|values| values.len() == parameters.len());
+    let values = items(list.get()).filter(|values| values.len() == parameters.len());
     let values = values.ok_or_else(|| {
         let wanted = format!("[{}]", parameter_list(parameters));
         InputError::mismatch(wanted, list).within("arguments")
@@ -256,13 +264,36 @@ fn compact(ty: &Type, value: &RawValue) -> Result<String> {
         ),
         Type::String => (string(value).map(quote), "a string in double quotes"),
         Type::Array(element) | Type::List(element) => {
-            let values = items(value).ok_or_else(|| InputError::mismatch(ty.to_string(), value))?;
+            let values =
+                items(value.get()).ok_or_else(|| InputError::mismatch(ty.to_string(), value))?;
             return each(&values, |item| compact(element, item));
         }
-        Type::ListNode => return each(&nodes(value)?, |item| compact(&Type::Int, item)),
-        Type::TreeNode => return tree(value),
+        Type::Node(node) => match node.notation {
+            Notation::List => return each(&nodes(value)?, |item| compact(&Type::Int, item)),
+            Notation::Tree | Notation::Levels => return tree(value),
+            _ => {
+                nodes(value)?;
+                let added = Heap::default().add(node, text);
+                added.map_err(|wanted| InputError::mismatch(wanted, value))?;
+                return Ok(text.split_whitespace().collect());
+            }
+        },
+        Type::NestedInteger => (
+            serde_json::from_str(text)
+                .ok()
+                .filter(is_nested)
+                .map(|it| it.to_string()),
+            "an int, or arrays of ints nested under 128 deep",
+        ),
     };
     checked.ok_or_else(|| InputError::mismatch(wanted, value))
+}
+
+fn is_nested(value: &serde_json::Value) -> bool {
+    match value.as_array() {
+        Some(items) => items.iter().all(is_nested),
+        None => value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()),
+    }
 }
 
 /// Level order: each node opens two slots, and each item fills one.
@@ -286,7 +317,7 @@ fn tree(value: &RawValue) -> Result<String> {
 /// The items of a list or a tree.
 fn nodes(value: &RawValue) -> Result<Vec<&RawValue>> {
     let mismatch = |wanted: &str| InputError::mismatch(wanted, value);
-    let values = items(value).ok_or_else(|| mismatch("an array of the nodes' values"))?;
+    let values = items(value.get()).ok_or_else(|| mismatch("an array of the nodes' values"))?;
     if values.iter().filter(|item| !is_null(item)).count() > MAX_NODES {
         return Err(mismatch(&format!("at most {MAX_NODES} nodes")));
     }
@@ -311,8 +342,8 @@ fn array(items: Vec<String>) -> String {
     format!("[{}]", items.join(","))
 }
 
-fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
-    serde_json::from_str(value.get()).ok()
+pub(super) fn items(array: &str) -> Option<Vec<&RawValue>> {
+    serde_json::from_str(array).ok()
 }
 
 fn string(value: &RawValue) -> Option<String> {

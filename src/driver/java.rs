@@ -3,29 +3,17 @@
 //! The main file describes the signature to the runtime, which finds the method by reflection: the site
 //! declares `int[]` in one problem and `List<Integer>` in the next.
 
-use std::ops::Range;
-
-use super::signature::{CallResult, Method, Parameter, Shape, Signature, Type};
-use super::{Wrapped, join, node_comment, unreserved};
+use super::node::{Field, NodeType};
+use super::outline::Outline;
+use super::signature::{Api, Method, Parameter, Shape, Signature, Type};
+use super::{Wrapped, indent, join, node_comment, unreserved};
 
 const MAIN_FILE: &str = "ArbiterDriver.java";
 const USER_FILE: &str = "arbiter_main.java";
 const RUNTIME: &str = include_str!("runtime/ArbiterRuntime.java");
 
-/// Classes that the site provides: name, file and text.
-const PROVIDED: [(&str, &str, &str); 3] = [
-    (
-        "ListNode",
-        "ListNode.java",
-        include_str!("runtime/ListNode.java"),
-    ),
-    (
-        "TreeNode",
-        "TreeNode.java",
-        include_str!("runtime/TreeNode.java"),
-    ),
-    ("Pair", "Pair.java", include_str!("runtime/Pair.java")),
-];
+const PAIR: &str = include_str!("runtime/Pair.java");
+const NESTED_INTEGER: &str = include_str!("runtime/NestedInteger.java");
 
 /// These share the user's first line, so that no line moves.
 const IMPORTS: &str = "import java.io.*; import java.math.*; import java.util.*; \
@@ -37,115 +25,133 @@ const KEYWORDS: &str = "abstract assert boolean break byte case catch char class
     interface long native new null package private public return short static super switch this \
     throw true try void while";
 
-pub fn wrap(signature: &Signature, source: &str) -> Wrapped {
-    let run = match &signature.shape {
-        Shape::Function(method) => format!("runFunction({})", describe(method)),
-        Shape::Class(class) => format!(
-            "runClass({}, {})",
-            call(&class.name, "null", -1, &class.constructor),
-            join(class.methods.iter().map(describe), ", ")
-        ),
+pub fn wrap(signature: &Signature, outline: &Outline) -> Wrapped {
+    let describe_node = |node: &NodeType| {
+        let fields: String = node
+            .fields
+            .iter()
+            .map(|(name, _)| format!(", \"{name}\""))
+            .collect();
+        format!("ArbiterRuntime.describeNode(\"{}\"{fields});", node.class)
     };
+    let mut body: Vec<_> = signature.nodes().map(describe_node).collect();
+    let methods = join(signature.methods().iter().map(describe), ", ");
+    body.push(match &signature.shape {
+        Shape::Function(_) => format!(
+            "ArbiterRuntime.runFunction({methods}, {});",
+            signature.api().is_some()
+        ),
+        Shape::Class(class) | Shape::Iterator(class) => {
+            let constructor = call(&class.name, "null", -1, &class.constructor);
+            format!("ArbiterRuntime.runClass({constructor}, {methods});")
+        }
+        Shape::RoundTrip(class) => {
+            let constructor = call(&class.name, "null", -1, &[]);
+            let is_one_object = class.decodes_with_the_same_object();
+            format!("ArbiterRuntime.runRoundTrip({constructor}, {methods}, {is_one_object});")
+        }
+    });
     let driver = format!(
         "public class ArbiterDriver {{
     public static void main(String[] args) throws Throwable {{
-        ArbiterRuntime.{run};
-    }}
+{}    }}
 }}
-"
+",
+        indent(body, 2)
     );
-    let tokens = top_level_tokens(source);
-    let mut files = vec![
+    let files = vec![
         (MAIN_FILE, driver),
         ("ArbiterRuntime.java", RUNTIME.to_owned()),
-        (USER_FILE, format!("{IMPORTS}{}", adapt(source, &tokens))),
+        (USER_FILE, format!("{IMPORTS}{}", adapt(outline))),
     ];
-    for (name, file, text) in PROVIDED {
-        if source.contains(name) && !declares(&tokens, name) {
-            files.push((file, text.to_owned()));
+    let mut wrapped = Wrapped::new(MAIN_FILE, USER_FILE, files);
+
+    let nodes = signature
+        .provided_nodes()
+        .map(|node| (node.class, definition(node)));
+    let others = [
+        ("Pair", PAIR.into()),
+        ("NestedInteger", NESTED_INTEGER.into()),
+    ];
+    for (name, text) in nodes.chain(others).chain(signature.api().map(parent)) {
+        if outline.has_word(name) && !outline.declares_type(name) {
+            wrapped.files.push((format!("{name}.java"), text));
         }
     }
-    Wrapped::new(MAIN_FILE, USER_FILE, files)
+    wrapped
+}
+
+/// The class that a solution extends to have an API: its name and text.
+fn parent(api: Api) -> (&'static str, String) {
+    let (name, method) = match api {
+        Api::IsBadVersion => (
+            "VersionControl",
+            "boolean isBadVersion(int n) { return n >= ArbiterRuntime.secret; }",
+        ),
+        Api::Guess => (
+            "GuessGame",
+            "int guess(int n) { return Integer.compare(ArbiterRuntime.secret, n); }",
+        ),
+    };
+    (name, format!("public class {name} {{\n    {method}\n}}\n"))
+}
+
+/// It has a constructor for each number of its first fields.
+fn definition(node: &NodeType) -> String {
+    let class = node.class;
+    let declare = |(name, field): &(&str, Field)| match field {
+        Field::Int => format!("int {name}"),
+        Field::Bool => format!("boolean {name}"),
+        Field::Link => format!("{class} {name}"),
+        Field::Links => format!("java.util.List<{class}> {name}"),
+    };
+    let field = |field: &(&str, Field)| match field.1 {
+        Field::Links => format!("public {} = new java.util.ArrayList<>();", declare(field)),
+        _ => format!("public {};", declare(field)),
+    };
+    let constructor = |count: usize| {
+        let fields = node.fields[..count].iter();
+        let body: String = fields
+            .clone()
+            .map(|(name, _)| format!(" this.{name} = {name};"))
+            .collect();
+        format!(
+            "public {class}({}) {{{body} }}",
+            join(fields.map(declare), ", ")
+        )
+    };
+    let members = node
+        .fields
+        .iter()
+        .map(field)
+        .chain((0..=node.fields.len()).map(constructor));
+    format!("public class {class} {{\n{}}}\n", indent(members, 1))
 }
 
 fn describe(method: &Method) -> String {
-    let (returns, changes) = match &method.result {
-        CallResult::Returned(ty) => (format!("\"{}\"", ty.descriptor()), -1),
-        CallResult::InPlace(index) => ("null".to_owned(), index.cast_signed()),
-        CallResult::Nothing => ("null".to_owned(), -1),
-    };
-    call(&method.name, &returns, changes, &method.parameters)
+    let returns = method
+        .returns()
+        .map(|ty| format!("\"{}\"", ty.descriptor()));
+    let shows = method.shown().map_or(-1, usize::cast_signed);
+    call(
+        &method.name,
+        returns.as_deref().unwrap_or("null"),
+        shows,
+        &method.passed(),
+    )
 }
 
-fn call(name: &str, returns: &str, changes: isize, parameters: &[Parameter]) -> String {
+fn call(name: &str, returns: &str, shows: isize, parameters: &[Parameter]) -> String {
     let quote = |p: &Parameter| format!(", \"{}\"", p.ty.descriptor());
     let types: String = parameters.iter().map(quote).collect();
-    format!("new ArbiterRuntime.Call(\"{name}\", {returns}, {changes}{types})")
-}
-
-/// A word or a mark outside all braces, comments and literals.
-struct Token<'a> {
-    text: &'a str,
-    span: Range<usize>,
-}
-
-fn top_level_tokens(source: &str) -> Vec<Token<'_>> {
-    let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
-    let (mut tokens, mut start, mut depth) = (Vec::new(), 0, 0_usize);
-    while let Some(first) = source[start..].chars().next() {
-        let rest = &source[start..];
-        if let Some(length) = comment_or_literal(rest) {
-            start += length;
-            continue;
-        }
-        let word = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
-        let span = start..start + word.max(first.len_utf8());
-        start = span.end;
-        match first {
-            '{' => depth += 1,
-            '}' => depth = depth.saturating_sub(1),
-            _ if depth > 0 || first.is_whitespace() => {}
-            _ => tokens.push(Token {
-                text: &source[span.clone()],
-                span,
-            }),
-        }
-    }
-    tokens
-}
-
-/// The length of the comment or literal that `text` starts with.
-fn comment_or_literal(text: &str) -> Option<usize> {
-    const BLOCK: &str = r#"""""#;
-    let delimiters = [
-        ("//", "\n"),
-        ("/*", "*/"),
-        (BLOCK, BLOCK),
-        ("\"", "\""),
-        ("'", "'"),
-    ];
-    let (open, close) = delimiters.iter().find(|(open, _)| text.starts_with(open))?;
-    let mut chars = text[open.len()..].chars();
-    while !chars.as_str().starts_with(close) {
-        match chars.next() {
-            None => return Some(text.len()),
-            Some('\\') if open == close => _ = chars.next(),
-            Some(_) => {}
-        }
-    }
-    Some(text.len() - chars.as_str().len() + close.len())
-}
-
-fn declares(tokens: &[Token], name: &str) -> bool {
-    tokens.windows(2).any(|pair| {
-        matches!(pair[0].text, "class" | "record" | "interface" | "enum") && pair[1].text == name
-    })
+    format!("new ArbiterRuntime.Call(\"{name}\", {returns}, {shows}{types})")
 }
 
 /// Blanks out what would tie the file to a name, a folder or JavaFX: `public` on a class, the
 /// `package` line and the import of `Pair`.
-fn adapt(source: &str, tokens: &[Token]) -> String {
-    let mut adapted = source.to_owned();
+fn adapt(outline: &Outline) -> String {
+    let tokens: Vec<_> = outline.tokens.iter().filter(|it| it.depth == 0).collect();
+    let mut adapted = outline.source.to_owned();
     let mut dropping = false;
     for (index, token) in tokens.iter().enumerate() {
         let next = tokens.get(index + 1).map(|next| next.text);
@@ -154,7 +160,7 @@ fn adapt(source: &str, tokens: &[Token]) -> String {
             ("package", _) | ("import", Some("javafx"))
         );
         if dropping || token.text == "public" {
-            adapted.replace_range(token.span.clone(), &" ".repeat(token.span.len()));
+            adapted.replace_range(token.span(), &" ".repeat(token.text.len()));
         }
         dropping &= token.text != ";";
     }
@@ -162,12 +168,7 @@ fn adapt(source: &str, tokens: &[Token]) -> String {
 }
 
 pub fn stub(signature: &Signature) -> String {
-    let nodes = node_comment(
-        signature,
-        "//",
-        "class ListNode { int val; ListNode next; }, ListNode(val, next)",
-        "class TreeNode { int val; TreeNode left, right; }, TreeNode(val, left, right)",
-    );
+    let nodes = node_comment(signature, "//", definition);
     let function = |head: &str, parameters: &[Parameter]| {
         let declare =
             |p: &Parameter| format!("{} {}", type_name(&p.ty), unreserved(&p.name, KEYWORDS));
@@ -176,11 +177,17 @@ pub fn stub(signature: &Signature) -> String {
     };
     let method = |method: &Method| {
         let returns = method.returns().map_or("void".to_owned(), type_name);
-        function(&format!("{returns} {}", method.name), &method.parameters)
+        function(&format!("{returns} {}", method.name), &method.passed())
     };
-    match &signature.shape {
-        Shape::Function(only) => format!("{nodes}class Solution {{\n{}}}\n", method(only)),
-        Shape::Class(class) => {
+    match signature.class() {
+        None => {
+            let parent = signature
+                .api()
+                .map(|api| format!(" extends {}", parent(api).0));
+            let (parent, method) = (parent.unwrap_or_default(), method(&signature.methods()[0]));
+            format!("{nodes}class Solution{parent} {{\n{method}}}\n")
+        }
+        Some(class) => {
             let constructor = function(&class.name, &class.constructor);
             let methods = join(class.methods.iter().map(method), "\n");
             format!(
@@ -197,7 +204,7 @@ fn type_name(ty: &Type) -> String {
         Type::String => "String".to_owned(),
         Type::Array(element) => format!("{}[]", type_name(element)),
         Type::List(element) => format!("List<{}>", boxed_name(element)),
-        _ => ty.to_string(),
+        _ => ty.descriptor(),
     }
 }
 
@@ -216,6 +223,7 @@ fn boxed_name(ty: &Type) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::driver::Dialect;
 
     #[test]
     fn only_top_level_code_is_adapted() {
@@ -228,7 +236,7 @@ mod tests {
             "",
             source.split_once('{').unwrap().1
         );
-        assert_eq!(adapt(source, &top_level_tokens(source)), expected);
+        assert_eq!(adapt(&Outline::of(Dialect::Java, source)), expected);
     }
 
     #[test]
@@ -236,13 +244,13 @@ mod tests {
         let signature = "f() -> int".parse().unwrap();
         for (source, provided) in [
             ("class Solution { Pair<Long, Long> p; }", true),
-            ("/* class Pair {} */ class Solution {}", true),
+            ("/* class Pair {} */ class Solution { Pair p; }", true),
             ("class Solution { class Pair {} }", true),
             ("class Solution {} record Pair(int a, int b) {}", false),
             ("class Solution {}", false),
             ("class Pair { /* never closed", false),
         ] {
-            let files = wrap(&signature, source).files;
+            let files = wrap(&signature, &Outline::of(Dialect::Java, source)).files;
             let found = files.iter().any(|(name, _)| name == "Pair.java");
             assert_eq!(found, provided, "{source}");
         }

@@ -2,11 +2,19 @@
 //!
 //! [`wrap`] surrounds such a solution with a driver that reads the arguments as JSON, makes the
 //! call and prints the result as JSON. Only the call is generated. Reading and printing live in
-//! `runtime/`, as ordinary source files of each language. Nothing here touches a file or a process.
+//! `runtime/`, as ordinary source files of each language. What can be done once for all of them is
+//! done here, in `exchange`. Nothing here touches a file or a process.
 
+mod checker;
 mod cpp;
+mod exchange;
+mod go;
+mod heap;
 mod input;
 mod java;
+mod javascript;
+mod node;
+mod outline;
 mod parse;
 mod python;
 mod rust;
@@ -14,7 +22,12 @@ mod signature;
 
 use serde::Deserialize;
 
+pub use exchange::{BadResult, Exchange};
 pub use signature::Signature;
+
+use self::node::NodeType;
+use self::outline::Outline;
+use self::signature::{Api, Parameter, Shape, Type};
 
 /// A language that has a driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -24,6 +37,9 @@ pub enum Dialect {
     Cpp,
     Python,
     Java,
+    Go,
+    JavaScript,
+    TypeScript,
 }
 
 /// A solution and its driver: a whole program.
@@ -31,8 +47,8 @@ pub enum Dialect {
 pub struct Wrapped {
     /// Name and text of each file. They all go into one folder.
     pub files: Vec<(String, String)>,
-    /// The file for the compiler or interpreter. `javac` takes every file, and this one's stem is
-    /// the main class.
+    /// The file for the compiler or interpreter. `javac` and `go` take every file, and this one's
+    /// stem is Java's main class.
     pub entry: String,
     /// The file that holds the user's text, each line at its own number.
     pub user_file: String,
@@ -52,12 +68,38 @@ impl Wrapped {
 /// Makes a program of `source`. It expects what [`Signature::canonical_input`] returns.
 pub fn wrap(dialect: Dialect, signature: &Signature, source: &str) -> Wrapped {
     let source = source.trim_start_matches('\u{feff}');
-    match dialect {
-        Dialect::Rust => rust::wrap(signature, source),
-        Dialect::Cpp => cpp::wrap(signature, source),
-        Dialect::Python => python::wrap(signature, source),
-        Dialect::Java => java::wrap(signature, source),
+    if signature.is_for_checker {
+        return checker::wrap(signature, source);
     }
+    let outline = &Outline::of(dialect, source);
+    let signature = &as_spelled(signature, outline);
+    match dialect {
+        Dialect::Rust => rust::wrap(signature, outline),
+        Dialect::Cpp => cpp::wrap(signature, outline),
+        Dialect::Python => python::wrap(signature, outline),
+        Dialect::Java => java::wrap(signature, outline),
+        Dialect::Go => go::wrap(signature, outline),
+        Dialect::JavaScript | Dialect::TypeScript => javascript::wrap(signature, outline),
+    }
+}
+
+/// The signature with the solution's own names, where the site's differ between languages.
+fn as_spelled(signature: &Signature, outline: &Outline) -> Signature {
+    let mut signature = signature.clone();
+    match &mut signature.shape {
+        Shape::Function(method) if outline.dialect != Dialect::Rust => {
+            method.name = outline.spelling(&method.name);
+        }
+        Shape::RoundTrip(class) => {
+            let first = outline.spelling(&class.methods[0].name);
+            let declared = outline.functions.iter().find(|it| it.name == first);
+            if let Some(owner) = declared.and_then(|function| function.owner) {
+                owner.clone_into(&mut class.name);
+            }
+        }
+        _ => {}
+    }
+    signature
 }
 
 /// What the site's editor starts with.
@@ -67,6 +109,8 @@ pub fn stub(dialect: Dialect, signature: &Signature) -> String {
         Dialect::Cpp => cpp::stub(signature),
         Dialect::Python => python::stub(signature),
         Dialect::Java => java::stub(signature),
+        Dialect::Go => go::stub(signature),
+        Dialect::JavaScript | Dialect::TypeScript => javascript::stub(signature, dialect),
     }
 }
 
@@ -90,14 +134,30 @@ fn unreserved(name: &str, keywords: &str) -> String {
     }
 }
 
-/// A comment that shows each node type in the signature, since the solution cannot see them.
-fn node_comment(signature: &Signature, marker: &str, list: &str, tree: &str) -> String {
-    use signature::Type::{ListNode, TreeNode};
-    [(ListNode, list), (TreeNode, tree)]
-        .iter()
-        .filter(|(node, _)| signature.mentions(node))
-        .map(|(_, definition)| format!("{marker} Provided: {definition}\n"))
-        .collect()
+/// The parameters' types as a list of quoted words, for a runtime.
+fn descriptors(parameters: &[Parameter]) -> String {
+    let quoted = |p: &Parameter| format!("\"{}\"", p.ty.descriptor());
+    join(parameters.iter().map(quoted), ", ")
+}
+
+/// A comment that shows what the signature provides, since the solution cannot see it.
+fn node_comment(
+    signature: &Signature,
+    marker: &str,
+    definition: fn(&NodeType) -> String,
+) -> String {
+    let mut provided: String = signature.nodes().map(definition).collect();
+    if signature.mentions(&Type::NestedInteger) {
+        provided += "NestedInteger, as on the site\n";
+    }
+    provided += match signature.api() {
+        Some(Api::IsBadVersion) => "isBadVersion(version)\n",
+        Some(Api::Guess) => "guess(n): -1 if n is too high, 1 if it is too low, and else 0\n",
+        None => "",
+    };
+    let heading = Some("Provided:").filter(|_| !provided.is_empty());
+    let lines = heading.into_iter().chain(provided.lines());
+    lines.map(|line| format!("{marker} {line}\n")).collect()
 }
 
 #[cfg(test)]

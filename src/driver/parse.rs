@@ -1,9 +1,11 @@
 //! Reads a signature, by recursive descent.
 //!
 //! ```text
-//! signature  = method | "class" NAME [parameters] "{" { method [";"] } "}"
-//! method     = NAME parameters "->" (type | "void" ["(" NAME ")"])
-//! parameters = "(" [NAME ":" type {"," NAME ":" type}] ")"
+//! signature  = method | ("class" | "roundtrip") NAME [parameters] "{" { method [";"] } "}"
+//!            | "iterator" NAME parameters
+//! method     = NAME parameters "->" (type | "void" | ("void" | "prefix" | "copy" | "node") "(" NAME ")")
+//! parameters = "(" [NAME ":" parameter {"," NAME ":" parameter}] ")"
+//! parameter  = ["hidden"] type | ("node" | "cycle" | "join" | "api") "(" NAME ")"
 //! type       = (NAME | "list" "<" type ">") {"[" "]"}
 //! ```
 //!
@@ -11,7 +13,8 @@
 
 use std::str::FromStr;
 
-use super::signature::{CallResult, Class, Method, Parameter, Shape, Signature, Type};
+use super::node::{LIST, NODE_TYPES};
+use super::signature::{Api, CallResult, Class, Method, Parameter, Role, Shape, Signature, Type};
 
 /// Bounds the recursion of everything that walks a type.
 const MAX_NESTING: usize = 16;
@@ -28,16 +31,18 @@ pub enum SignatureError {
         example: &'static str,
     },
     #[error(
-        "unknown type `{0}`; use int, long, double, bool, char, string, ListNode or TreeNode, \
-         with `[]` for an array"
+        "unknown type `{0}`; use int, long, double, bool, char, string, ListNode, TreeNode, \
+         GraphNode, NaryNode, RandomNode, NextNode, ParentNode, QuadNode or NestedInteger, with `[]` for an array"
     )]
     UnknownType(String),
     #[error("arrays nest at most {MAX_NESTING} deep")]
     TooDeep,
     #[error("the name `{0}` is used twice; rename one")]
     Duplicate(String),
-    #[error("`void({0})` names no parameter; name the one that the method changes")]
-    UnknownParameter(String),
+    #[error("`{word}({name})` names no parameter that comes before it")]
+    UnknownParameter { word: &'static str, name: String },
+    #[error("{0}")]
+    Unfit(&'static str),
     #[error(
         "the result of a void method is a parameter that it changes: an array, ListNode or \
          TreeNode; put that one first, or name it as in `-> void(nums)`"
@@ -58,14 +63,68 @@ impl FromStr for Signature {
         let shape = if parser.eat_word("class") {
             parser.in_class = true;
             Shape::Class(parser.class()?)
+        } else if parser.eat_keyword("roundtrip") {
+            parser.in_class = true;
+            round_trip(parser.class()?)?
+        } else if parser.eat_keyword("iterator") {
+            parser.in_class = true;
+            iterator(parser.name("the class's name")?, parser.parameters()?)
         } else {
             Shape::Function(parser.method()?)
         };
         if !parser.rest.is_empty() {
             return Err(parser.expected("the end"));
         }
-        Ok(Self { shape })
+        let signature = Self::new(shape);
+        let joins = signature
+            .parameters()
+            .filter(|p| matches!(p.role, Role::Join(_)));
+        require(
+            matches!(joins.count(), 0 | 2),
+            "two lists meet: give a `join` for each",
+        )?;
+        let secrets = signature
+            .parameters()
+            .filter(|p| matches!(p.role, Role::Secret(_)));
+        require(secrets.count() <= 1, "a signature has at most one `api`")?;
+        let named_node = signature.nodes().filter(|node| node.class == "Node");
+        require(
+            named_node.count() <= 1,
+            "a solution has one class called Node: use one of those types",
+        )?;
+        Ok(signature)
     }
+}
+
+fn require(holds: bool, otherwise: &'static str) -> Result<()> {
+    holds.then_some(()).ok_or(SignatureError::Unfit(otherwise))
+}
+
+fn round_trip(class: Class) -> Result<Shape> {
+    let undoes = |first: &Method, second: &Method| {
+        let spelled = |ty: &Type| ty.descriptor();
+        matches!(&second.parameters[..], [only] if first.returns().map(spelled) == Some(spelled(&only.ty)))
+    };
+    let is_pair = matches!(&class.methods[..], [a, b] if undoes(a, b) && undoes(b, a));
+    require(
+        is_pair && class.constructor.is_empty(),
+        "a round trip has two methods that undo each other, as in \
+         `roundtrip Codec { encode(words: string[]) -> string; decode(text: string) -> string[] }`",
+    )?;
+    Ok(Shape::RoundTrip(class))
+}
+
+pub(super) fn iterator(name: String, constructor: Vec<Parameter>) -> Shape {
+    let method = |name: &str, returns| Method {
+        name: name.to_owned(),
+        parameters: Vec::new(),
+        result: CallResult::Returned(returns),
+    };
+    Shape::Iterator(Class {
+        name,
+        constructor,
+        methods: vec![method("next", Type::Int), method("hasNext", Type::Bool)],
+    })
 }
 
 /// The identifier that `text` starts with, or nothing.
@@ -115,32 +174,105 @@ impl Parser<'_> {
         let name = self.name("a method's name")?;
         let parameters = self.parameters()?;
         self.expect("->")?;
-        let result = if !self.eat_word("void") {
-            CallResult::Returned(self.ty()?)
-        } else if self.in_class {
-            CallResult::Nothing
-        } else {
-            CallResult::InPlace(self.changed_parameter(&parameters)?)
-        };
-        Ok(Method {
+        let method = Method {
             name,
+            result: self.result(&parameters)?,
             parameters,
-            result,
+        };
+        if let CallResult::InPlace(index) = method.result {
+            let ty = method.parameters.get(index).map(|p| &p.ty);
+            let is_mutable = matches!(ty, Some(Type::Array(_) | Type::List(_) | Type::Node(_)));
+            if !is_mutable || method.shown().is_none() {
+                return Err(SignatureError::NothingToChange);
+            }
+        }
+        Ok(method)
+    }
+
+    fn result(&mut self, parameters: &[Parameter]) -> Result<CallResult> {
+        if let Some(index) = self.applied("void", parameters)? {
+            return Ok(CallResult::InPlace(index));
+        }
+        if let Some(index) = self.applied("prefix", parameters)? {
+            let named = &parameters[index];
+            let is_array = named.ty.element().is_some() && named.is_passed();
+            require(is_array, "`prefix` names an array that the method is given")?;
+            return Ok(CallResult::Prefix(index));
+        }
+        if let Some(index) = self.structure("copy", parameters)? {
+            let is_passed = parameters[index].is_passed();
+            require(
+                is_passed,
+                "`copy` names a parameter that the method is given",
+            )?;
+            return Ok(CallResult::Copy(index));
+        }
+        if let Some(index) = self.structure("node", parameters)? {
+            return Ok(CallResult::NodeOf(index));
+        }
+        Ok(match self.eat_word("void") {
+            true if self.in_class => CallResult::Nothing,
+            true => CallResult::InPlace(0),
+            false => CallResult::Returned(self.ty()?),
         })
     }
 
-    fn changed_parameter(&mut self, parameters: &[Parameter]) -> Result<usize> {
-        let mut index = 0;
-        if self.eat("(") {
-            let name = self.name("a parameter's name")?;
-            self.expect(")")?;
-            let position = parameters.iter().position(|p| p.name == name);
-            index = position.ok_or(SignatureError::UnknownParameter(name))?;
+    fn parameter(&mut self, earlier: &[Parameter]) -> Result<(Type, Role)> {
+        if let Some(index) = self.structure("node", earlier)? {
+            return Ok((earlier[index].ty.clone(), Role::NodeOf(index)));
         }
-        match parameters.get(index).map(|p| &p.ty) {
-            Some(Type::Array(_) | Type::List(_) | Type::ListNode | Type::TreeNode) => Ok(index),
-            _ => Err(SignatureError::NothingToChange),
+        for (word, role) in [("cycle", Role::Cycle as fn(_) -> _), ("join", Role::Join)] {
+            if let Some(index) = self.structure(word, earlier)? {
+                let is_list = earlier[index].ty == Type::Node(LIST);
+                require(is_list, "`cycle` and `join` name a ListNode")?;
+                return Ok((Type::Int, role(index)));
+            }
         }
+        if let Some(name) = self.argument_of("api")? {
+            let api = Api::ALL.into_iter().find(|api| api.name() == name);
+            let api = api.ok_or(SignatureError::Unfit("the APIs are isBadVersion and guess"))?;
+            return Ok((Type::Int, Role::Secret(api)));
+        }
+        let is_hidden = !self.in_class && self.eat_word("hidden");
+        Ok((
+            self.ty()?,
+            if is_hidden {
+                Role::Hidden
+            } else {
+                Role::Passed
+            },
+        ))
+    }
+
+    /// The name in `word(name)`, if that comes next. Only a function has these.
+    fn argument_of(&mut self, word: &str) -> Result<Option<String>> {
+        if self.in_class || !self.is_applied(word) {
+            return Ok(None);
+        }
+        self.eat(word);
+        self.expect("(")?;
+        let name = self.name("a name")?;
+        self.expect(")")?;
+        Ok(Some(name))
+    }
+
+    /// The parameter that `word(name)` names.
+    fn applied(&mut self, word: &'static str, known: &[Parameter]) -> Result<Option<usize>> {
+        let find = |name: String| {
+            let position = known.iter().position(|p| p.name == name);
+            position.ok_or(SignatureError::UnknownParameter { word, name })
+        };
+        self.argument_of(word)?.map(find).transpose()
+    }
+
+    /// The same, where it must be a whole list, tree or graph.
+    fn structure(&mut self, word: &'static str, known: &[Parameter]) -> Result<Option<usize>> {
+        let index = self.applied(word, known)?;
+        require(
+            index.is_none_or(|index| matches!(known[index].written_type(), Type::Node(_))),
+            "`node`, `copy`, `cycle` and `join` name a parameter of a node type",
+        )?;
+        Ok(index)
     }
 
     fn parameters(&mut self) -> Result<Vec<Parameter>> {
@@ -152,8 +284,8 @@ impl Parser<'_> {
                 return Err(SignatureError::Duplicate(name));
             }
             self.expect(":")?;
-            let ty = self.ty()?;
-            parameters.push(Parameter { name, ty });
+            let (ty, role) = self.parameter(&parameters)?;
+            parameters.push(Parameter { name, ty, role });
             if !self.eat(",") && !self.rest.starts_with(')') {
                 return Err(self.expected("`,` or `)`"));
             }
@@ -175,8 +307,7 @@ impl Parser<'_> {
             "bool" | "boolean" => Type::Bool,
             "char" | "character" => Type::Char,
             "string" => Type::String,
-            "listnode" => Type::ListNode,
-            "treenode" => Type::TreeNode,
+            "nestedinteger" => Type::NestedInteger,
             "list" => {
                 deepen(levels)?;
                 self.expect("<")?;
@@ -184,7 +315,12 @@ impl Parser<'_> {
                 self.expect(">")?;
                 Type::List(Box::new(element))
             }
-            _ => return Err(SignatureError::UnknownType(name)),
+            other => {
+                let node = NODE_TYPES
+                    .iter()
+                    .find(|node| node.name.eq_ignore_ascii_case(other));
+                Type::Node(node.ok_or(SignatureError::UnknownType(name))?)
+            }
         };
         while self.eat("[") {
             deepen(levels)?;
@@ -212,6 +348,15 @@ impl Parser<'_> {
 
     fn eat_word(&mut self, word: &str) -> bool {
         leading_name(self.rest) == word && self.eat(word)
+    }
+
+    /// A word that is also a fine name for a method.
+    fn eat_keyword(&mut self, word: &str) -> bool {
+        !self.is_applied(word) && self.eat_word(word)
+    }
+
+    fn is_applied(&self, word: &str) -> bool {
+        leading_name(self.rest) == word && self.rest[word.len()..].trim_start().starts_with('(')
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {
@@ -275,6 +420,11 @@ mod tests {
                 "f(a: int[], b: bool, c: char) -> list<list<string>>",
             ),
             ("classify() -> list<int[]>[]", "classify() -> list<int[]>[]"),
+            ("iterator(n: int) -> int", "iterator(n: int) -> int"),
+            (
+                "f(h: hidden listnode, n: node( h ), c: cycle(h)) -> node(h)",
+                "f(h: hidden ListNode, n: node(h), c: cycle(h)) -> node(h)",
+            ),
             ("f(a: int[]) -> void(a)", "f(a: int[]) -> void"),
             (
                 "f(k: int, t: treenode) -> void(t)",
@@ -305,6 +455,17 @@ mod tests {
             ("f(n: int) -> void", "a parameter that it changes"),
             ("f() -> void", "a parameter that it changes"),
             ("f(a: int[]) -> void(b)", "`void(b)` names no parameter"),
+            ("f(n: int) -> prefix(n)", "`prefix` names an array"),
+            (
+                "f(p: node(t), t: TreeNode) -> int",
+                "`node(t)` names no parameter",
+            ),
+            ("f(t: TreeNode, at: cycle(t)) -> int", "name a ListNode"),
+            ("f(a: ListNode, at: join(a)) -> int", "a `join` for each"),
+            ("f(a: GraphNode) -> NaryNode", "one class called Node"),
+            ("f(a: hidden int[]) -> void", "a parameter that it changes"),
+            ("f(n: api(knows)) -> int", "isBadVersion and guess"),
+            ("roundtrip C { a(n: int) -> string }", "undo each other"),
             ("class A {}", "looks like `class Counter"),
             ("class A { f() -> int", "expected a method or `}`"),
             ("class A { f() -> int; f() -> int }", "`f` is used twice"),

@@ -3,11 +3,15 @@
 //! The user's file is the crate root, with one line added at its end. So inner attributes work, and
 //! so does the doc comment that the site leaves dangling after a design class.
 
-use super::signature::{CallResult, Class, Method, Parameter, Shape, Signature, Type};
+use super::node::{LIST, NodeType, TREE};
+use super::outline::Outline;
+use super::signature::{Api, CallResult, Class, Method, Parameter, Role, Shape, Signature, Type};
 use super::{Wrapped, indent, join, node_comment, unreserved};
 
 const USER_FILE: &str = "arbiter_main.rs";
 const RUNTIME: &str = include_str!("runtime/runtime.rs");
+const LISTS: &str = include_str!("runtime/lists.rs");
+const TREES: &str = include_str!("runtime/trees.rs");
 
 /// The import is a glob, because the user's own imports and definitions win over one.
 const LAST_LINE: &str = "#[allow(warnings)] mod arbiter_driver; \
@@ -19,13 +23,43 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     ref return self static struct super trait true try type typeof unsafe unsized use virtual \
     where while yield";
 
-pub fn wrap(signature: &Signature, source: &str) -> Wrapped {
-    let body = match &signature.shape {
-        Shape::Function(method) => indent(call(method, "Solution", None), 1),
-        Shape::Class(class) => class_body(class),
+pub fn wrap(signature: &Signature, outline: &Outline) -> Wrapped {
+    if let Some(what) = unsupported(signature) {
+        let why = format!("as on the site, Rust has no {what}: use another language");
+        let text = format!("compile_error!(\"{why}\");\nfn main() {{}}\n");
+        return Wrapped::new(USER_FILE, USER_FILE, vec![(USER_FILE, text)]);
+    }
+    let mut driver = RUNTIME.to_owned();
+    if signature.mentions(&Type::Node(LIST)) {
+        driver += &format!("mod lists {{\n{LISTS}}}\n");
+    }
+    if signature.mentions(&Type::Node(TREE)) {
+        let keeps_nodes = keeps_nodes(signature);
+        driver += &format!("const KEEPS_NODES: bool = {keeps_nodes};\nmod trees {{\n{TREES}}}\n");
+    }
+    let (mut body, mut last_line) = (String::new(), LAST_LINE.to_owned());
+    if let Some(api) = signature.api() {
+        const ORDER: &str = "std::sync::atomic::Ordering::Relaxed";
+        let secret = format!("arbiter_driver::SECRET.load({ORDER})");
+        body += &format!("    SECRET.store(input.read(), {ORDER});\n");
+        last_line += &match api {
+            Api::IsBadVersion => format!(
+                " impl Solution {{ #[allow(warnings)] fn isBadVersion(&self, n: i32) -> bool {{ n >= {secret} }} }}"
+            ),
+            Api::Guess => format!(" unsafe fn guess(n: i32) -> i32 {{ {secret}.cmp(&n) as i32 }}"),
+        };
+    }
+    body += &match &signature.shape {
+        Shape::Function(method) => {
+            let receiver =
+                (signature.api() == Some(Api::IsBadVersion)).then_some("&crate::Solution {}");
+            indent(call(method, "Solution", receiver, outline), 1)
+        }
+        Shape::Class(class) | Shape::Iterator(class) => class_body(class, outline),
+        Shape::RoundTrip(class) => indent(round_trip(class), 1),
     };
-    let driver = format!(
-        "{RUNTIME}
+    driver += &format!(
+        "
 pub fn main() {{
     let (mut input, mut output) = start();
 {body}    output.finish()
@@ -33,18 +67,69 @@ pub fn main() {{
 "
     );
     let files = vec![
-        (USER_FILE, format!("{source}\n{LAST_LINE}\n")),
+        (
+            USER_FILE,
+            format!("{}\n{last_line}\n", outline.without_main("fn")),
+        ),
         ("arbiter_driver.rs", driver),
     ];
     Wrapped::new(USER_FILE, USER_FILE, files)
 }
 
-fn class_body(class: &Class) -> String {
+/// What cannot be built of the site's boxes.
+fn unsupported(signature: &Signature) -> Option<&'static str> {
+    let shares_a_list = |p: &Parameter| match p.role {
+        Role::Cycle(_) | Role::Join(_) => true,
+        Role::NodeOf(_) => p.ty == Type::Node(LIST),
+        _ => false,
+    };
+    let traces_a_list = |method: &Method| {
+        matches!(method.result, CallResult::Copy(_) | CallResult::NodeOf(_))
+            && method.returns() == Some(&Type::Node(LIST))
+    };
+    let is_shared =
+        signature.parameters().any(shares_a_list) || signature.methods().iter().any(traces_a_list);
+    let other = signature.nodes().find(|node| node.class == "Node");
+    other
+        .map(|node| node.name)
+        .or(is_shared.then_some("list whose nodes are shared"))
+}
+
+/// Whether it matters which node is which. Otherwise the runtime holds on to none, so that a
+/// solution may unwrap them.
+fn keeps_nodes(signature: &Signature) -> bool {
+    let traces =
+        |method: &Method| matches!(method.result, CallResult::Copy(_) | CallResult::NodeOf(_));
+    matches!(signature.shape, Shape::RoundTrip(_))
+        || signature.parameters().any(|p| p.role != Role::Passed)
+        || signature.methods().iter().any(traces)
+}
+
+fn round_trip(class: &Class) -> Vec<String> {
+    let (name, [first, second]) = (
+        &class.name,
+        [0, 1].map(|index| method_name(&class.methods[index])),
+    );
+    let ty = qualified(&class.methods[0].parameters[0].ty);
+    let mut lines = read_arguments(&class.methods[0].parameters);
+    lines.push(format!("let mut object = crate::{name}::new();"));
+    lines.push(format!("let mut encoded = object.{first}({});", pass(0)));
+    if !class.decodes_with_the_same_object() {
+        lines.push(format!("object = crate::{name}::new();"));
+    }
+    lines.push(format!(
+        "let result: {ty} = object.{second}(Argument::pass(&mut encoded));"
+    ));
+    lines.push("output.write(result);".to_owned());
+    lines
+}
+
+fn class_body(class: &Class, outline: &Outline) -> String {
     let name = &class.name;
     let reads = indent(read_arguments(&class.constructor), 1);
     let arguments = join((0..class.constructor.len()).map(pass), ", ");
     let arm = |method: &Method| {
-        let body = indent(call(method, name, Some("&mut object")), 4);
+        let body = indent(call(method, name, Some("&mut object"), outline), 4);
         format!(
             "            \"{}\" => {{\n{body}            }}\n",
             method.name
@@ -71,34 +156,34 @@ fn class_body(class: &Class) -> String {
 }
 
 /// Statements that read the arguments, make the call and print its result.
-fn call(method: &Method, owner: &str, receiver: Option<&str>) -> Vec<String> {
-    let arguments = (0..method.parameters.len()).map(|index| {
-        if method.result == CallResult::InPlace(index) {
-            format!("&mut argument{index}")
-        } else {
-            pass(index)
-        }
-    });
-    let arguments = join(
-        receiver.map(String::from).into_iter().chain(arguments),
-        ", ",
-    );
-    let returns = method.returns().map_or("()".to_owned(), type_name);
-    let name = method_name(method);
-    let mut lines = read_arguments(&method.parameters);
+fn call(method: &Method, owner: &str, receiver: Option<&str>, outline: &Outline) -> Vec<String> {
+    let (passed, shown) = (method.passed(), method.shown());
+    let argument = |index| match method.result {
+        CallResult::Copy(_) if shown == Some(index) => format!("argument{index}.clone()"),
+        _ if shown == Some(index) => format!("&mut argument{index}"),
+        _ => pass(index),
+    };
+    let receiver = receiver.map(String::from).into_iter();
+    let arguments = join(receiver.chain((0..passed.len()).map(argument)), ", ");
+    let returns = method.returns().map_or("()".to_owned(), qualified);
+    let name = outline.spelling(&method_name(method));
+    let mut lines = read_arguments(&passed);
+    // The site declares one method `unsafe`.
     lines.push(format!(
-        "let result: {returns} = crate::{owner}::{name}({arguments});"
+        "let result: {returns} = unsafe {{ crate::{owner}::{name}({arguments}) }};"
     ));
-    lines.push(match method.result {
-        CallResult::Returned(_) => "output.write(result);".to_owned(),
-        CallResult::InPlace(index) => format!("output.write(argument{index});"),
-        CallResult::Nothing => r#"output.push("null");"#.to_owned(),
-    });
+    lines.extend(method.returns().map(|_| "output.write(result);".to_owned()));
+    if let Some(index) = shown {
+        lines.extend(method.returns().map(|_| r#"output.push("\n");"#.to_owned()));
+        lines.push(format!("output.write(argument{index});"));
+    } else if method.returns().is_none() {
+        lines.push(r#"output.push("null");"#.to_owned());
+    }
     lines
 }
 
 fn read_arguments(parameters: &[Parameter]) -> Vec<String> {
-    let types = parameters.iter().map(|p| type_name(&p.ty)).enumerate();
+    let types = parameters.iter().map(|p| qualified(&p.ty)).enumerate();
     let read = |(index, ty)| format!("let mut argument{index}: {ty} = input.read();");
     types.map(read).collect()
 }
@@ -108,18 +193,16 @@ fn pass(index: usize) -> String {
 }
 
 pub fn stub(signature: &Signature) -> String {
-    let mut text = node_comment(
-        signature,
-        "//",
-        "struct ListNode { val: i32, next: Option<Box<ListNode>> }, ListNode::new(val)",
-        "struct TreeNode { val: i32, left, right: Option<Rc<RefCell<TreeNode>>> }, TreeNode::new(val)",
-    );
-    if signature.mentions(&Type::TreeNode) {
+    let mut text = node_comment(signature, "//", definition);
+    if signature.mentions(&Type::Node(TREE)) {
         text += "use std::cell::RefCell;\nuse std::rc::Rc;\n\n";
     }
     let function = |head: String| format!("    {head} {{\n        todo!()\n    }}\n");
     let head = |method: &Method, receiver: Option<&str>| {
-        let declared = declare(&method.parameters, &method.result);
+        let changed = method
+            .shown()
+            .filter(|_| !matches!(method.result, CallResult::Copy(_)));
+        let declared = declare(&method.passed(), changed);
         let parameters = join(receiver.map(String::from).into_iter().chain(declared), ", ");
         let returns = method.returns().map(|ty| format!(" -> {}", type_name(ty)));
         let returns = returns.unwrap_or_default();
@@ -127,12 +210,16 @@ pub fn stub(signature: &Signature) -> String {
     };
     text + &match &signature.shape {
         Shape::Function(method) => {
-            let method = function(format!("pub {}", head(method, None)));
+            let method = function(match signature.api() {
+                Some(Api::IsBadVersion) => format!("pub {}", head(method, Some("&self"))),
+                Some(Api::Guess) => format!("unsafe {}", head(method, None)),
+                None => format!("pub {}", head(method, None)),
+            });
             format!("impl Solution {{\n{method}}}\n")
         }
-        Shape::Class(class) => {
+        Shape::Class(class) | Shape::Iterator(class) | Shape::RoundTrip(class) => {
             let name = &class.name;
-            let parameters = declare(&class.constructor, &CallResult::Nothing).join(", ");
+            let parameters = declare(&class.constructor, None).join(", ");
             let new = function(format!("fn new({parameters}) -> Self"));
             let method = |method| function(head(method, Some("&mut self")));
             let methods = join(class.methods.iter().map(method), "\n");
@@ -141,11 +228,20 @@ pub fn stub(signature: &Signature) -> String {
     }
 }
 
-fn declare(parameters: &[Parameter], result: &CallResult) -> Vec<String> {
+fn definition(node: &NodeType) -> String {
+    let (class, link) = (node.class, node_name(node));
+    let links: String = node.fields[1..]
+        .iter()
+        .map(|(name, _)| format!(", {name}: {link}"))
+        .collect();
+    format!("struct {class} {{ val: i32{links} }}, {class}::new(val)\n")
+}
+
+/// `changed` indexes the parameter that is changed in place.
+fn declare(parameters: &[Parameter], changed: Option<usize>) -> Vec<String> {
     let declare = |(index, parameter): (usize, &Parameter)| {
         let name = unreserved(&snake_case(&parameter.name), KEYWORDS);
-        let changed = *result == CallResult::InPlace(index);
-        let borrow = if changed { "&mut " } else { "" };
+        let borrow = if changed == Some(index) { "&mut " } else { "" };
         format!("{name}: {borrow}{}", type_name(&parameter.ty))
     };
     parameters.iter().enumerate().map(declare).collect()
@@ -159,13 +255,29 @@ fn type_name(ty: &Type) -> String {
         Type::Bool => "bool",
         Type::Char => "char",
         Type::String => "String",
-        Type::ListNode => "Option<Box<ListNode>>",
-        Type::TreeNode => "Option<Rc<RefCell<TreeNode>>>",
+        Type::NestedInteger => "NestedInteger",
+        Type::Node(node) => return node_name(node),
         Type::Array(element) | Type::List(element) => {
             return format!("Vec<{}>", type_name(element));
         }
     }
     .to_owned()
+}
+
+/// For the driver's module. A solution with its own `main` has its own nodes too.
+fn qualified(ty: &Type) -> String {
+    let name = type_name(ty);
+    ty.node().map_or(name.clone(), |node| {
+        name.replace(node.class, &format!("crate::{}", node.class))
+    })
+}
+
+fn node_name(node: &NodeType) -> String {
+    if node == LIST {
+        "Option<Box<ListNode>>".to_owned()
+    } else {
+        format!("Option<Rc<RefCell<{}>>>", node.class)
+    }
 }
 
 fn method_name(method: &Method) -> String {

@@ -14,6 +14,7 @@ use super::ruling::{self, Ruling};
 use super::{Prepared, Runner, hints};
 use crate::build::Program;
 use crate::compare::{self, Comparison, Diagnosis};
+use crate::driver::BadResult;
 use crate::exec::{self, Echo, Execution, Finished, Launch, Sandbox, Stop, memory_file};
 use crate::results::{CaseResult, Evidence};
 use crate::text;
@@ -91,7 +92,7 @@ impl<'a> Attempt<'a> {
         let (run, consumed) = self.execute(&mut runner.sandbox, stderr, consume)?;
         let ruling = self
             .fault_in(&run)
-            .unwrap_or_else(|| consumed.map_or_else(|| self.unwritten(), |_| Ruling::accepted()));
+            .unwrap_or_else(|| consumed.err().unwrap_or_else(Ruling::accepted));
         Ok(self.conclude(&run, ruling.into())?.0)
     }
 
@@ -130,7 +131,7 @@ impl<'a> Attempt<'a> {
             let (run, shown) =
                 self.execute(sandbox, None, |output| Finding::showing(ruling, output))?;
             // A crash is a failure whatever the answer.
-            let shown = shown.filter(|_| self.fault_in(&run).is_none());
+            let shown = self.fault_in(&run).map_or(shown, Err);
             (run, shown)
         } else if let (Checker::Compare(rules), []) =
             (&self.rules().checker, &case.alternatives[..])
@@ -142,18 +143,16 @@ impl<'a> Attempt<'a> {
                 io::copy(output, &mut file).context("cannot keep the output for the checker")?;
                 Ok(file)
             })?;
-            let stored = stored.filter(|_| self.fault_in(&run).is_none());
-            (
-                run,
-                stored
-                    .map(|file| self.check_file(runner, file))
-                    .transpose()?,
-            )
+            let finding = match self.fault_in(&run).map_or(stored, Err) {
+                Ok(file) => Ok(self.check_file(runner, file)?),
+                Err(ruling) => Err(ruling),
+            };
+            (run, finding)
         };
         let finding = match (self.fault_in(&run), finding) {
-            (_, Some(finding)) if finding.0.verdict == Verdict::Je => finding,
+            (_, Ok(finding)) if finding.0.verdict == Verdict::Je => finding,
             (Some(fault), _) => fault.into(),
-            (None, finding) => finding.unwrap_or_else(|| self.unwritten().into()),
+            (None, finding) => finding.unwrap_or_else(Finding::from),
         };
         Ok((run, finding))
     }
@@ -223,13 +222,13 @@ impl<'a> Attempt<'a> {
     }
 
     /// Runs the solution and hands its output to `consume`: while it runs, if that is stdout.
-    /// Gives `None` if the output should have been a file, and there is none.
+    /// Gives a ruling instead if there is no output to hand over: no file, or no valid result.
     fn execute<T>(
         &self,
         sandbox: &mut Sandbox,
         stderr: Option<Echo<'_>>,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
-    ) -> Result<(Finished, Option<T>)> {
+    ) -> Result<(Finished, Result<T, Ruling>)> {
         let CheckerInput { problem, input, .. } = self.given;
         let record_stderr = self.recording.map(|it| |bytes: &[u8]| it.stderr.add(bytes));
         let stderr = stderr.or(record_stderr.as_ref().map(|record| record as Echo<'_>));
@@ -242,6 +241,9 @@ impl<'a> Attempt<'a> {
                 Ok(consumed)
             }
         };
+        let exchange = problem.exchange(input)?;
+        let translated = exchange.as_ref().map(|it| Data::from(it.input.as_bytes()));
+        let input = translated.as_ref().unwrap_or(input);
         let [input_file, output_file] = problem.flow.files();
         let mut stdin = sandbox.next_stdin()?;
         match input_file {
@@ -259,15 +261,28 @@ impl<'a> Attempt<'a> {
         }
         let mut capture =
             sandbox.start(&launch, self.open_stdin.unwrap_or(stdin.as_fd()), stderr)?;
+        if let Some(exchange) = exchange {
+            let mut printed = Vec::new();
+            capture.read_to_end(&mut printed)?;
+            let consumed = match exchange.result(&printed) {
+                Ok(result) => Ok(consume(&mut result.as_bytes())?),
+                Err(BadResult::Wrong(why)) => Err(Ruling::new(Verdict::Wa, why)),
+                Err(BadResult::Invalid(why)) => {
+                    Err(Ruling::new(Verdict::Re, format!("invalid result: {why}")))
+                }
+            };
+            return Ok((capture.finish()?, consumed));
+        }
         let Some(name) = output_file else {
             let consumed = consume(&mut capture);
             let run = capture.finish()?;
             sandbox.retire(stdin);
-            return Ok((run, Some(consumed?)));
+            return Ok((run, Ok(consumed?)));
         };
         let run = capture.finish()?;
         let file = sandbox.left_file(name)?;
-        Ok((run, file.map(|mut file| consume(&mut file)).transpose()?))
+        let consumed = file.map(|mut file| consume(&mut file)).transpose()?;
+        Ok((run, consumed.ok_or_else(|| self.unwritten())))
     }
 
     fn unwritten(&self) -> Ruling {

@@ -52,7 +52,9 @@ impl Debugger {
         if let [Some(name), _] = problem.flow.files() {
             stdin = File::create(folder.path().join(name))?;
         }
-        (problem.as_fed(&case.input)?).copy_to(&mut stdin, problem.cleaning())?;
+        let fed = problem.as_fed(&case.input)?;
+        let translated = problem.exchange(&fed)?.map(|it| it.input.as_bytes().into());
+        (translated.unwrap_or(fed)).copy_to(&mut stdin, problem.cleaning())?;
 
         let find = |(name, option, script)| {
             Some((

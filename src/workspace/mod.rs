@@ -9,6 +9,7 @@ mod check;
 mod contests;
 mod cph;
 mod data;
+mod driven;
 mod inputs;
 mod kattis;
 mod lone;

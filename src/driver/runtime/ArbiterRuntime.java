@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -28,11 +29,20 @@ import java.util.Map;
  * and `+` on strings are kept off the path of a passing run, because they slow the JVM's start.
  */
 final class ArbiterRuntime {
-    /** More is taken for a cycle. Marking nodes would not do, as subtrees may be shared. */
-    private static final int MAX_NODES = 1_000_000;
+    /** A method of the signature. `shows` indexes a parameter to print afterwards, or is -1. */
+    record Call(String name, String returns, int shows, String... parameters) {}
 
-    /** A method of the signature. `changes` indexes the parameter changed in place, or is -1. */
-    record Call(String name, String returns, int changes, String... parameters) {}
+    /** What the API that the solution calls knows. */
+    static int secret;
+
+    /**
+     * Nodes come and go as numbered rows, `[[root],[id,fields...],...]`, of which the judge makes
+     * sense. These are the fields of each kind, in that order.
+     */
+    private static final Map<String, String[]> NODE_FIELDS = new HashMap<>();
+
+    private final Map<Integer, Object> nodes = new HashMap<>();
+    private final Map<Object, Integer> ids = new IdentityHashMap<>();
 
     private final String input;
     private int position;
@@ -46,8 +56,13 @@ final class ArbiterRuntime {
         input = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
     }
 
-    static void runFunction(Call call) throws Throwable {
+    static void describeNode(String kind, String... fields) {
+        NODE_FIELDS.put(kind, fields);
+    }
+
+    static void runFunction(Call call, boolean hasSecret) throws Throwable {
         ArbiterRuntime runtime = new ArbiterRuntime();
+        if (hasSecret) secret = runtime.readInt();
         Class<?> owner = load("Solution");
         Method method = method(owner, call);
         runtime.invoke(runtime.construct(owner, new Call("Solution", null, -1)), method, call);
@@ -79,6 +94,18 @@ final class ArbiterRuntime {
         runtime.finish();
     }
 
+    static void runRoundTrip(Call constructor, Call first, Call second, boolean isOneObject)
+            throws Throwable {
+        ArbiterRuntime runtime = new ArbiterRuntime();
+        Class<?> owner = load(constructor.name);
+        Method encode = method(owner, first);
+        Object codec = runtime.construct(owner, constructor);
+        Object encoded = apply(codec, encode, runtime.readArguments(encode, first));
+        if (!isOneObject) codec = runtime.construct(owner, constructor);
+        runtime.write(second.returns, apply(codec, method(owner, second), new Object[] {encoded}));
+        runtime.finish();
+    }
+
     private Object construct(Class<?> owner, Call call) throws Throwable {
         Constructor<?> constructor = choose(Arrays.asList(owner.getDeclaredConstructors()), call);
         try {
@@ -90,15 +117,20 @@ final class ArbiterRuntime {
 
     private void invoke(Object receiver, Method method, Call call) throws Throwable {
         Object[] arguments = readArguments(method, call);
-        Object result;
+        Object result = apply(receiver, method, arguments);
+        if (call.returns != null) write(call.returns, result);
+        else if (call.shows < 0) output.append("null");
+        if (call.shows < 0) return;
+        if (call.returns != null) output.append('\n');
+        write(call.parameters[call.shows], arguments[call.shows]);
+    }
+
+    private static Object apply(Object receiver, Method method, Object[] arguments) throws Throwable {
         try {
-            result = method.invoke(receiver, arguments);
+            return method.invoke(receiver, arguments);
         } catch (InvocationTargetException wrapper) {
             throw unwrap(wrapper);
         }
-        if (call.changes >= 0) write(call.parameters[call.changes], arguments[call.changes]);
-        else if (call.returns != null) write(call.returns, result);
-        else output.append("null");
     }
 
     private void finish() throws IOException {
@@ -223,8 +255,8 @@ final class ArbiterRuntime {
             case "bool" -> Boolean.valueOf(word());
             case "char" -> Character.valueOf(readString().charAt(0));
             case "string" -> readString();
-            case "ListNode" -> readNodes(raw(type), "next");
-            case "TreeNode" -> readNodes(raw(type), "left", "right");
+            case "ListNode", "TreeNode", "Node" -> readNodes(raw(type), kind);
+            case "NestedInteger" -> readNested(raw(type));
             default -> readArray(element(kind), type);
         };
     }
@@ -239,20 +271,49 @@ final class ArbiterRuntime {
         return array;
     }
 
-    /** Level order. A list is a tree whose nodes have one link. */
-    private Object readNodes(Class<?> type, String... linkNames) throws Exception {
-        Constructor<?> constructor = type.getDeclaredConstructor(int.class);
-        Field[] links = fields(type, linkNames);
-        List<Object> nodes = new ArrayList<>();
+    private Object readNested(Class<?> type) throws Exception {
+        if (peek() != '[') return type.getConstructor(int.class).newInstance(readInt());
+        Object nested = type.getConstructor().newInstance();
+        for (eat('['); !eat(']'); ) type.getMethod("add", type).invoke(nested, readNested(type));
+        return nested;
+    }
+
+    private Object readNodes(Class<?> type, String kind) throws Exception {
+        Field[] fields = fields(type, NODE_FIELDS.get(kind));
+        Constructor<?> constructor = type.getDeclaredConstructor(fields[0].getType());
         eat('[');
-        for (int slot = -1; !eat(']'); slot++) {
-            String word = word();
-            if (word.equals("null")) continue;
-            Object node = constructor.newInstance(Integer.valueOf(word));
-            if (slot >= 0) links[slot % links.length].set(nodes.get(slot / links.length), node);
-            nodes.add(node);
+        eat('[');
+        Object root = readLink(constructor);
+        for (eat(']'); !eat(']'); eat(']')) {
+            eat('[');
+            Object node = readLink(constructor);
+            for (Field field : fields) {
+                if (field.getType() == int.class) field.setInt(node, readInt());
+                else if (field.getType() == boolean.class) field.setBoolean(node, readInt() != 0);
+                else if (field.getType() == type) field.set(node, readLink(constructor));
+                else {
+                    List<Object> links = new ArrayList<>();
+                    while (peek() != ']') links.add(readLink(constructor));
+                    field.set(node, links);
+                }
+            }
         }
-        return nodes.isEmpty() ? null : nodes.get(0);
+        return root;
+    }
+
+    /** The node whose id comes next. It is made when it is first named. */
+    private Object readLink(Constructor<?> constructor) throws Exception {
+        int id = readInt();
+        if (id != 0 && !nodes.containsKey(id)) {
+            boolean takesInt = constructor.getParameterTypes()[0] == int.class;
+            nodes.put(id, constructor.newInstance(takesInt ? (Object) 0 : (Object) false));
+            ids.put(nodes.get(id), id);
+        }
+        return nodes.get(id);
+    }
+
+    private int readInt() {
+        return Integer.parseInt(word());
     }
 
     private static Field[] fields(Class<?> type, String... names) throws NoSuchFieldException {
@@ -308,8 +369,8 @@ final class ArbiterRuntime {
             case "int", "long", "bool" -> output.append(value);
             case "double" -> writeDouble(((Number) value).doubleValue());
             case "char", "string" -> writeString(value.toString());
-            case "ListNode" -> writeNodes("list", value, "next");
-            case "TreeNode" -> writeNodes("tree", value, "left", "right");
+            case "ListNode", "TreeNode", "Node" -> writeNodes(kind, value);
+            case "NestedInteger" -> writeNested(value);
             default -> writeArray(element(kind), value);
         }
     }
@@ -321,7 +382,8 @@ final class ArbiterRuntime {
             case "bool" -> value instanceof Boolean;
             case "char" -> value instanceof Character;
             case "string" -> value instanceof String;
-            case "ListNode", "TreeNode" -> value == null || value.getClass().getName().equals(kind);
+            case "ListNode", "TreeNode", "Node" -> value == null || value.getClass().getName().equals(kind);
+            case "NestedInteger" -> value != null && value.getClass().getName().equals(kind);
             default -> value instanceof Collection || value != null && value.getClass().isArray();
         };
     }
@@ -356,29 +418,39 @@ final class ArbiterRuntime {
         output.append('"');
     }
 
-    private void writeNodes(String noun, Object root, String... linkNames) throws Exception {
-        output.append('[');
-        if (root != null) {
-            Field value = root.getClass().getDeclaredField("val");
-            Field[] links = fields(root.getClass(), linkNames);
-            List<Object> slots = new ArrayList<>(List.of(root));
-            int count = 0;
-            int lastNodeEnd = 0;
-            for (int index = 0; index < slots.size(); index++) {
-                Object node = slots.get(index);
-                if (node == null) {
-                    output.append("null,");
-                    continue;
+    private void writeNested(Object nested) throws Exception {
+        Object integer = nested.getClass().getMethod("getInteger").invoke(nested);
+        if (integer != null) output.append(integer);
+        else writeArray("NestedInteger", nested.getClass().getMethod("getList").invoke(nested));
+    }
+
+    private void writeNodes(String kind, Object root) throws Exception {
+        List<Object> reached = new ArrayList<>();
+        Map<Object, Object> seen = new IdentityHashMap<>();
+        output.append("[[").append(link(root, reached, seen)).append(']');
+        Field[] fields = root == null ? null : fields(root.getClass(), NODE_FIELDS.get(kind));
+        for (int next = 0; next < reached.size(); next++) {
+            Object node = reached.get(next);
+            output.append(",[").append(ids.get(node));
+            for (Field field : fields) {
+                Object cell = field.get(node);
+                if (cell instanceof Integer) output.append(',').append(cell);
+                else if (cell instanceof Boolean isSet) output.append(isSet ? ",1" : ",0");
+                else if (field.getType().isInstance(root)) output.append(',').append(link(cell, reached, seen));
+                else if (cell instanceof List<?> links) {
+                    for (Object other : links) output.append(',').append(link(other, reached, seen));
                 }
-                if (++count > MAX_NODES) {
-                    throw fail("invalid result: a " + noun + " has a cycle, or over a million nodes");
-                }
-                for (Field link : links) slots.add(link.get(node));
-                lastNodeEnd = output.append(value.getInt(node)).length();
-                output.append(',');
             }
-            output.setLength(lastNodeEnd);
+            output.append(']');
         }
         output.append(']');
+    }
+
+    /** The node's id. One that is new to `seen` joins `reached`. */
+    private int link(Object node, List<Object> reached, Map<Object, Object> seen) {
+        if (node == null) return 0;
+        if (seen.put(node, node) == null) reached.add(node);
+        ids.putIfAbsent(node, -ids.size() - 1);
+        return ids.get(node);
     }
 }

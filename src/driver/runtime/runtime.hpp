@@ -55,24 +55,13 @@
 
 using namespace std;
 
-struct ListNode {
-    int val;
-    ListNode* next;
-    ListNode(int val = 0, ListNode* next = nullptr) : val(val), next(next) {}
-};
-
-struct TreeNode {
-    int val;
-    TreeNode* left;
-    TreeNode* right;
-    TreeNode(int val = 0, TreeNode* left = nullptr, TreeNode* right = nullptr)
-        : val(val), left(left), right(right) {}
-};
-
 namespace arbiter {
 
-// A larger list or tree is taken for a cycle. Marking nodes would not do, as subtrees may be shared.
-constexpr size_t max_nodes = 1'000'000;
+// Nodes come and go as numbered rows, `[[root],[id,fields...],...]`, of which the judge makes sense.
+// The driver defines `arbiter_fields` for each type, to visit a node's fields in that order.
+template <class Node> vector<Node*> nodes_by_id(1);
+template <class Node> unordered_map<Node*, int> ids;
+static int last_new_id;
 
 static int result_descriptor;
 
@@ -129,10 +118,13 @@ public:
             return read_string()[0];
         } else if constexpr (is_same_v<T, string>) {
             return read_string();
-        } else if constexpr (is_same_v<T, ListNode*>) {
-            return read_list();
+        } else if constexpr (is_pointer_v<T>) {
+            return read_nodes<remove_pointer_t<T>>();
         } else {
-            return read_tree();
+            if (peek() != '[') return T(read<int>());
+            T nested;
+            for (open(); !close();) nested.add(read<T>());
+            return nested;
         }
     }
 
@@ -181,26 +173,28 @@ private:
         }
     }
 
-    ListNode* read_list() {
-        ListNode before;
+    template <class Node> Node* read_nodes() {
+        auto node = [](int id) {
+            auto& known = nodes_by_id<Node>;
+            if (known.size() <= size_t(id)) known.resize(id + 1);
+            if (id && !known[id]) ids<Node>[known[id] = new Node(0)] = id;
+            return known[id];
+        };
         open();
-        for (ListNode* last = &before; !close(); last = last->next) {
-            last->next = new ListNode(read<int>());
-        }
-        return before.next;
-    }
-
-    // A template, like `write_tree`, so that only problems with trees pay to compile it.
-    template <class Node = TreeNode> Node* read_tree() {
-        Node* root = nullptr;
-        vector<Node**> slots{&root};
         open();
-        for (size_t index = 0; !close(); ++index) {
-            const char* value = word();
-            if (*value == 'n') continue;
-            Node* node = *slots[index] = new Node(atoi(value));
-            slots.push_back(&node->left);
-            slots.push_back(&node->right);
+        Node* root = node(read<int>());
+        for (close(); !close(); close()) {
+            open();
+            arbiter_fields(node(read<int>()), [&](auto& field) {
+                using Field = decay_t<decltype(field)>;
+                if constexpr (is_vector<Field>) {
+                    while (peek() != ']') field.push_back(node(read<int>()));
+                } else if constexpr (is_pointer_v<Field>) {
+                    field = node(read<int>());
+                } else {
+                    field = read<int>();
+                }
+            });
         }
         return root;
     }
@@ -232,10 +226,12 @@ public:
             write_string({&value, 1});
         } else if constexpr (is_same_v<T, string>) {
             write_string(value);
-        } else if constexpr (is_same_v<T, ListNode*>) {
-            write_list(value);
+        } else if constexpr (is_pointer_v<T>) {
+            write_nodes(value);
+        } else if (value.isInteger()) {
+            write<int>(value.getInteger());
         } else {
-            write_tree(value);
+            write<vector<T>>(value.getList());
         }
     }
 
@@ -282,33 +278,32 @@ private:
         text += '"';
     }
 
-    void write_list(const ListNode* node) {
-        text += '[';
-        for (size_t count = 1; node; node = node->next, ++count) {
-            if (count > max_nodes) reject("a list has a cycle, or over a million nodes");
-            text += to_string(node->val);
-            text += ',';
-        }
-        close_array();
-    }
-
-    template <class Node> void write_tree(const Node* root) {
-        text += '[';
-        vector<const Node*> slots{root};
-        size_t count = 0, last_node_end = text.size();
-        for (size_t index = 0; index < slots.size(); ++index) {
-            if (const Node* node = slots[index]) {
-                if (++count > max_nodes) reject("a tree has a cycle, or over a million nodes");
-                slots.push_back(node->left);
-                slots.push_back(node->right);
-                text += to_string(node->val);
-                last_node_end = text.size();
-            } else {
-                text += "null";
+    template <class Node> void write_nodes(Node* root) {
+        vector<Node*> reached;
+        unordered_map<Node*, int> seen{{nullptr, 0}};
+        auto link = [&](Node* node) {
+            if (!seen.count(node)) {
+                int& id = ids<Node>[node];
+                seen[node] = id = id ? id : --last_new_id;
+                reached.push_back(node);
             }
-            text += ',';
+            return to_string(seen[node]);
+        };
+        text += "[[" + link(root) + "]";
+        for (size_t next = 0; next < reached.size(); ++next) {
+            text += ",[" + link(reached[next]);
+            arbiter_fields(reached[next], [&](auto& field) {
+                using Field = decay_t<decltype(field)>;
+                if constexpr (is_vector<Field>) {
+                    for (Node* other : field) text += "," + link(other);
+                } else if constexpr (is_pointer_v<Field>) {
+                    text += "," + link(field);
+                } else {
+                    text += "," + to_string(field);
+                }
+            });
+            text += ']';
         }
-        text.resize(last_node_end);
         text += ']';
     }
 };

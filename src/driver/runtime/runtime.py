@@ -2,7 +2,8 @@
 
 The judge has checked the input against the signature, so the reader trusts it. The
 result is checked here, since Python will return anything. Types are spelled as in a
-signature: `int`, `string[][]`.
+signature: `int`, `string[][]`. Nodes come and go as numbered rows,
+`[[root],[id,fields...],...]`, of which the judge makes sense.
 """
 
 from __future__ import annotations
@@ -12,13 +13,9 @@ import json
 import math
 import os
 import sys
-from collections import deque
 from types import ModuleType, TracebackType
 from typing import Any, NoReturn
 
-# A larger list or tree is taken for a cycle. Marking nodes would not do, as subtrees
-# may be shared.
-MAX_NODES = 1_000_000
 RECURSION_LIMIT = 500_000
 
 # The site imports each of these by name, and everything in it. Later ones win.
@@ -28,75 +25,120 @@ MODULES = (
 )
 
 
-class ListNode:
-    def __init__(self, val: int = 0, next: ListNode | None = None) -> None:
-        self.val = val
-        self.next = next
+class NestedInteger:
+    """The site's integer, or list of such."""
+
+    def __init__(self, value: int | None = None) -> None:
+        self._value = value
+        self._list: list[NestedInteger] = []
+
+    def isInteger(self) -> bool:
+        return self._value is not None
+
+    def getInteger(self) -> int | None:
+        return self._value
+
+    def setInteger(self, value: int) -> None:
+        self._value, self._list = value, []
+
+    def add(self, item: NestedInteger) -> None:
+        self._value = None
+        self._list.append(item)
+
+    def getList(self) -> list[NestedInteger]:
+        return self._list
 
 
-class TreeNode:
-    def __init__(
-        self, val: int = 0, left: TreeNode | None = None, right: TreeNode | None = None
-    ) -> None:
-        self.val = val
-        self.left = left
-        self.right = right
+values = [json.loads(line) for line in sys.stdin.buffer]
+# What a solution may use without declaring it.
+provided: dict[str, Any] = {"NestedInteger": NestedInteger}
+node_fields: dict[str, dict[str, str]] = {}
+# Every node that has an id. Holding them keeps `id()` from being used again.
+nodes: dict[int, Any] = {0: None}
+ids = {id(None): 0}
+
+
+def provide_node(kind: type, **fields: str) -> None:
+    provided[kind.__name__] = kind
+    node_fields[kind.__name__] = fields
+
+
+def provide_api(name: str) -> None:
+    secret = values.pop(0)
+    provided[name] = {
+        "isBadVersion": lambda version: version >= secret,
+        "guess": lambda n: (secret > n) - (secret < n),
+    }[name]
 
 
 class Method:
-    """A method of the signature. `changes` indexes the parameter changed in place."""
+    """A method of the signature. `shows` indexes a parameter to print afterwards."""
 
     def __init__(
         self,
         name: str,
         parameters: list[str],
         returns: str | None = None,
-        changes: int | None = None,
+        shows: int | None = None,
     ) -> None:
         self.name = name
         self.parameters = parameters
         self.returns = returns
-        self.changes = changes
+        self.shows = shows
 
     def arguments(self, values: list[Any]) -> list[Any]:
         return [decode(kind, value) for kind, value in zip(self.parameters, values)]
 
-    def call(self, receiver: object, values: list[Any]) -> object:
-        """Gives a copy of the outcome, which later calls cannot change."""
+    def call(self, receiver: object, values: list[Any]) -> list[object]:
+        """Gives a copy of what is to be printed, which later calls cannot change."""
         arguments = self.arguments(values)
         result = getattr(receiver, self.name)(*arguments)
-        if self.changes is not None:
-            return encode(self.parameters[self.changes], arguments[self.changes])
-        return encode(self.returns, result) if self.returns else None
+        printed = [encode(self.returns, result)] if self.returns else []
+        if self.shows is not None:
+            printed.append(encode(self.parameters[self.shows], arguments[self.shows]))
+        return printed or [None]
 
 
 def run_function(file: str, method: Method) -> None:
-    values, stdout = start()
-    finish(stdout, method.call(load(file).Solution(), values))
+    stdout = start()
+    finish(stdout, *method.call(load(file).Solution(), values))
 
 
 def run_class(file: str, constructor: Method, methods: list[Method]) -> None:
-    (names, lists), stdout = start()
+    (names, lists), stdout = values, start()
     receiver = getattr(load(file), constructor.name)(*constructor.arguments(lists[0]))
     by_name = {method.name: method for method in methods}
     calls = zip(names[1:], lists[1:])
-    finish(stdout, [None] + [by_name[name].call(receiver, v) for name, v in calls])
+    finish(stdout, [None] + [by_name[name].call(receiver, v)[0] for name, v in calls])
 
 
-def start() -> tuple[list[Any], int]:
-    """Reads the input and keeps stdout for the result. Prints go to stderr."""
+def run_round_trip(
+    file: str, name: str, first: Method, second: Method, objects: int
+) -> None:
+    stdout = start()
+    codec = getattr(load(file), name)
+    codecs = [codec() for _ in range(objects)]
+    encoded = getattr(codecs[0], first.name)(*first.arguments(values))
+    encode(second.parameters[0], encoded)
+    decoded = getattr(codecs[-1], second.name)(encoded)
+    finish(stdout, encode(first.parameters[0], decoded))
+
+
+def start() -> int:
+    """Keeps stdout for the result. Prints go to stderr."""
     stdout = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.excepthook = show_exception
     sys.setrecursionlimit(RECURSION_LIMIT)
-    return [json.loads(line) for line in sys.stdin.buffer], stdout
+    return stdout
 
 
-def finish(stdout: int, result: object) -> None:
-    text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+def finish(stdout: int, *results: object) -> None:
     with open(stdout, "wb") as file:
-        file.write(text.encode() + b"\n")
+        for result in results:
+            text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+            file.write(text.encode() + b"\n")
 
 
 def show_exception(
@@ -112,9 +154,12 @@ def load(file: str) -> ModuleType:
     """Runs the user's file in a module that already has what the site provides."""
     path = os.path.join(os.path.dirname(__file__), file)
     with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec", dont_inherit=True)
+        text = source.read()
+    code = compile(text, path, "exec", dont_inherit=True)
     solution = sys.modules["solution"] = ModuleType("solution")
-    vars(solution).update(site_imports(), ListNode=ListNode, TreeNode=TreeNode)
+    vars(solution).update(site_imports(), **provided)
+    if b"Sorted" in text:
+        vars(solution).update(sorted_containers())
     exec(code, vars(solution))  # noqa: S102
     return solution
 
@@ -131,32 +176,51 @@ def site_imports() -> dict[str, object]:
     return {**names, **modules}
 
 
-def decode(kind: str, value: Any) -> object:
+def sorted_containers() -> dict[str, object]:
+    def missing(*_: object, **__: object) -> NoReturn:
+        command = f"{sys.executable} -m pip install sortedcontainers"
+        raise ImportError(f"sortedcontainers is not installed: run `{command}`")
+
+    names = ["SortedList", "SortedKeyList", "SortedSet", "SortedDict"]
+    try:
+        package = __import__("sortedcontainers")
+    except ImportError:
+        return dict.fromkeys(names, missing)
+    return {name: getattr(package, name) for name in names}
+
+
+def decode(kind: str, value: Any) -> Any:
     if kind.startswith(("int", "long", "bool", "char", "string")):
         return value
     if kind.endswith("[]"):
         return [decode(kind[:-2], item) for item in value]
     if kind == "double":
         return float(value)
-    return decode_list(value) if kind == "ListNode" else decode_tree(value)
+    if kind != "NestedInteger":
+        return decode_nodes(kind, value)
+    if isinstance(value, int):
+        return NestedInteger(value)
+    nested = NestedInteger()
+    nested.getList().extend(decode("NestedInteger[]", value))
+    return nested
 
 
-def decode_list(values: list[int]) -> ListNode | None:
-    head = None
-    for value in reversed(values):
-        head = ListNode(value, head)
-    return head
-
-
-def decode_tree(slots: list[int | None]) -> TreeNode | None:
-    nodes = [None if value is None else TreeNode(value) for value in slots]
-    children = iter(nodes)
-    root = next(children, None)
-    for node in nodes:
-        if node:
-            node.left = next(children, None)
-            node.right = next(children, None)
-    return root
+def decode_nodes(kind: str, value: list[list[int]]) -> object:
+    (root,), *rows = value
+    for row in rows:
+        node = nodes[row[0]] = provided[kind]()
+        ids[id(node)] = row[0]
+    for index, (name, field) in enumerate(node_fields[kind].items(), 1):
+        for row in rows:
+            cell: object
+            if field == "links":
+                cell = [nodes[other] for other in row[index:]]
+            elif field == "link":
+                cell = nodes[row[index]]
+            else:
+                cell = row[index] if field == "int" else bool(row[index])
+            setattr(nodes[row[0]], name, cell)
+    return nodes[root]
 
 
 def encode(kind: str, value: Any) -> object:
@@ -178,49 +242,45 @@ def encode(kind: str, value: Any) -> object:
     elif kind in ("char", "string"):
         if isinstance(value, str) and (kind == "string" or len(value) == 1):
             return value
-    else:
-        return encode_list(value) if kind == "ListNode" else encode_tree(value)
+    elif kind != "NestedInteger":
+        return encode_nodes(kind, value)
+    elif isinstance(value, NestedInteger):
+        if value.isInteger():
+            return encode("int", value.getInteger())
+        return encode("NestedInteger[]", value.getList())
     mismatch(kind, value)
 
 
-def encode_list(node: Any) -> list[object]:
-    values = []
-    while node is not None:
-        if not hasattr(node, "next"):
-            mismatch("ListNode", node)
-        values.append(node.val)
-        if len(values) > MAX_NODES:
-            reject("a list has a cycle, or over a million nodes")
-        node = node.next
-    return [encode("int", value) for value in values]
+def encode_nodes(kind: str, root: object) -> list[list[object]]:
+    reached: list[Any] = []
+    seen = {0}
 
+    def link(node: object) -> int:
+        number = ids.setdefault(id(node), -len(ids))
+        if number not in seen:
+            if not hasattr(node, "val"):
+                mismatch(kind, node)
+            seen.add(number)
+            nodes[number] = node
+            reached.append(node)
+        return number
 
-def encode_tree(root: Any) -> list[object]:
-    slots: list[object] = []
-    queue = deque([root])
-    count = 0
-    while queue:
-        node = queue.popleft()
-        if node is None:
-            slots.append(None)
-            continue
-        if not hasattr(node, "left"):
-            mismatch("TreeNode", node)
-        count += 1
-        if count > MAX_NODES:
-            reject("a tree has a cycle, or over a million nodes")
-        slots.append(encode("int", node.val))
-        queue += node.left, node.right
-    while slots and slots[-1] is None:
-        slots.pop()
-    return slots
+    rows: list[list[object]] = [[link(root)]]
+    for node in reached:
+        row: list[object] = [ids[id(node)]]
+        for name, field in node_fields[kind].items():
+            cell = getattr(node, name)
+            if field == "links":
+                row += map(link, cell or [])
+            elif field == "link":
+                row.append(link(cell))
+            else:
+                row.append(encode("int", cell) if field == "int" else int(bool(cell)))
+        rows.append(row)
+    return rows
 
 
 def mismatch(kind: str, value: object) -> NoReturn:
     from reprlib import repr as abridged
 
-    reject(f"expected {kind}, got {abridged(value)}")
-
-
-def reject(reason: str) -> NoReturn:
-    sys.exit(f"invalid result: {reason}")
+    sys.exit(f"invalid result: expected {kind}, got {abridged(value)}")

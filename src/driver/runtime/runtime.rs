@@ -4,20 +4,20 @@
 //! the signature and made it compact, so the reader trusts it.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, Write as _};
 use std::os::fd::AsFd;
 use std::rc::Rc;
+use std::sync::atomic::AtomicI32;
 use std::{mem, process};
 
-/// A larger tree is taken for a cycle. Marking nodes would not do, as subtrees may be shared.
-const MAX_NODES: usize = 1_000_000;
+/// What the API that the solution calls knows.
+pub static SECRET: AtomicI32 = AtomicI32::new(0);
 
 /// What a solution may use without declaring or importing it.
 pub mod prelude {
-    pub use super::{ListNode, TreeNode};
+    pub use super::{ListNode, NestedInteger, TreeNode};
     pub use std::cell::RefCell;
     pub use std::collections::*;
     pub use std::rc::Rc;
@@ -49,6 +49,12 @@ impl TreeNode {
         let (left, right) = (None, None);
         Self { val, left, right }
     }
+}
+
+#[derive(PartialEq, Eq, Debug)]
+pub enum NestedInteger {
+    Int(i32),
+    List(Vec<NestedInteger>),
 }
 
 /// Reads the input and keeps stdout for the result. What the solution prints goes to stderr.
@@ -278,66 +284,18 @@ impl<T: Json> Json for Vec<T> {
     }
 }
 
-/// A slot of a tree in level order.
-impl Json for Option<i32> {
+impl Json for NestedInteger {
     fn read(input: &mut Input) -> Self {
-        input.word().parse().ok()
+        match input.peek() {
+            b'[' => Self::List(input.read()),
+            _ => Self::Int(input.read()),
+        }
     }
 
     fn write(&self, out: &mut String) {
         match self {
-            Some(value) => value.write(out),
-            None => out.push_str("null"),
+            Self::Int(value) => value.write(out),
+            Self::List(items) => items.write(out),
         }
-    }
-}
-
-impl Json for Option<Box<ListNode>> {
-    fn read(input: &mut Input) -> Self {
-        let values = Vec::read(input).into_iter();
-        values.rfold(None, |next, val| Some(Box::new(ListNode { val, next })))
-    }
-
-    fn write(&self, out: &mut String) {
-        let nodes = std::iter::successors(self.as_deref(), |node| node.next.as_deref());
-        nodes.map(|node| node.val).collect::<Vec<_>>().write(out);
-    }
-}
-
-impl Json for Option<Rc<RefCell<TreeNode>>> {
-    fn read(input: &mut Input) -> Self {
-        let grow = |val| Rc::new(RefCell::new(TreeNode::new(val)));
-        let slots: Vec<Option<i32>> = input.read();
-        let mut nodes = slots.into_iter().map(|slot| slot.map(grow));
-        let root = nodes.next().flatten();
-        let mut parents: VecDeque<_> = root.iter().cloned().collect();
-        while let Some(parent) = parents.pop_front() {
-            let mut parent = parent.borrow_mut();
-            parent.left = nodes.next().flatten();
-            parent.right = nodes.next().flatten();
-            parents.extend(parent.left.clone());
-            parents.extend(parent.right.clone());
-        }
-        root
-    }
-
-    fn write(&self, out: &mut String) {
-        let (mut slots, mut count) = (Vec::new(), 0);
-        let mut queue = VecDeque::from([self.clone()]);
-        while let Some(slot) = queue.pop_front() {
-            slots.push(slot.map(|node| {
-                let node = node.borrow();
-                queue.extend([node.left.clone(), node.right.clone()]);
-                count += 1;
-                node.val
-            }));
-            if count > MAX_NODES {
-                reject("a tree has a cycle, or over a million nodes");
-            }
-        }
-        while slots.last() == Some(&None) {
-            slots.pop();
-        }
-        slots.write(out);
     }
 }
