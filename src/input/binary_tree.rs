@@ -9,8 +9,8 @@ use std::collections::VecDeque;
 type Children = [Option<usize>; 2];
 
 /// The values in in-order and their depths, or `None` if a value hangs below a `null`.
-pub fn from_level_order(slots: &[Option<i64>]) -> Option<(Vec<i64>, Vec<u32>)> {
-    let mut nodes: Vec<(i64, u32, Children)> = Vec::new();
+pub fn from_level_order(slots: &[Option<i128>]) -> Option<(Vec<i128>, Vec<u32>)> {
+    let mut nodes: Vec<(i128, u32, Children)> = Vec::new();
     for (slot, value) in slots.iter().enumerate() {
         let Some(value) = *value else { continue };
         let mut depth = 0;
@@ -41,7 +41,7 @@ pub fn from_level_order(slots: &[Option<i64>]) -> Option<(Vec<i64>, Vec<u32>)> {
 }
 
 /// The level order, without trailing nulls.
-pub fn to_level_order(items: &[i64], depths: &[u32]) -> Vec<Option<i64>> {
+pub fn to_level_order(items: &[i128], depths: &[u32]) -> Vec<Option<i128>> {
     let mut children: Vec<Children> = vec![[None; 2]; items.len()];
     let mut right_spine: Vec<usize> = Vec::new();
     for node in 0..items.len() {

@@ -56,11 +56,11 @@ impl Expr {
         self.with(Operator::Add, Self::Constant(constant))
     }
 
-    pub fn evaluate(&self, values: &[i64], position: i64) -> i128 {
+    pub fn evaluate(&self, values: &[i128], position: i128) -> i128 {
         match self {
             Self::Constant(value) => *value,
-            Self::Variable(var) => values[*var].into(),
-            Self::Position => position.into(),
+            Self::Variable(var) => values[*var],
+            Self::Position => position,
             Self::Binary(operator, a, b) => {
                 operator.apply(a.evaluate(values, position), b.evaluate(values, position))
             }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::rules::GraphTraits;
 
-pub type Edge = (i64, i64);
+pub type Edge = (i128, i128);
 
 /// The form in which two edges are equal if a simple graph may not have both.
 pub fn identity((from, to): Edge, traits: GraphTraits) -> Edge {
@@ -18,7 +18,7 @@ pub fn identity((from, to): Edge, traits: GraphTraits) -> Edge {
 /// What is wrong, and the index of the edge at fault if there is one. Ends lie in `low..=high`.
 pub fn check(
     edges: &[Edge],
-    (low, high): (i64, i64),
+    (low, high): (i128, i128),
     traits: GraphTraits,
 ) -> Result<(), (Option<usize>, String)> {
     let blame = |index: usize, fault: &str| {
@@ -41,7 +41,7 @@ pub fn check(
     }
 
     // Only vertices with an edge get a number, as there may be 10^9 others.
-    let mut labels: Vec<i64> = edges
+    let mut labels: Vec<i128> = edges
         .iter()
         .flat_map(|&(from, to)| [from, to])
         .chain([low])

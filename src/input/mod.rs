@@ -142,7 +142,7 @@ impl Description {
         let var = plan.main()?;
         Some(Measure {
             name: self.rules.name_of(var),
-            value: read::greatest(&self.rules, input, var)?.unsigned_abs(),
+            value: read::greatest(&self.rules, input, var)?.try_into().ok()?,
         })
     }
 

@@ -10,6 +10,9 @@ use super::expr::{Expr, Operator, Var};
 
 /// The most numbers and letters that an input may hold.
 pub const MAX_VALUES: i128 = 20_000_000;
+/// Every number fits in 64 bits, signed or unsigned.
+pub const LEAST: i128 = i64::MIN as i128;
+pub const GREATEST: i128 = u64::MAX as i128;
 /// What messages call repeated lines that have no name.
 pub const UNNAMED_LIST: &str = "the list";
 
@@ -217,7 +220,7 @@ pub enum SortOrder {
 }
 
 impl SortOrder {
-    pub fn sort(self, items: &mut [i64]) {
+    pub fn sort(self, items: &mut [i128]) {
         items.sort_unstable();
         if self == Self::Descending {
             items.reverse();
@@ -258,10 +261,10 @@ impl GraphTraits {
 /// What an input holds for one `Node`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
-    Number(i64),
+    Number(i128),
     /// `depths` is empty except for a binary tree, whose shape it gives.
     Array {
-        items: Vec<i64>,
+        items: Vec<i128>,
         depths: Vec<u32>,
     },
     Rows(Vec<Vec<Value>>),
@@ -269,7 +272,7 @@ pub enum Value {
 }
 
 /// The two ends of the edge that `row` holds.
-pub fn edge_of(row: &[Value]) -> (i64, i64) {
+pub fn edge_of(row: &[Value]) -> (i128, i128) {
     match row {
         [Value::Number(from), Value::Number(to), ..] => (*from, *to),
         _ => unreachable!("the parser makes every edge start with two numbers"),
@@ -277,6 +280,6 @@ pub fn edge_of(row: &[Value]) -> (i64, i64) {
 }
 
 /// The value of a range that is nearest to zero.
-pub fn simplest((low, high): (i64, i64)) -> i64 {
+pub fn simplest((low, high): (i128, i128)) -> i128 {
     high.min(0).max(low)
 }

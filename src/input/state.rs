@@ -2,20 +2,20 @@
 //! in each enclosing repetition. Reading, generating and shrinking all walk the rules with one.
 
 use super::expr::{Expr, Var};
-use super::rules::{Bounds, Condition, Kind, Node, Rules, Value};
+use super::rules::{Bounds, Condition, GREATEST, Kind, LEAST, Node, Rules, Value};
 
 #[derive(Clone)]
 pub struct WalkState<'a> {
     pub rules: &'a Rules,
-    pub values: Vec<i64>,
+    pub values: Vec<i128>,
     totals: Vec<i128>,
     loops: Vec<Loop>,
 }
 
 #[derive(Clone)]
 struct Loop {
-    position: i64,
-    count: i64,
+    position: i128,
+    count: i128,
 }
 
 impl<'a> WalkState<'a> {
@@ -32,20 +32,20 @@ impl<'a> WalkState<'a> {
         expr.evaluate(&self.values, self.position())
     }
 
-    pub fn position(&self) -> i64 {
+    pub fn position(&self) -> i128 {
         self.loops.last().map_or(1, |innermost| innermost.position)
     }
 
     /// Counting the current one.
-    pub fn positions_left(&self) -> i64 {
+    pub fn positions_left(&self) -> i128 {
         self.loops.last().map_or(1, |it| it.count - it.position + 1)
     }
 
-    pub fn evaluate(&self, expr: &Expr) -> i64 {
-        self.exact(expr).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+    pub fn evaluate(&self, expr: &Expr) -> i128 {
+        self.exact(expr).clamp(LEAST, GREATEST)
     }
 
-    pub fn range(&self, bounds: &Bounds) -> (i64, i64) {
+    pub fn range(&self, bounds: &Bounds) -> (i128, i128) {
         (self.evaluate(&bounds.low), self.evaluate(&bounds.high))
     }
 
@@ -58,7 +58,7 @@ impl<'a> WalkState<'a> {
         }
         self.loops.push(Loop {
             position: 1,
-            count: count as i64,
+            count: count as i128,
         });
     }
 
@@ -89,7 +89,7 @@ impl<'a> WalkState<'a> {
         };
         let loops = self.loops.iter().skip(self.rules.sum_depths[sum]);
         let to_come = loops.fold(self.exact(&condition.left), |total, each| {
-            total.saturating_mul((each.count - each.position + 1).into())
+            total.saturating_mul(each.count - each.position + 1)
         });
         (
             self.totals[sum].saturating_add(to_come),

@@ -16,7 +16,7 @@ pub fn write(rules: &Rules, values: &[Value]) -> String {
 }
 
 /// A scaled integer and its number of decimal places.
-pub struct Decimal(pub i64, pub u32);
+pub struct Decimal(pub i128, pub u32);
 
 impl Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -25,7 +25,7 @@ impl Display for Decimal {
             return value.fmt(f);
         }
         let (sign, magnitude) = (if value < 0 { "-" } else { "" }, value.unsigned_abs());
-        let (unit, width) = (10_u64.pow(places), places as usize);
+        let (unit, width) = (10_u128.pow(places), places as usize);
         write!(f, "{sign}{}.{:0width$}", magnitude / unit, magnitude % unit)
     }
 }
@@ -45,7 +45,7 @@ impl Writer<'_> {
         self.needs_separator = true;
     }
 
-    fn string(&mut self, alphabet: &[u8], letters: &[i64]) {
+    fn string(&mut self, alphabet: &[u8], letters: &[i128]) {
         let text: String = letters
             .iter()
             .map(|&letter| char::from(alphabet[letter as usize]))
@@ -104,7 +104,7 @@ impl Writer<'_> {
         }
     }
 
-    fn array(&mut self, array: &Array, items: &[i64], depths: &[u32]) {
+    fn array(&mut self, array: &Array, items: &[i128], depths: &[u32]) {
         let number = |item| Decimal(item, array.bounds.decimals);
         match &array.form {
             Form::Word(alphabet) => self.string(alphabet, items),

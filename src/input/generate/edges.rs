@@ -23,15 +23,13 @@ pub fn build(
     sampler: &mut Sampler,
     traits: GraphTraits,
     direction: Direction,
-    range: (i64, i64),
+    range: (i128, i128),
     count: usize,
 ) -> Option<Vec<Edge>> {
     if count == 0 {
         return Some(Vec::new());
     }
-    let vertices = i64::try_from(width(range))
-        .ok()
-        .filter(|&vertices| vertices > 0)?;
+    let vertices = Some(width(range)).filter(|&vertices| vertices > 0)?;
     let is_free = direction.up == direction.down;
     let both_ways = traits.directed && !traits.acyclic && is_free;
     // Pairs are unordered unless the two directions are different edges.
@@ -42,7 +40,7 @@ pub fn build(
 
     let mut edges = Vec::with_capacity(count);
     if traits.connected || traits.is_forest() || sampler.wants_degenerate() {
-        edges = tree(sampler, vertices.min(count as i64 + 1));
+        edges = tree(sampler, vertices.min(count as i128 + 1));
     }
     if traits.is_forest() && edges.len() < count {
         return None;
@@ -55,7 +53,10 @@ pub fn build(
             return None;
         }
         while edges.len() < count {
-            let edge = (sampler.rng.i64(0..vertices), sampler.rng.i64(0..vertices));
+            let edge = (
+                sampler.between(0, vertices - 1),
+                sampler.between(0, vertices - 1),
+            );
             if loops || edge.0 != edge.1 {
                 edges.push(identity(edge, pairs));
             }
@@ -68,15 +69,15 @@ pub fn build(
         Some(shape) => !matches!(shape, Shape::Path | Shape::Star),
         None => !sampler.is_smallest() && sampler.rng.u8(..4) > 0,
     };
-    let mut labels: Vec<i64> = Vec::new();
+    let mut labels: Vec<i128> = Vec::new();
     if scramble {
         sampler.rng.shuffle(&mut edges);
-        if vertices <= 4 * count as i64 + 1000 {
+        if vertices <= 4 * count as i128 + 1000 {
             labels.extend(0..vertices);
             sampler.rng.shuffle(&mut labels);
         }
     }
-    let label = |vertex: i64| range.0 + labels.get(vertex as usize).copied().unwrap_or(vertex);
+    let label = |vertex: i128| range.0 + labels.get(vertex as usize).copied().unwrap_or(vertex);
     for edge in &mut edges {
         let (from, to) = (label(edge.0), label(edge.1));
         let flip = if is_free {
@@ -89,20 +90,20 @@ pub fn build(
     Some(edges)
 }
 
-fn tree(sampler: &mut Sampler, vertices: i64) -> Vec<Edge> {
+fn tree(sampler: &mut Sampler, vertices: i128) -> Vec<Edge> {
     let shape = match sampler.shape {
         Some(Shape::Path) => Some(0),
         Some(Shape::Star) => Some(2),
         _ => sampler.wants_degenerate().then(|| sampler.rng.u8(..5)),
     };
     let spine = (vertices + 1) / 2;
-    let parent = |child: i64| match shape {
+    let parent = |child: i128| match shape {
         Some(0 | 1) => child - 1,              // a path
         Some(2) => 0,                          // a star
         Some(3) => (child - 1) / 2,            // a complete binary tree
         Some(_) if child < spine => child - 1, // a caterpillar
         Some(_) => child - spine,
-        None => sampler.rng.i64(0..child),
+        None => sampler.between(0, child - 1),
     };
     (1..vertices).map(parent).zip(1..).collect()
 }
@@ -112,11 +113,10 @@ fn add_distinct(
     sampler: &mut Sampler,
     edges: &mut Vec<Edge>,
     pairs: GraphTraits,
-    vertices: i64,
+    vertices: i128,
     count: usize,
 ) -> Option<()> {
-    let possible =
-        i128::from(vertices) * i128::from(vertices - 1) / if pairs.directed { 1 } else { 2 };
+    let possible = vertices.saturating_mul(vertices - 1) / if pairs.directed { 1 } else { 2 };
     if possible < count as i128 {
         return None;
     }
@@ -135,7 +135,10 @@ fn add_distinct(
     }
     while edges.len() < count {
         let edge = identity(
-            (sampler.rng.i64(0..vertices), sampler.rng.i64(0..vertices)),
+            (
+                sampler.between(0, vertices - 1),
+                sampler.between(0, vertices - 1),
+            ),
             pairs,
         );
         if edge.0 != edge.1 && seen.insert(edge) {

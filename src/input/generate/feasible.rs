@@ -7,7 +7,7 @@ use crate::input::expr::{Expr, Operator, Var};
 use crate::input::rules::{Condition, Kind, Node, Relation};
 use crate::input::state::WalkState;
 
-const NEIGHBOURS: i64 = 1024;
+const NEIGHBOURS: i128 = 1024;
 /// How many values one look ahead may try, as it backtracks.
 const FUEL: u32 = 500;
 
@@ -29,7 +29,7 @@ fn is_monotone(condition: &Condition) -> bool {
 }
 
 /// The last value on the way from `good` to `bad` that passes the test.
-pub fn bisect(mut good: i64, mut bad: i64, mut passes: impl FnMut(i64) -> bool) -> i64 {
+pub fn bisect(mut good: i128, mut bad: i128, mut passes: impl FnMut(i128) -> bool) -> i128 {
     while good.abs_diff(bad) > 1 {
         let middle = good.midpoint(bad);
         if passes(middle) {
@@ -42,7 +42,7 @@ pub fn bisect(mut good: i64, mut bad: i64, mut passes: impl FnMut(i64) -> bool) 
 }
 
 /// The variable's bounds, narrowed by its monotone conditions; `None` if nothing is left.
-pub fn range(state: &mut WalkState<'_>, var: Var) -> Option<(i64, i64)> {
+pub fn range(state: &mut WalkState<'_>, var: Var) -> Option<(i128, i128)> {
     let variable = &state.rules.variables[var];
     let (mut low, mut high) =
         Some(state.range(&variable.bounds)).filter(|(low, high)| low <= high)?;
@@ -76,9 +76,9 @@ pub fn range(state: &mut WalkState<'_>, var: Var) -> Option<(i64, i64)> {
 fn allowed_near(
     state: &mut WalkState<'_>,
     var: Var,
-    (low, high): (i64, i64),
-    target: i64,
-) -> Option<i64> {
+    (low, high): (i128, i128),
+    target: i128,
+) -> Option<i128> {
     (0..=NEIGHBOURS.min(high.saturating_sub(low)))
         .flat_map(|distance| {
             [
@@ -94,7 +94,7 @@ fn allowed_near(
 }
 
 /// A few values likely to work if any does: the least ones, the greatest, and some between.
-fn likely_values((low, high): (i64, i64)) -> impl Iterator<Item = i64> {
+fn likely_values((low, high): (i128, i128)) -> impl Iterator<Item = i128> {
     let steps = [0, 1, 2, 16, 256]
         .into_iter()
         .map(move |step| low.saturating_add(step));
@@ -105,10 +105,10 @@ fn likely_values((low, high): (i64, i64)) -> impl Iterator<Item = i64> {
 pub fn nearest(
     state: &mut WalkState<'_>,
     var: Var,
-    range: (i64, i64),
-    target: i64,
+    range: (i128, i128),
+    target: i128,
     rest: &[Node],
-) -> Option<i64> {
+) -> Option<i128> {
     let mut works =
         |value| allowed_near(state, var, range, value).is_some() && can_complete(state, rest);
     let mut value = target;

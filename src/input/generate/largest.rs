@@ -10,9 +10,9 @@ use crate::input::state::WalkState;
 /// With fewer values than this to choose from, too few keys collide to matter.
 const KEYS_TO_COLLIDE: i128 = 100_000;
 /// A list shorter than this is not what makes a solution slow.
-const LONG: i64 = 8;
+const LONG: i128 = 8;
 /// A size this many times smaller than the main one, like the length of a word, is not scaled.
-const MINOR: i64 = 20;
+const MINOR: i128 = 20;
 
 /// The numbers of an input at its full size, found by walking the first of each repetition.
 pub struct Plan<'a> {
@@ -67,7 +67,7 @@ impl<'a> Plan<'a> {
     }
 
     /// What each number that sets the size of the input is, at a fraction of its full size.
-    pub fn targets(&self, fraction: f64) -> Vec<Option<i64>> {
+    pub fn targets(&self, fraction: f64) -> Vec<Option<i128>> {
         let (rules, full, main) = (self.state.rules, &self.state.values, self.main());
         let tests = rules.tests().map(|(count, _)| count);
         let target = |var: Var| {
@@ -76,9 +76,9 @@ impl<'a> Plan<'a> {
                 Some(main) != tests && Some(var) != tests && full[var] >= full[main] / MINOR
             });
             if variable.bounds.vary_with_position() {
-                variable.is_size.then_some(i64::MAX)
+                variable.is_size.then_some(i128::MAX)
             } else if fraction < 1.0 && (Some(var) == main || (variable.is_size && follows_main)) {
-                Some(((full[var] as f64 * fraction).round() as i64).max(1))
+                Some(((full[var] as f64 * fraction).round() as i128).max(1))
             } else {
                 (variable.is_size || Some(var) == main).then_some(full[var])
             }
@@ -87,7 +87,7 @@ impl<'a> Plan<'a> {
     }
 
     /// `rows` is how often the block is repeated.
-    fn block(&mut self, nodes: &[Node], rows: i64) {
+    fn block(&mut self, nodes: &[Node], rows: i128) {
         for (index, node) in nodes.iter().enumerate() {
             match &node.kind {
                 Kind::Number(var) => self.number(*var, &nodes[index + 1..], rows),
@@ -123,8 +123,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn list(&mut self, (low, high): (i64, i64), letters: bool, distinct: bool, ordered: bool) {
-        let collides = i128::from(high) - i128::from(low.max(0)) >= KEYS_TO_COLLIDE;
+    fn list(&mut self, (low, high): (i128, i128), letters: bool, distinct: bool, ordered: bool) {
+        let collides = high - low.max(0) >= KEYS_TO_COLLIDE;
         let shapes = [
             (Shape::AllEqual, !letters && !distinct),
             (Shape::OneLetter, letters && !distinct),
@@ -138,7 +138,7 @@ impl<'a> Plan<'a> {
         self.applicable.extend(applicable.map(|(shape, _)| shape));
     }
 
-    fn number(&mut self, var: Var, rest: &[Node], rows: i64) {
+    fn number(&mut self, var: Var, rest: &[Node], rows: i128) {
         let rules = self.state.rules;
         let variable = &rules.variables[var];
         let Some((low, high)) = feasible::range(&mut self.state, var) else {
@@ -179,7 +179,7 @@ impl<'a> Plan<'a> {
     }
 
     /// How many of the repetitions that `count` counts fit at their largest, under the sums.
-    fn full_repetitions(&self, count: Var) -> i64 {
+    fn full_repetitions(&self, count: Var) -> i128 {
         let rules = self.state.rules;
         let depth = rules.variables[count].depth;
         let inner = rules.variables[count..]
@@ -191,12 +191,11 @@ impl<'a> Plan<'a> {
                 .sum
                 .map(|_| rules.extremes(&condition.right).1 / each)
         });
-        let fitting = sums.min().unwrap_or(i128::MAX);
-        fitting.clamp(1, i64::MAX.into()) as i64
+        sums.min().unwrap_or(i128::MAX).max(1)
     }
 
     /// Whether `var` and the later sizes that share a limit with it can all be about `side`.
-    fn fits(&mut self, var: Var, side: i64) -> bool {
+    fn fits(&mut self, var: Var, side: i128) -> bool {
         let variables = &self.state.rules.variables;
         let conditions = variables.iter().flat_map(|it| &it.conditions);
         conditions

@@ -244,7 +244,7 @@ impl Generator<'_> {
         Err(dead_end(node, "there are too few different entries"))
     }
 
-    fn set_ends(&mut self, graph: &Graph, from: i64, to: i64) {
+    fn set_ends(&mut self, graph: &Graph, from: i128, to: i128) {
         self.state.values[graph.ends[0]] = from;
         self.state.values[graph.ends[1]] = to;
     }

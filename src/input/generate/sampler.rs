@@ -11,7 +11,7 @@ use super::shape::{List, Shape};
 use crate::input::Size;
 use crate::input::rules::{Array, Form, simplest};
 
-pub type Interval = (i64, i64);
+pub type Interval = (i128, i128);
 
 /// Where in their range the values lie.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,18 +44,18 @@ pub struct Sampler {
     pub rng: Rng,
     size: Size,
     /// The scale of lengths, and of small values.
-    scale: i64,
+    scale: i128,
     spread: Spread,
     pattern: Pattern,
     /// The shape of a largest input, which the patterns give way to.
     pub shape: Option<Shape>,
     diversified: bool,
     /// How many letters of an alphabet are used; few make for repeats.
-    letters: i64,
+    letters: i128,
 }
 
 pub fn width((low, high): Interval) -> i128 {
-    i128::from(high) - i128::from(low) + 1
+    high - low + 1
 }
 
 fn one_of<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
@@ -80,7 +80,7 @@ impl Sampler {
         let (scale, spread, pattern) = match size {
             Size::Smallest => (1, Lowest, Random),
             Size::Largest => (
-                i64::MAX,
+                i128::MAX,
                 one_of(&mut rng, &[Uniform, Uniform, NearTheTop]),
                 one_of(&mut rng, &[Random, Random, Sparse(rarity)]),
             ),
@@ -96,15 +96,15 @@ impl Sampler {
                 let wide = one_of(&mut rng, &[Uniform, AnyMagnitude, NearTheTop, Boundaries]);
                 let shape = one_of(&mut rng, &[Random, Random, Random, Sparse(rarity), pattern]);
                 (
-                    i64::try_from(scale).unwrap_or(i64::MAX).max(1),
+                    i128::from(scale).max(1),
                     one_of(&mut rng, &[Small, Small, wide]),
                     shape,
                 )
             }
         };
         let letters = match size {
-            Size::Largest => i64::MAX,
-            _ => one_of(&mut rng, &[2, 3, 4, i64::MAX, i64::MAX]),
+            Size::Largest => i128::MAX,
+            _ => one_of(&mut rng, &[2, 3, 4, i128::MAX, i128::MAX]),
         };
         Self {
             rng,
@@ -145,26 +145,32 @@ impl Sampler {
 
     /// Gives up on patterns, because they keep producing the same values.
     pub fn diversify(&mut self) {
-        (self.spread, self.pattern, self.letters) = (Spread::Uniform, Pattern::Random, i64::MAX);
+        (self.spread, self.pattern, self.letters) = (Spread::Uniform, Pattern::Random, i128::MAX);
         self.diversified = true;
     }
 
-    fn any_magnitude(&mut self, (low, high): Interval) -> i64 {
-        let reach = i64::MAX
-            >> self
-                .rng
-                .u32((high.abs_diff(low).leading_zeros().saturating_sub(1)).min(62)..63);
-        self.around(simplest((low, high)), reach, (low, high))
+    /// Any value from `low` to `high`. No range is wider than 64 bits, which are quicker to draw.
+    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+        let span = u64::try_from(high - low).unwrap_or(u64::MAX);
+        low + i128::from(self.rng.u64(0..=span))
     }
 
-    fn around(&mut self, centre: i64, reach: i64, (low, high): Interval) -> i64 {
-        self.rng
-            .i64(centre.saturating_sub(reach).max(low)..=centre.saturating_add(reach).min(high))
+    fn any_magnitude(&mut self, (low, high): Interval) -> i128 {
+        let unused_bits = (high - low).leading_zeros().saturating_sub(65);
+        let reach = i64::MAX >> self.rng.u32(unused_bits.min(62)..63);
+        self.around(simplest((low, high)), reach.into(), (low, high))
+    }
+
+    fn around(&mut self, centre: i128, reach: i128, (low, high): Interval) -> i128 {
+        self.between(
+            centre.saturating_sub(reach).max(low),
+            centre.saturating_add(reach).min(high),
+        )
     }
 
     /// A length or a count. One that shares a limit, as in `n*m <= 1e6`, must not always take it all.
-    pub fn size(&mut self, (low, high): Interval, counts_cases: bool, shares_limit: bool) -> i64 {
-        const MOST_CASES: i64 = 20;
+    pub fn size(&mut self, (low, high): Interval, counts_cases: bool, shares_limit: bool) -> i128 {
+        const MOST_CASES: i128 = 20;
         let scale = if counts_cases {
             self.scale.min(MOST_CASES)
         } else {
@@ -178,12 +184,12 @@ impl Sampler {
             (Size::Largest, _) => high,
             (Size::Edge, 0) => low,
             (Size::Edge, _) | (Size::UpTo(_), 0) => most,
-            (Size::UpTo(_), _) => self.rng.i64(low..=most),
+            (Size::UpTo(_), _) => self.between(low, most),
         }
     }
 
     /// A number on its own, or one of many on repeated lines.
-    pub fn number(&mut self, range: Interval, decimals: u32, is_repeated: bool) -> i64 {
+    pub fn number(&mut self, range: Interval, decimals: u32, is_repeated: bool) -> i128 {
         let spread = match self.size {
             Size::Largest if !is_repeated => Spread::Highest,
             // Values near the top would make every query `n n`.
@@ -195,28 +201,26 @@ impl Sampler {
         self.draw(spread, range, decimals)
     }
 
-    fn draw(&mut self, spread: Spread, range: Interval, decimals: u32) -> i64 {
+    fn draw(&mut self, spread: Spread, range: Interval, decimals: u32) -> i128 {
         let (low, high) = range;
-        let reach = self.scale.saturating_mul(10_i64.pow(decimals));
+        let reach = self.scale.saturating_mul(10_i128.pow(decimals));
         match spread {
             Spread::Small => self.around(simplest(range), reach, range),
-            Spread::Uniform => self.rng.i64(low..=high),
+            Spread::Uniform => self.between(low, high),
             Spread::AnyMagnitude => self.any_magnitude(range),
             Spread::Lowest => low,
             Spread::Highest => high,
-            Spread::NearTheTop => {
-                self.around(high, reach.min((width(range) / 8) as i64 + 1), range)
-            }
+            Spread::NearTheTop => self.around(high, reach.min(width(range) / 8 + 1), range),
             Spread::Boundaries => {
                 let boundary = one_of(&mut self.rng, &[low, high, high, simplest(range)]);
-                let reach = i64::from(self.rng.u8(..3) == 0);
+                let reach = i128::from(self.rng.u8(..3) == 0);
                 self.around(boundary, reach, range)
             }
         }
     }
 
     /// The items of an array, whose range must hold enough values.
-    pub fn items(&mut self, array: &Array, mut range: Interval, length: usize) -> Vec<i64> {
+    pub fn items(&mut self, array: &Array, mut range: Interval, length: usize) -> Vec<i128> {
         let mut spread = self.spread;
         if matches!(array.form, Form::Word(_) | Form::Chars(_))
             && !matches!(spread, Spread::Lowest | Spread::Highest)
@@ -268,8 +272,8 @@ impl Sampler {
         items
     }
 
-    fn distinct(&mut self, spread: Spread, (low, high): Interval, length: usize) -> Vec<i64> {
-        let span = length as i64 - 1;
+    fn distinct(&mut self, spread: Spread, (low, high): Interval, length: usize) -> Vec<i128> {
+        let span = length as i128 - 1;
         let loose = span.saturating_add(self.scale.min(span + 8));
         let centre = simplest((low, high));
         let (low, high) = match spread {
@@ -284,9 +288,9 @@ impl Sampler {
         };
         // Floyd's sampling: one draw for each item, however full the range gets.
         let mut seen = HashSet::with_capacity(length);
-        let mut items: Vec<i64> = (high - span..=high)
+        let mut items: Vec<i128> = (high - span..=high)
             .map(|top| {
-                let drawn = self.rng.i64(low..=top);
+                let drawn = self.between(low, top);
                 let item = if seen.contains(&drawn) { top } else { drawn };
                 seen.insert(item);
                 item

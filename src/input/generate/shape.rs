@@ -63,7 +63,7 @@ impl Shape {
     }
 
     /// Gives this shape to random `items`: an array, or one column of repeated lines.
-    pub(super) fn arrange(self, sampler: &mut Sampler, items: &mut Vec<i64>, list: List) {
+    pub(super) fn arrange(self, sampler: &mut Sampler, items: &mut Vec<i128>, list: List) {
         let (low, high) = list.range;
         let keys = match self {
             Self::UnorderedMapCollisions if !list.letters => {

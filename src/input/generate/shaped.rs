@@ -13,7 +13,7 @@ pub struct Shaped {
 
 /// How a number is chosen.
 enum Role {
-    Planned(i64),
+    Planned(i128),
     /// An index, or one end of a range.
     Index {
         is_lower_end: bool,
@@ -22,13 +22,13 @@ enum Role {
     /// The only one in its test.
     Single,
     /// One of a column, whose values are made together and wait here, last first.
-    Column(Vec<i64>),
+    Column(Vec<i128>),
 }
 
 impl Shaped {
     pub fn new(plan: &Plan<'_>, fraction: f64) -> Self {
         let rules = plan.rules();
-        let role = |(var, target): (Var, Option<i64>)| {
+        let role = |(var, target): (Var, Option<i128>)| {
             let (is_lower_end, is_single) = (is_lower_end(rules, var), plan.is_single(var));
             let bounds = &rules.variables[var].bounds;
             let is_upper_end = !bounds.low.variables().is_empty();
@@ -52,7 +52,7 @@ impl Shaped {
 
 impl Generator<'_> {
     /// What a number should be, or `None` if any will do.
-    pub(super) fn shaped_number(&mut self, var: Var, range: Interval) -> Option<i64> {
+    pub(super) fn shaped_number(&mut self, var: Var, range: Interval) -> Option<i128> {
         let (shaped, (low, high)) = (self.shaped.as_mut()?, range);
         let (shape, variable) = (shaped.shape, &self.state.rules.variables[var]);
         let value = match &mut shaped.roles[var] {
@@ -72,9 +72,7 @@ impl Generator<'_> {
             Role::Column(waiting) => {
                 if self.state.position() == 1 || waiting.is_empty() {
                     let rows = self.state.positions_left();
-                    *waiting = (0..rows)
-                        .map(|_| self.sampler.rng.i64(low..=high))
-                        .collect();
+                    *waiting = (0..rows).map(|_| self.sampler.between(low, high)).collect();
                     let list = List {
                         range,
                         letters: false,
@@ -90,7 +88,7 @@ impl Generator<'_> {
     }
 
     /// A value whose bounds use `i`, as a vertex's parent does.
-    pub(super) fn shaped_parent(&self, (low, high): Interval) -> Option<i64> {
+    pub(super) fn shaped_parent(&self, (low, high): Interval) -> Option<i128> {
         match self.shaped.as_ref()?.shape {
             Shape::Path => Some(high),
             Shape::Star => Some(low),

@@ -3,7 +3,7 @@
 use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::input::expr::{Expr, Operator, Var};
-use crate::input::rules::{Bounds, Condition, Relation};
+use crate::input::rules::{Bounds, Condition, GREATEST, LEAST, Relation};
 
 /// The binary operators, from the loosest binding to the tightest.
 const LEVELS: [&[(&str, Operator)]; 2] = [
@@ -142,8 +142,7 @@ impl Parser<'_> {
             0 => bound,
             missing => bound.with(Operator::Multiply, Expr::Constant(10_i128.pow(missing))),
         });
-        let is_too_wide =
-            |bound: &Expr| matches!(*bound, Expr::Constant(value) if i64::try_from(value).is_err());
+        let is_too_wide = |bound: &Expr| matches!(*bound, Expr::Constant(value) if !(LEAST..=GREATEST).contains(&value));
         if is_too_wide(&low) || is_too_wide(&high) {
             return error(
                 self.since(first),

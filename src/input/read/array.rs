@@ -20,7 +20,7 @@ impl<'a> Reader<'a> {
             _ => subject(node, Some(index)),
         };
         if let Some(order) = array.order {
-            let (breaks, word): (fn(&[i64]) -> bool, _) = match order {
+            let (breaks, word): (fn(&[i128]) -> bool, _) = match order {
                 SortOrder::Ascending => (|pair| pair[1] < pair[0], "less"),
                 SortOrder::Descending => (|pair| pair[1] > pair[0], "greater"),
             };
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         Ok(Value::Array { items, depths })
     }
 
-    fn list(&mut self, node: &Node, array: &Array) -> Result<Vec<i64>> {
+    fn list(&mut self, node: &Node, array: &Array) -> Result<Vec<i128>> {
         self.bracket(node, "[")?;
         let length = self.length(node, &array.length, Tokenizer::values_left)?;
         let mut items = Vec::new();
@@ -78,9 +78,9 @@ impl<'a> Reader<'a> {
             .map_err(|_| self.unexpected(node, &format!("a string in {}", node.name), token))
     }
 
-    fn letter(&self, node: &Node, alphabet: &[u8], letter: u8, index: usize) -> Result<i64> {
+    fn letter(&self, node: &Node, alphabet: &[u8], letter: u8, index: usize) -> Result<i128> {
         let position = alphabet.iter().position(|&known| known == letter);
-        position.map(|position| position as i64).ok_or_else(|| {
+        position.map(|position| position as i128).ok_or_else(|| {
             let (subject, letter) = (subject(node, Some(index)), letter.escape_ascii());
             self.violation(
                 &node.rule,
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn word(&mut self, node: &Node, array: &Array, alphabet: &[u8]) -> Result<Vec<i64>> {
+    fn word(&mut self, node: &Node, array: &Array, alphabet: &[u8]) -> Result<Vec<i128>> {
         let is_invisible = !self.state.rules.json
             && self.uncounted(&array.length).is_none()
             && self.state.evaluate(&array.length) == 0;
@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
         Ok(items)
     }
 
-    fn binary_tree(&mut self, node: &Node, array: &Array) -> Result<(Vec<i64>, Vec<u32>)> {
+    fn binary_tree(&mut self, node: &Node, array: &Array) -> Result<(Vec<i128>, Vec<u32>)> {
         self.bracket(node, "[")?;
         let mut ahead = self.tokens.clone();
         let present: Vec<bool> = (0..self.tokens.values_left())

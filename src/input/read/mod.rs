@@ -23,7 +23,7 @@ pub fn read(rules: &Rules, input: &[u8]) -> Result<Vec<Value>> {
 }
 
 /// The greatest value that a number has anywhere in a valid input.
-pub fn greatest(rules: &Rules, input: &[u8], var: Var) -> Option<i64> {
+pub fn greatest(rules: &Rules, input: &[u8], var: Var) -> Option<i128> {
     let mut reader = Reader::new(rules, input, false);
     reader.whole_input().ok()?;
     reader.greatest[var]
@@ -36,7 +36,7 @@ struct Reader<'a> {
     uncounted: Vec<bool>,
     /// Whether repetitions are kept once checked; validating a large input needs no copy of it.
     keep_rows: bool,
-    greatest: Vec<Option<i64>>,
+    greatest: Vec<Option<i128>>,
 }
 
 impl<'a> Reader<'a> {
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn number(&mut self, node: &Node, bounds: &Bounds, index: Option<usize>) -> Result<i64> {
+    fn number(&mut self, node: &Node, bounds: &Bounds, index: Option<usize>) -> Result<i128> {
         let token = self.tokens.token();
         let Some((token, value)) =
             token.and_then(|token| Some((token, parse_number(token, bounds.decimals)?)))
@@ -129,8 +129,7 @@ impl<'a> Reader<'a> {
             ));
         };
         let (low, high) = self.state.range(bounds);
-        i64::try_from(value)
-            .ok()
+        Some(value)
             .filter(|value| (low..=high).contains(value))
             .ok_or_else(|| {
                 let [low, high] = [low, high].map(|bound| Decimal(bound, bounds.decimals));
@@ -155,7 +154,7 @@ impl<'a> Reader<'a> {
         Ok(Value::Number(self.state.values[var]))
     }
 
-    fn assign(&mut self, var: Var, value: i64) -> Result<()> {
+    fn assign(&mut self, var: Var, value: i128) -> Result<()> {
         self.state.values[var] = value;
         self.greatest[var] = self.greatest[var].max(Some(value));
         for condition in &self.state.rules.variables[var].conditions {
@@ -186,7 +185,7 @@ impl<'a> Reader<'a> {
 
     /// Checks a length that was found by counting, or learns it if it is implicit.
     fn counted(&mut self, node: &Node, length: &Expr, found: usize) -> Result<()> {
-        let (found, implicit) = (found as i64, self.uncounted(length));
+        let (found, implicit) = (found as i128, self.uncounted(length));
         let (low, high) = match implicit {
             Some(var) => self.state.range(&self.state.rules.variables[var].bounds),
             None => (self.state.evaluate(length), self.state.evaluate(length)),

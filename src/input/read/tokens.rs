@@ -112,7 +112,7 @@ pub fn parse_number(token: &[u8], decimals: u32) -> Option<i128> {
             return None;
         }
         // Far beyond any bound, and far from overflowing when scaled.
-        value = (value * 10 + i128::from(digit - b'0')).min(10_i128.pow(19));
+        value = (value * 10 + i128::from(digit - b'0')).min(10_i128.pow(20));
     }
     value *= 10_i128.pow(decimals - fraction.len() as u32);
     Some(if digits.len() < token.len() {

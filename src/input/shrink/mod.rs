@@ -56,19 +56,18 @@ struct Shrinker<'a, 'f> {
 }
 
 fn complexity(cells: &[Cell]) -> (usize, u128, Vec<u128>) {
-    let weight =
-        |cell: &Cell| 2 * u128::from(cell.value.unsigned_abs()) + u128::from(cell.value < 0);
+    let weight = |cell: &Cell| 2 * cell.value.unsigned_abs() + u128::from(cell.value < 0);
     let weights: Vec<u128> = cells.iter().map(weight).collect();
     (cells.len(), weights.iter().sum(), weights)
 }
 
 impl Cell {
-    fn distance(self) -> u64 {
+    fn distance(self) -> u128 {
         self.value.abs_diff(self.simplest)
     }
 
     /// The value `step` closer to the simplest, or that.
-    fn nearer_by(self, step: u64) -> i64 {
+    fn nearer_by(self, step: u128) -> i128 {
         let step = step.min(self.distance());
         if self.value > self.simplest {
             self.value.saturating_sub_unsigned(step)
@@ -139,7 +138,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Tries the input in which each cell has the value that `edit` gives it, if any.
-    fn assign(&mut self, edit: impl Fn(usize, Cell) -> Option<i64>) -> ControlFlow<(), bool> {
+    fn assign(&mut self, edit: impl Fn(usize, Cell) -> Option<i128>) -> ControlFlow<(), bool> {
         let mut values = self.values.clone();
         let mut cells = self.cells.iter().enumerate();
         for_each_cell(&mut values, &mut |value| {
@@ -160,7 +159,7 @@ impl Shrinker<'_, '_> {
         while let Some(&Cell { role, value, .. }) = self.cells.get(cell) {
             if role == Role::Size && value > 0 {
                 for count in piece_sizes(value as usize) {
-                    self.delete_pieces(cell, count.min(value as usize) as i64, repairs)?;
+                    self.delete_pieces(cell, count.min(value as usize) as i128, repairs)?;
                 }
             }
             cell += 1;
@@ -168,16 +167,16 @@ impl Shrinker<'_, '_> {
         Continue(())
     }
 
-    fn delete_pieces(&mut self, cell: usize, piece: i64, repairs: &[Repair]) -> ControlFlow<()> {
-        let mut end = i64::MAX;
+    fn delete_pieces(&mut self, cell: usize, piece: i128, repairs: &[Repair]) -> ControlFlow<()> {
+        let mut end = i128::MAX;
         while let Some(&size) = self.cells.get(cell)
             && end > 0
             && size.value > size.simplest
         {
             end = end.min(size.value);
-            let count = piece.min(end).min(size.distance() as i64);
+            let count = piece.min(end).min(size.distance() as i128);
             // In a short list, a pair such as `()` may stand anywhere.
-            let mut step = if piece == 2 && size.value <= FEW as i64 {
+            let mut step = if piece == 2 && size.value <= FEW as i128 {
                 1
             } else {
                 piece
@@ -204,7 +203,7 @@ impl Shrinker<'_, '_> {
     /// Replaces values by their ranks, then ever shorter runs of them by their simplest.
     fn simplify_in_bulk(&mut self) -> ControlFlow<()> {
         for role in [Role::Number, Role::Label, Role::Letter] {
-            let mut known: Vec<i64> = self
+            let mut known: Vec<i128> = self
                 .cells
                 .iter()
                 .filter(|cell| cell.role == role)
@@ -212,7 +211,7 @@ impl Shrinker<'_, '_> {
                 .collect();
             known.sort_unstable();
             known.dedup();
-            let rank = |value| known.partition_point(|&other| other < value) as i64;
+            let rank = |value| known.partition_point(|&other| other < value) as i128;
             self.assign(|_, cell| {
                 (cell.role == role).then(|| {
                     cell.simplest
@@ -243,7 +242,7 @@ impl Shrinker<'_, '_> {
         };
         let distance = start.iter().map(|cell| cell.distance()).min().unwrap_or(0);
         let total = self.cells.len();
-        let mut fails_with = |step: u64| {
+        let mut fails_with = |step: u128| {
             // Once something is deleted, the group's indices mean other cells.
             if step == 0 || (self.cells.len() != total && start[0].role != Role::Size) {
                 return Continue(false);
@@ -284,7 +283,7 @@ impl Shrinker<'_, '_> {
     /// Lowers equal values together, as a failure often rests on their being equal; and gives
     /// vertices and letters each other's names, so that the first names come first.
     fn lower_equal_values(&mut self) -> ControlFlow<()> {
-        let mut classes: BTreeMap<(Role, i64), Vec<usize>> = BTreeMap::new();
+        let mut classes: BTreeMap<(Role, i128), Vec<usize>> = BTreeMap::new();
         for (index, cell) in self
             .cells
             .iter()
@@ -351,7 +350,7 @@ impl Shrinker<'_, '_> {
     fn assign_pair(
         &mut self,
         pair: [usize; 2],
-        edit: fn(Cell, Cell) -> [i64; 2],
+        edit: fn(Cell, Cell) -> [i128; 2],
     ) -> ControlFlow<(), bool> {
         match pair.map(|index| self.cells.get(index)) {
             [Some(&a), Some(&b)] if a.role == b.role && a.role != Role::Size => {

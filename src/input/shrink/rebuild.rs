@@ -16,9 +16,9 @@ use crate::input::state::WalkState;
 /// One number or letter. The shrinker sees an input as a flat list of these, in reading order.
 #[derive(Clone, Copy)]
 pub struct Cell {
-    pub value: i64,
-    pub simplest: i64,
-    pub greatest: i64,
+    pub value: i128,
+    pub simplest: i128,
+    pub greatest: i128,
     pub role: Role,
 }
 
@@ -35,8 +35,8 @@ pub enum Role {
 #[derive(Clone, Copy)]
 pub struct Cut {
     pub cell: usize,
-    pub at: i64,
-    pub count: i64,
+    pub at: i128,
+    pub count: i128,
     pub repair: Repair,
 }
 
@@ -68,7 +68,7 @@ pub fn rebuild(
 }
 
 /// Calls `visit` on each cell's value, in order.
-pub fn for_each_cell(values: &mut [Value], visit: &mut impl FnMut(&mut i64)) {
+pub fn for_each_cell(values: &mut [Value], visit: &mut impl FnMut(&mut i128)) {
     for value in values {
         match value {
             Value::Number(number) => visit(number),
@@ -89,7 +89,7 @@ struct Rebuilder<'a> {
 
 impl Cut {
     /// The new label for `label`, where the first is `first`. Removed ones join the one before.
-    fn renumber(self, label: i64, first: i64) -> i64 {
+    fn renumber(self, label: i128, first: i128) -> i128 {
         let removed_below = label
             .saturating_sub(first)
             .saturating_sub(self.at)
@@ -126,7 +126,7 @@ impl Rebuilder<'_> {
     }
 
     /// Records a cell, repaired after the cut and moved into its bounds.
-    fn cell(&mut self, mut value: i64, bounds: &Bounds, role: Role) -> i64 {
+    fn cell(&mut self, mut value: i128, bounds: &Bounds, role: Role) -> i128 {
         let (low, high) = self.state.range(bounds);
         if let Some((var, cut)) = self.active {
             match (cut.repair, role) {
@@ -154,7 +154,7 @@ impl Rebuilder<'_> {
         value
     }
 
-    fn number(&mut self, var: Var, mut value: i64) -> Value {
+    fn number(&mut self, var: Var, mut value: i128) -> Value {
         let variable = &self.state.rules.variables[var];
         if let Some(cut) = self.cut.take_if(|cut| cut.cell == self.cells.len()) {
             value -= cut.count;
@@ -176,16 +176,22 @@ impl Rebuilder<'_> {
         let start = match self.active {
             Some((var, cut)) if length.mentions(var) => {
                 // With `n-1` parents for vertices 2..n, each stands one place earlier.
-                let shorter_by = (self.state.values[var] - new as i64).clamp(0, 1);
-                let entries_per_unit = (removed as i64 / cut.count).max(1);
-                (cut.at.saturating_mul(entries_per_unit) - shorter_by).clamp(0, new as i64) as usize
+                let shorter_by = (self.state.values[var] - new as i128).clamp(0, 1);
+                let entries_per_unit = (removed as i128 / cut.count).max(1);
+                (cut.at.saturating_mul(entries_per_unit) - shorter_by).clamp(0, new as i128)
+                    as usize
             }
             _ => new,
         };
         Some(start..start + removed)
     }
 
-    fn array(&mut self, array: &Array, mut items: Vec<i64>, mut depths: Vec<u32>) -> Option<Value> {
+    fn array(
+        &mut self,
+        array: &Array,
+        mut items: Vec<i128>,
+        mut depths: Vec<u32>,
+    ) -> Option<Value> {
         let surplus = self.surplus(&array.length, items.len())?;
         if !depths.is_empty() {
             depths.drain(surplus.clone());
@@ -222,7 +228,7 @@ impl Rebuilder<'_> {
             if let Expr::Variable(count) = repeat.count
                 && count != var
             {
-                self.state.values[count] = rows.len() as i64;
+                self.state.values[count] = rows.len() as i128;
             }
             // The ends are repaired below, along with every other label.
             self.active = Some((
@@ -247,8 +253,8 @@ impl Rebuilder<'_> {
 }
 
 /// Lowers distinct items as little as it takes to bring them to `high` or below, in the same order.
-fn squeeze_below(items: &mut [i64], mut high: i64) {
-    let mut largest_first: Vec<&mut i64> = items.iter_mut().collect();
+fn squeeze_below(items: &mut [i128], mut high: i128) {
+    let mut largest_first: Vec<&mut i128> = items.iter_mut().collect();
     largest_first.sort_unstable_by(|a, b| b.cmp(a));
     for item in largest_first {
         *item = high.min(*item);
@@ -257,14 +263,14 @@ fn squeeze_below(items: &mut [i64], mut high: i64) {
 }
 
 /// The edges that remain without the cut's vertices, still under their old labels.
-fn remove_vertices(graph: &Graph, rows: Vec<Vec<Value>>, cut: Cut, first: i64) -> Vec<Vec<Value>> {
+fn remove_vertices(graph: &Graph, rows: Vec<Vec<Value>>, cut: Cut, first: i128) -> Vec<Vec<Value>> {
     let start = first.saturating_add(cut.at);
     let removed = start..start.saturating_add(cut.count);
 
     // Each removed vertex merges into the nearest that stays, which keeps a tree a tree.
     let mut merged_into = HashMap::new();
     if cut.repair != Repair::Keep {
-        let mut neighbours: HashMap<i64, Vec<i64>> = HashMap::new();
+        let mut neighbours: HashMap<i128, Vec<i128>> = HashMap::new();
         let mut queue = VecDeque::new();
         for (a, b) in rows
             .iter()

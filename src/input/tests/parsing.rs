@@ -20,7 +20,7 @@ fn an_error_marks_the_spot_and_says_the_fix() {
         ("'\x1b' | 'a'", "'\x1b'", "printable"),
         ("n in 5..1", "5..1", "lower bound first"),
         ("n in 1..5\nm in 1..2n", "2n", "`2*n`"),
-        ("n in 1..10^19", "1..10^19", "as a string"),
+        ("n in 1..10^20", "1..10^20", "as a string"),
         ("n in 1..5\nn in 1..5", "n", "another name"),
         ("2 times: x in 1..5\ny in 1..x", "x", "describe it first"),
         (
