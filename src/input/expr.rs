@@ -2,6 +2,8 @@
 //!
 //! Evaluation is total: it saturates instead of overflowing, and dividing by zero gives zero.
 
+use std::rc::Rc;
+
 /// A named number, as an index into `Rules::variables`. Later ones have larger indices.
 pub type Var = usize;
 
@@ -11,6 +13,8 @@ pub enum Expr {
     Variable(Var),
     /// `i`: the position, from 1, in the innermost array or repetition.
     Position,
+    /// `a[i]`: the array, by the variable that stands for its items, and a position from 1.
+    Item(Var, Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
@@ -56,14 +60,21 @@ impl Expr {
         self.with(Operator::Add, Self::Constant(constant))
     }
 
-    pub fn evaluate(&self, values: &[i128], position: i128) -> i128 {
+    /// An index beyond an array means its nearer end. Until an array is known, its variable stands in.
+    pub fn evaluate(&self, values: &[i128], arrays: &[Rc<[i128]>], position: i128) -> i128 {
         match self {
             Self::Constant(value) => *value,
             Self::Variable(var) => values[*var],
             Self::Position => position,
-            Self::Binary(operator, a, b) => {
-                operator.apply(a.evaluate(values, position), b.evaluate(values, position))
+            Self::Item(var, index) => {
+                let (items, index) = (&arrays[*var], index.evaluate(values, arrays, position));
+                let index = index.min(items.len() as i128).max(1) as usize;
+                items.get(index - 1).copied().unwrap_or(values[*var])
             }
+            Self::Binary(operator, a, b) => operator.apply(
+                a.evaluate(values, arrays, position),
+                b.evaluate(values, arrays, position),
+            ),
         }
     }
 
@@ -71,7 +82,7 @@ impl Expr {
     pub fn extremes(&self, of_leaf: &dyn Fn(Option<Var>) -> (i128, i128)) -> (i128, i128) {
         match self {
             Self::Constant(value) => (*value, *value),
-            Self::Variable(var) => of_leaf(Some(*var)),
+            Self::Variable(var) | Self::Item(var, _) => of_leaf(Some(*var)),
             Self::Position => of_leaf(None),
             Self::Binary(Operator::Remainder, _, b) => {
                 let (low, high) = b.extremes(of_leaf);
@@ -95,7 +106,24 @@ impl Expr {
 
     /// Whether `test` holds for this or any part of it.
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || matches!(self, Self::Binary(_, a, b) if a.any(test) || b.any(test))
+        test(self)
+            || match self {
+                Self::Binary(_, a, b) => a.any(test) || b.any(test),
+                Self::Item(_, index) => index.any(test),
+                _ => false,
+            }
+    }
+
+    /// The same, with the array's own variable in place of its item `i`.
+    pub fn about_each(self, item: Var) -> Self {
+        match self {
+            Self::Item(var, index) if var == item && *index == Self::Position => {
+                Self::Variable(item)
+            }
+            Self::Item(var, index) => Self::Item(var, Box::new(index.about_each(item))),
+            Self::Binary(operator, a, b) => a.about_each(item).with(operator, b.about_each(item)),
+            other => other,
+        }
     }
 
     pub fn mentions(&self, var: Var) -> bool {
@@ -110,6 +138,7 @@ impl Expr {
         match self {
             Self::Constant(_) | Self::Position => Vec::new(),
             Self::Variable(var) => vec![*var],
+            Self::Item(var, index) => [vec![*var], index.variables()].concat(),
             Self::Binary(_, a, b) => [a.variables(), b.variables()].concat(),
         }
     }

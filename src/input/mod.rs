@@ -3,27 +3,38 @@
 //! `parse` turns the text into `rules`. An input is a tree of values shaped like those rules:
 //! `read` builds one from text and checks it on the way, `generate` invents one, `shrink` edits
 //! one, and `write` turns it back into text. Whatever is generated or shrunk goes through `read`
-//! before anyone sees it, so `read` alone defines what is valid. The language is in docs/input.md.
+//! before anyone sees it, so `read` alone defines what is valid. `draft` goes the other way, from
+//! inputs to a description. The language is in docs/input.md.
 
 mod binary_tree;
+mod bounds;
+mod calls;
+mod draft;
 mod expr;
+mod feasible;
 mod generate;
 mod graph;
 mod parse;
 mod read;
+mod repair;
 mod rules;
 mod shrink;
+mod split;
 mod state;
 #[cfg(test)]
 mod tests;
+mod value;
 mod write;
 
 use std::fmt;
 use std::ops::{ControlFlow, Range};
 
+pub use draft::{Draft, Example, draft};
 use generate::Plan;
 pub use generate::Shape;
+use read::Guesses;
 use rules::Rules;
+pub use split::SubTests;
 
 /// How the values of an input are written down.
 #[derive(Clone, Debug)]
@@ -32,7 +43,15 @@ pub enum Layout {
     Text,
     /// One JSON value a line for each parameter of a signature.
     Json { parameters: Vec<String> },
+    /// A design class's two lines: the names of the calls, and the arguments of each.
+    Calls {
+        constructor: Call,
+        methods: Vec<Call>,
+    },
 }
+
+/// The name of a constructor or a method, and those of its parameters.
+pub type Call = (String, Vec<String>);
 
 /// What kind of input to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,8 +130,19 @@ impl Description {
     }
 
     /// Checks LF text. Line structure matters; runs of blanks and trailing blank lines do not.
+    /// What is marked as a guess is not checked.
     pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {
-        read::validate(&self.rules, input)
+        read::validate(&self.rules, input, Guesses::Ignore)
+    }
+
+    /// Whether some bound is only a guess, so that what is generated may not be a real input.
+    pub fn has_guesses(&self) -> bool {
+        self.rules.has_guesses
+    }
+
+    /// The tests of a valid input, if the description is a count and then that many tests.
+    pub fn sub_tests<'a>(&self, input: &'a [u8]) -> Option<SubTests<'a>> {
+        SubTests::find(&self.rules, input)
     }
 
     /// A valid input, always the same one for the same seed and size.
@@ -140,9 +170,10 @@ impl Description {
 
     fn measure_by(&self, plan: &Plan<'_>, input: &[u8]) -> Option<Measure> {
         let var = plan.main()?;
+        let reading = read::read(&self.rules, input, Guesses::Ignore, false).ok()?;
         Some(Measure {
             name: self.rules.name_of(var),
-            value: read::greatest(&self.rules, input, var)?.try_into().ok()?,
+            value: reading.greatest[var]?.try_into().ok()?,
         })
     }
 

@@ -1,4 +1,4 @@
-//! A parsed description, and the values of an input that follows it.
+//! A parsed description.
 //!
 //! Every length is an expression. A length that the input does not state, such as that of a JSON
 //! array, is an *implicit* variable placed just before the array: it is generated and shrunk like
@@ -6,7 +6,9 @@
 
 use std::ops::Range;
 
-use super::expr::{Expr, Operator, Var};
+pub use super::bounds::{Bounds, Set};
+use super::expr::{Expr, Var};
+pub use super::value::{Value, edge_of};
 
 /// The most numbers and letters that an input may hold.
 pub const MAX_VALUES: i128 = 20_000_000;
@@ -23,6 +25,10 @@ pub struct Rules {
     /// For each `sum`, how many repetitions lie outside what it adds up.
     pub sum_depths: Vec<usize>,
     pub json: bool,
+    /// The design class whose calls these describe, in the form that `calls` gives them.
+    pub class: Option<String>,
+    /// Some bound or trait is marked with `?`.
+    pub has_guesses: bool,
 }
 
 impl Rules {
@@ -58,13 +64,12 @@ impl Rules {
         })
     }
 
-    /// The least and greatest value that the bounds allow an expression.
-    pub fn extremes(&self, expr: &Expr) -> (i128, i128) {
-        expr.extremes(&|var| {
-            var.map_or((1, MAX_VALUES), |var| {
-                let bounds = &self.variables[var].bounds;
-                (self.extremes(&bounds.low).0, self.extremes(&bounds.high).1)
-            })
+    /// The sums and counts of an array that rules speak of, each with the value that it counts.
+    pub fn totals_of(&self, node: &Node) -> impl Iterator<Item = (Var, Option<i128>)> + use<'_> {
+        let first = node.item.unwrap_or(self.variables.len());
+        (first..self.variables.len()).filter_map(move |var| match self.variables[var].origin {
+            Origin::Total { item, counted } if item == first => Some((var, counted)),
+            _ => None,
         })
     }
 
@@ -80,6 +85,7 @@ impl Rules {
         }
         match (&*self.variables[var].name, measured(&self.nodes, var)) {
             ("", None | Some(UNNAMED_LIST)) => "lines".to_owned(),
+            ("", Some("calls")) if self.class.is_some() => "calls".to_owned(),
             ("", Some(array)) if self.json => format!("{array}.length"),
             ("", Some(array)) => format!("|{array}|"),
             (name, _) => name.to_owned(),
@@ -88,7 +94,14 @@ impl Rules {
 
     /// Whether one repetition of `body` is a JSON array of its own, like an edge.
     pub fn is_tuple(&self, body: &[Node]) -> bool {
-        self.json && body.iter().filter(|node| self.is_written(node)).count() > 1
+        let is_call = matches!(
+            body,
+            [Node {
+                kind: Kind::Choice(_),
+                ..
+            }]
+        );
+        self.json && (is_call || body.iter().filter(|node| self.is_written(node)).count() > 1)
     }
 }
 
@@ -100,6 +113,24 @@ pub struct Node {
     pub rule: String,
     pub span: Range<usize>,
     pub ends_line: bool,
+    /// Its traits, such as `sorted` or `connected`, are guesses.
+    pub guessed: bool,
+    /// What stands for its items, if it is a whole array or grid.
+    pub item: Option<Var>,
+}
+
+impl Node {
+    /// The array that it is, or that each row of it is.
+    pub fn array(&self) -> Option<&Array> {
+        let mut node = self.item.and(Some(self))?;
+        loop {
+            match &node.kind {
+                Kind::Array(array) => return Some(array),
+                Kind::Repeat(repeat) => node = repeat.body.last()?,
+                _ => return None,
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -108,14 +139,44 @@ pub enum Kind {
     Array(Array),
     Repeat(Repeat),
     /// A line whose first word decides what follows.
-    Choice(Vec<(String, Vec<Node>)>),
+    Choice(Vec<Alternative>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub word: String,
+    pub nodes: Vec<Node>,
+    /// For a method, the number of earlier calls to it.
+    pub counter: Option<Var>,
+    /// What must hold for it to be chosen.
+    pub guards: Vec<Condition>,
+}
+
+/// Where a variable gets its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// From a `Kind::Number`.
+    Number,
+    /// It is each item of an array in turn.
+    Item,
+    /// The sum of an array's items, or how many of them are `counted`.
+    Total { item: Var, counted: Option<i128> },
+    /// It counts the calls to a method.
+    Calls,
 }
 
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
     pub bounds: Bounds,
+    /// The least and greatest value that its bounds can allow.
+    pub extremes: (i128, i128),
+    pub origin: Origin,
     pub implicit: bool,
+    /// The traits of its values down the repeated lines.
+    pub column: Traits,
+    /// It stands for the items of an array that a later rule indexes.
+    pub is_indexed: bool,
     /// How many repetitions enclose it.
     pub depth: usize,
     /// The conditions that can be decided once this, their last variable, is known.
@@ -128,36 +189,6 @@ pub struct Variable {
     pub shares_a_limit: bool,
 }
 
-/// An inclusive range. Real numbers are held as integers, scaled by `10^decimals`.
-#[derive(Clone, Debug)]
-pub struct Bounds {
-    pub low: Expr,
-    pub high: Expr,
-    pub decimals: u32,
-}
-
-impl Bounds {
-    pub fn integers(low: Expr, high: Expr) -> Self {
-        Self {
-            low,
-            high,
-            decimals: 0,
-        }
-    }
-
-    /// How many values lie within.
-    pub fn width(&self) -> Expr {
-        self.high
-            .clone()
-            .with(Operator::Subtract, self.low.clone())
-            .plus(1)
-    }
-
-    pub fn vary_with_position(&self) -> bool {
-        self.low.mentions_position() || self.high.mentions_position()
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Condition {
     pub left: Expr,
@@ -168,6 +199,7 @@ pub struct Condition {
     /// `None` if it only follows from another rule, as `m >= n-1` does from `connected`. Those
     /// guide the generator; the validator reports the rule that they follow from.
     pub rule: Option<String>,
+    pub guessed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -199,6 +231,17 @@ pub struct Array {
     pub length: Expr,
     pub bounds: Bounds,
     pub form: Form,
+    pub traits: Traits,
+    /// Its alphabet is pairs of brackets, which must match.
+    pub balanced: bool,
+    /// In a square matrix, the value of item `i` of row `i`, whatever the bounds.
+    pub diagonal: Option<i128>,
+    /// What stands for its items in conditions and in later bounds.
+    pub item: Var,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits {
     pub distinct: bool,
     pub order: Option<SortOrder>,
 }
@@ -211,6 +254,12 @@ pub enum Form {
     /// Letters of this alphabet, each on its own.
     Chars(Vec<u8>),
     BinaryTree,
+}
+
+impl Form {
+    pub fn has_letters(&self) -> bool {
+        matches!(self, Self::Word(_) | Self::Chars(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -235,6 +284,20 @@ pub struct Repeat {
     pub distinct: bool,
     /// If set, each repetition is an edge, and the body starts with its two ends.
     pub graph: Option<Graph>,
+    /// Each repetition is a row of a symmetric matrix.
+    pub symmetric: bool,
+}
+
+impl Repeat {
+    pub fn plain(count: Expr, body: Vec<Node>) -> Self {
+        Self {
+            count,
+            body,
+            distinct: false,
+            graph: None,
+            symmetric: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -258,25 +321,9 @@ impl GraphTraits {
     }
 }
 
-/// What an input holds for one `Node`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Value {
-    Number(i128),
-    /// `depths` is empty except for a binary tree, whose shape it gives.
-    Array {
-        items: Vec<i128>,
-        depths: Vec<u32>,
-    },
-    Rows(Vec<Vec<Value>>),
-    Choice(usize, Vec<Value>),
-}
-
-/// The two ends of the edge that `row` holds.
-pub fn edge_of(row: &[Value]) -> (i128, i128) {
-    match row {
-        [Value::Number(from), Value::Number(to), ..] => (*from, *to),
-        _ => unreachable!("the parser makes every edge start with two numbers"),
-    }
+/// The least and greatest value that the bounds allow an expression.
+pub fn extremes(variables: &[Variable], expr: &Expr) -> (i128, i128) {
+    expr.extremes(&|var| var.map_or((1, MAX_VALUES), |var| variables[var].extremes))
 }
 
 /// The value of a range that is nearest to zero.

@@ -1,19 +1,28 @@
 //! What is known part-way through an input: the numbers so far, the running sums, and the position
 //! in each enclosing repetition. Reading, generating and shrinking all walk the rules with one.
 
+use std::rc::Rc;
+
 use super::expr::{Expr, Var};
-use super::rules::{Bounds, Condition, GREATEST, Kind, LEAST, Node, Rules, Value};
+use super::rules::{Alternative, Bounds, Condition, GREATEST, Kind, LEAST, Node, Rules, Value};
 
 #[derive(Clone)]
 pub struct WalkState<'a> {
     pub rules: &'a Rules,
     pub values: Vec<i128>,
+    /// The items of the arrays that are indexed, by their variables.
+    arrays: Vec<Rc<[i128]>>,
+    /// Whether what is marked as a guess has to hold.
+    pub holds_guesses: bool,
+    /// How many arrays and repetitions have been started.
+    entered: usize,
     totals: Vec<i128>,
     loops: Vec<Loop>,
 }
 
 #[derive(Clone)]
 struct Loop {
+    id: usize,
     position: i128,
     count: i128,
 }
@@ -23,13 +32,16 @@ impl<'a> WalkState<'a> {
         Self {
             rules,
             values: vec![0; rules.variables.len()],
+            arrays: vec![Rc::default(); rules.variables.len()],
+            holds_guesses: true,
+            entered: 0,
             totals: vec![0; rules.sum_depths.len()],
             loops: Vec::new(),
         }
     }
 
     fn exact(&self, expr: &Expr) -> i128 {
-        expr.evaluate(&self.values, self.position())
+        expr.evaluate(&self.values, &self.arrays, self.position())
     }
 
     pub fn position(&self) -> i128 {
@@ -49,6 +61,68 @@ impl<'a> WalkState<'a> {
         (self.evaluate(&bounds.low), self.evaluate(&bounds.high))
     }
 
+    /// Like `range`, but open at an end that is a guess and need not hold.
+    pub fn allowed(&self, bounds: &Bounds) -> (i128, i128) {
+        let (low, high) = self.range(bounds);
+        let [open_below, open_above] = bounds.guessed.map(|it| !self.holds(it));
+        (
+            if open_below { LEAST } else { low },
+            if open_above { GREATEST } else { high },
+        )
+    }
+
+    /// Whether a rule has to hold, given whether it is a guess.
+    pub fn holds(&self, is_guess: bool) -> bool {
+        self.holds_guesses || !is_guess
+    }
+
+    /// Tells the innermost repetition from every other, and from itself in another test.
+    pub fn repetition(&self) -> usize {
+        self.loops.last().map_or(0, |innermost| innermost.id)
+    }
+
+    pub fn outermost_position(&self) -> Option<i128> {
+        self.loops.first().map(|outermost| outermost.position)
+    }
+
+    /// Goes to an entry of the innermost array, by its index from 0.
+    pub fn seek(&mut self, index: usize) {
+        if let Some(innermost) = self.loops.last_mut() {
+            innermost.position = index as i128 + 1;
+        }
+    }
+
+    /// Notes the items of a finished array, its sum and its counts, for later rules.
+    pub fn remember(&mut self, node: &Node, value: &Value) {
+        if let Some(item) = node.item.filter(|&it| self.rules.variables[it].is_indexed) {
+            self.arrays[item] = value.items().into();
+        }
+        for (total, counted) in self.rules.totals_of(node) {
+            self.values[total] = value.total(counted);
+        }
+    }
+
+    /// Takes every item of an array that is still to come to have this value.
+    pub fn suppose(&mut self, item: Var, value: i128) {
+        (self.arrays[item], self.values[item]) = (Rc::default(), value);
+    }
+
+    /// The first guard that keeps an alternative from being chosen here.
+    pub fn barring<'c>(&self, alternative: &'c Alternative) -> Option<&'c Condition> {
+        alternative.guards.iter().find(|guard| !self.meets(guard))
+    }
+
+    pub fn meets(&self, condition: &Condition) -> bool {
+        let (left, right) = self.sides(condition);
+        condition.relation.holds(left, right) || !self.holds(condition.guessed)
+    }
+
+    pub fn count_call(&mut self, alternative: &Alternative) {
+        if let Some(counter) = alternative.counter {
+            self.values[counter] += 1;
+        }
+    }
+
     /// Starts an array or a repetition, at its first position.
     pub fn enter(&mut self, count: usize) {
         for (total, &depth) in self.totals.iter_mut().zip(&self.rules.sum_depths) {
@@ -56,7 +130,9 @@ impl<'a> WalkState<'a> {
                 *total = 0;
             }
         }
+        self.entered += 1;
         self.loops.push(Loop {
+            id: self.entered,
             position: 1,
             count: count as i128,
         });

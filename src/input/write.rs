@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
-use super::binary_tree;
-use super::rules::{Array, Form, Kind, Node, Rules, Value};
+use super::rules::{Array, Bounds, Form, Kind, Node, Rules, Set, Value};
+use super::{binary_tree, calls};
 
 pub fn write(rules: &Rules, values: &[Value]) -> String {
     let mut writer = Writer {
@@ -12,7 +12,10 @@ pub fn write(rules: &Rules, values: &[Value]) -> String {
         needs_separator: false,
     };
     writer.block(&rules.nodes, values);
-    writer.text
+    match &rules.class {
+        Some(class) => calls::parted(class, &writer.text),
+        None => writer.text,
+    }
 }
 
 /// A scaled integer and its number of decimal places.
@@ -45,13 +48,21 @@ impl Writer<'_> {
         self.needs_separator = true;
     }
 
+    fn value(&mut self, bounds: &Bounds, value: i128) {
+        match &bounds.set {
+            Some(Set::Words(words)) => self.token(&words[value as usize]),
+            _ => self.token(Decimal(value, bounds.decimals)),
+        }
+    }
+
     fn string(&mut self, alphabet: &[u8], letters: &[i128]) {
-        let text: String = letters
+        let bytes: Vec<u8> = letters
             .iter()
-            .map(|&letter| char::from(alphabet[letter as usize]))
+            .map(|&letter| alphabet[letter as usize])
             .collect();
+        let text = String::from_utf8_lossy(&bytes);
         if self.rules.json {
-            self.token(serde_json::Value::String(text));
+            self.token(serde_json::Value::from(text));
         } else if !text.is_empty() {
             self.token(text);
         }
@@ -75,7 +86,7 @@ impl Writer<'_> {
                 (Kind::Number(var), Value::Number(number)) => {
                     let variable = &self.rules.variables[*var];
                     if !variable.implicit {
-                        self.token(Decimal(*number, variable.bounds.decimals));
+                        self.value(&variable.bounds, *number);
                     }
                 }
                 (Kind::Array(array), Value::Array { items, depths }) => {
@@ -91,9 +102,8 @@ impl Writer<'_> {
                     }
                 }),
                 (Kind::Choice(options), Value::Choice(chosen, values)) => {
-                    let (word, nodes) = &options[*chosen];
-                    self.token(word);
-                    self.block(nodes, values);
+                    self.token(&options[*chosen].word);
+                    self.block(&options[*chosen].nodes, values);
                 }
                 _ => unreachable!("values are shaped like their rules"),
             }
@@ -105,7 +115,6 @@ impl Writer<'_> {
     }
 
     fn array(&mut self, array: &Array, items: &[i128], depths: &[u32]) {
-        let number = |item| Decimal(item, array.bounds.decimals);
         match &array.form {
             Form::Word(alphabet) => self.string(alphabet, items),
             Form::Chars(alphabet) => self.list(|writer| {
@@ -113,13 +122,15 @@ impl Writer<'_> {
                     .chunks(1)
                     .for_each(|letter| writer.string(alphabet, letter));
             }),
-            Form::Numbers => {
-                self.list(|writer| items.iter().for_each(|&item| writer.token(number(item))))
-            }
+            Form::Numbers => self.list(|writer| {
+                items
+                    .iter()
+                    .for_each(|&item| writer.value(&array.bounds, item))
+            }),
             Form::BinaryTree => self.list(|writer| {
                 for slot in binary_tree::to_level_order(items, depths) {
                     match slot {
-                        Some(item) => writer.token(number(item)),
+                        Some(item) => writer.value(&array.bounds, item),
                         None => writer.token("null"),
                     }
                 }

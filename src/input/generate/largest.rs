@@ -1,10 +1,10 @@
 //! Plans the largest inputs: which shapes apply, how large each size is in one, and which size
 //! stands for the whole input.
 
-use super::feasible;
 use super::shape::Shape;
 use crate::input::expr::{Expr, Var};
-use crate::input::rules::{Form, Kind, Node, Relation, Rules};
+use crate::input::feasible;
+use crate::input::rules::{Bounds, Form, Kind, Node, Origin, Relation, Rules, Traits, extremes};
 use crate::input::state::WalkState;
 
 /// With fewer values than this to choose from, too few keys collide to matter.
@@ -51,11 +51,17 @@ impl<'a> Plan<'a> {
         }
         let greatest = |is_size| {
             let candidates = rules.variables.iter().enumerate().filter(|&(var, it)| {
-                it.is_size == is_size && Some(var) != tests && self.is_single(var)
+                it.origin == Origin::Number
+                    && it.is_size == is_size
+                    && Some(var) != tests
+                    && self.is_single(var)
             });
             let vars = candidates.map(|(var, _)| var).rev();
-            vars.filter(|&var| rules.variables[var].bounds.decimals == 0)
-                .max_by_key(|&var| self.state.values[var])
+            vars.filter(|&var| {
+                let bounds = &rules.variables[var].bounds;
+                bounds.decimals == 0 && bounds.set.is_none()
+            })
+            .max_by_key(|&var| self.state.values[var])
         };
         greatest(true).or_else(|| greatest(false)).or(tests)
     }
@@ -89,6 +95,7 @@ impl<'a> Plan<'a> {
     /// `rows` is how often the block is repeated.
     fn block(&mut self, nodes: &[Node], rows: i128) {
         for (index, node) in nodes.iter().enumerate() {
+            feasible::suppose_array(&mut self.state, node);
             match &node.kind {
                 Kind::Number(var) => self.number(*var, &nodes[index + 1..], rows),
                 Kind::Array(array) => {
@@ -98,10 +105,9 @@ impl<'a> Plan<'a> {
                         continue;
                     }
                     if array.bounds.vary_with_position() {
-                        self.applicable.extend([Shape::Path, Shape::Star]);
+                        self.by_position(&array.bounds);
                     } else if low < high {
-                        let letters = matches!(array.form, Form::Word(_) | Form::Chars(_));
-                        self.list((low, high), letters, array.distinct, array.order.is_some());
+                        self.list((low, high), array.form.has_letters(), array.traits);
                     }
                     if matches!(array.form, Form::BinaryTree) {
                         self.applicable.push(Shape::Path);
@@ -116,14 +122,22 @@ impl<'a> Plan<'a> {
                     self.block(&repeat.body, count);
                     self.state.leave();
                 }
-                Kind::Choice(options) => options
-                    .iter()
-                    .for_each(|(_, nodes)| self.block(nodes, rows)),
+                Kind::Choice(options) => options.iter().for_each(|it| self.block(&it.nodes, rows)),
             }
         }
     }
 
-    fn list(&mut self, (low, high): (i128, i128), letters: bool, distinct: bool, ordered: bool) {
+    /// Values up to `i` are the parents in a tree.
+    fn by_position(&mut self, bounds: &Bounds) {
+        if bounds.high.mentions_position() && bounds.high.variables().is_empty() {
+            self.applicable.extend([Shape::Path, Shape::Star]);
+        } else {
+            self.applicable.push(Shape::Extremes);
+        }
+    }
+
+    fn list(&mut self, (low, high): (i128, i128), letters: bool, traits: Traits) {
+        let (distinct, ordered) = (traits.distinct, traits.order.is_some());
         let collides = high - low.max(0) >= KEYS_TO_COLLIDE;
         let shapes = [
             (Shape::AllEqual, !letters && !distinct),
@@ -167,11 +181,11 @@ impl<'a> Plan<'a> {
             }
         } else if !variable.is_size && low < high {
             if variable.bounds.vary_with_position() {
-                self.applicable.extend([Shape::Path, Shape::Star]);
+                self.by_position(&variable.bounds);
             } else if rules.is_index(&variable.bounds) || is_lower_end(rules, var) {
                 self.applicable.push(Shape::Extremes);
             } else if !self.is_single(var) && rows >= LONG {
-                self.list((low, high), false, false, false);
+                self.list((low, high), false, variable.column);
             }
         }
         let value = feasible::nearest(&mut self.state, var, (low, high), target, rest);
@@ -186,10 +200,10 @@ impl<'a> Plan<'a> {
             .iter()
             .filter(|it| it.depth == depth + 1);
         let sums = inner.flat_map(|it| &it.conditions).filter_map(|condition| {
-            let each = rules.extremes(&condition.left).1.max(1);
+            let each = extremes(&rules.variables, &condition.left).1.max(1);
             condition
                 .sum
-                .map(|_| rules.extremes(&condition.right).1 / each)
+                .map(|_| extremes(&rules.variables, &condition.right).1 / each)
         });
         sums.min().unwrap_or(i128::MAX).max(1)
     }

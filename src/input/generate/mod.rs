@@ -4,9 +4,9 @@
 //! the rest of the input can still be completed, and `edges` builds graphs. For the largest inputs,
 //! `largest` plans the sizes and `shaped` chooses the values.
 
+mod array;
 mod collide;
 mod edges;
-mod feasible;
 mod largest;
 mod sampler;
 mod shape;
@@ -17,9 +17,10 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 use super::expr::{Expr, Var};
-use super::rules::{Array, Form, Graph, Kind, MAX_VALUES, Node, Repeat, Rules, Value};
+use super::read::Guesses;
+use super::rules::{Alternative, Graph, Kind, MAX_VALUES, Node, Repeat, Rules, Set, Value};
 use super::state::WalkState;
-use super::{GenerateError, Size, read, write};
+use super::{GenerateError, Size, feasible, read, repair, write};
 use edges::Direction;
 pub use largest::Plan;
 use sampler::Sampler;
@@ -69,10 +70,11 @@ fn attempt(rules: &Rules, sampler: Sampler, shaped: Option<Shaped>) -> Result<St
         state: WalkState::new(rules),
         sampler,
         shaped,
+        columns: vec![(0, Vec::new()); rules.variables.len()],
         room: 2 * MAX_VALUES as usize,
     };
     let text = write::write(rules, &generator.block(&rules.nodes)?);
-    match read::validate(rules, text.as_bytes()) {
+    match read::validate(rules, text.as_bytes(), Guesses::Hold) {
         Ok(()) => Ok(text),
         Err(violation) => Err(GenerateError {
             problem: violation.problem,
@@ -92,6 +94,8 @@ struct Generator<'a> {
     state: WalkState<'a>,
     sampler: Sampler,
     shaped: Option<Shaped>,
+    /// For each column with traits, the repetition that it was drawn for and its values, last first.
+    columns: Vec<(usize, Vec<i128>)>,
     /// How many more rows and items may be made, in case the parser's estimate was too low.
     room: usize,
 }
@@ -100,21 +104,40 @@ impl Generator<'_> {
     fn block(&mut self, nodes: &[Node]) -> Result<Vec<Value>> {
         let mut values = Vec::with_capacity(nodes.len());
         for (index, node) in nodes.iter().enumerate() {
-            values.push(match &node.kind {
-                Kind::Number(var) => self.number(node, *var, &nodes[index + 1..])?,
+            let rest = &nodes[index + 1..];
+            let mut value = match &node.kind {
+                Kind::Number(var) => self.number(node, *var, rest)?,
                 Kind::Array(array) => self.array(node, array)?,
                 Kind::Repeat(repeat) => self.repeat(node, repeat)?,
-                Kind::Choice(options) => {
-                    let start = self.sampler.rng.usize(..options.len());
-                    let chosen = (start..options.len())
-                        .chain(0..start)
-                        .find(|&option| feasible::can_complete(&mut self.state, &options[option].1))
-                        .unwrap_or(start);
-                    Value::Choice(chosen, self.block(&options[chosen].1)?)
-                }
-            });
+                Kind::Choice(options) => self.choice(options)?,
+            };
+            repair::totals(
+                &mut self.state,
+                node,
+                &mut value,
+                rest,
+                &mut self.sampler.rng,
+            );
+            repair::square(node, &mut value);
+            self.state.remember(node, &value);
+            for (total, _) in self.state.rules.totals_of(node) {
+                self.state.add_to_sums(total);
+            }
+            values.push(value);
         }
         Ok(values)
+    }
+
+    fn choice(&mut self, options: &[Alternative]) -> Result<Value> {
+        let start = self.sampler.rng.usize(..options.len());
+        let chosen = (start..options.len()).chain(0..start).find(|&option| {
+            self.state.barring(&options[option]).is_none()
+                && feasible::can_complete(&mut self.state, &options[option].nodes)
+        });
+        let chosen = chosen.unwrap_or(start);
+        let values = self.block(&options[chosen].nodes)?;
+        self.state.count_call(&options[chosen]);
+        Ok(Value::Choice(chosen, values))
     }
 
     fn number(&mut self, node: &Node, var: Var, rest: &[Node]) -> Result<Value> {
@@ -129,13 +152,25 @@ impl Generator<'_> {
             dead_end(node, format!("no value of {name} fits the rules"))
         };
         let range = feasible::range(&mut self.state, var).ok_or_else(no_value)?;
-        let target = if let Some(target) = self.shaped_number(var, range) {
+        let planned = self.next_in_column(var, range);
+        let target = if let Some(target) = planned.or_else(|| self.shaped_number(var, range)) {
             target
         } else if variable.is_size {
             let shares_limit =
                 variable.shares_a_limit || (variable.counts_cases && !rules.sum_depths.is_empty());
             self.sampler
                 .size(range, variable.counts_cases, shares_limit)
+        } else if let Some(set) = variable
+            .bounds
+            .set
+            .as_ref()
+            .filter(|_| !self.sampler.is_smallest())
+        {
+            let place = self.sampler.between(0, set.size() - 1);
+            match set {
+                Set::Numbers(members) => members[place as usize],
+                Set::Words(_) => place,
+            }
         } else {
             self.sampler
                 .number(range, variable.bounds.decimals, variable.depth > 0)
@@ -156,41 +191,6 @@ impl Generator<'_> {
             .ok_or_else(|| dead_end(node, format!("there is no room for a length of {length}")))?;
         self.room -= length;
         Ok(length)
-    }
-
-    fn array(&mut self, node: &Node, array: &Array) -> Result<Value> {
-        let length = self.length(node, &array.length)?;
-        let too_few = || dead_end(node, "its range has too few values");
-        let mut items = Vec::new();
-        if array.bounds.vary_with_position() {
-            self.state.enter(length);
-            for _ in 0..length {
-                let (low, high) = self.state.range(&array.bounds);
-                if low > high {
-                    return Err(too_few());
-                }
-                items.push(self.shaped_parent((low, high)).unwrap_or_else(|| {
-                    self.sampler
-                        .number((low, high), array.bounds.decimals, true)
-                }));
-                self.state.advance();
-            }
-            self.state.leave();
-        } else if length > 0 {
-            let range = self.state.range(&array.bounds);
-            if sampler::width(range) < if array.distinct { length as i128 } else { 1 } {
-                return Err(too_few());
-            }
-            items = self.sampler.items(array, range, length);
-        }
-        if let Some(order) = array.order {
-            order.sort(&mut items);
-        }
-        let depths = match array.form {
-            Form::BinaryTree => self.sampler.depths(length),
-            _ => Vec::new(),
-        };
-        Ok(Value::Array { items, depths })
     }
 
     fn repeat(&mut self, node: &Node, repeat: &Repeat) -> Result<Value> {

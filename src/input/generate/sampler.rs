@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::shape::{List, Shape};
 use crate::input::Size;
-use crate::input::rules::{Array, Form, simplest};
+use crate::input::rules::simplest;
 
 pub type Interval = (i128, i128);
 
@@ -220,35 +220,28 @@ impl Sampler {
     }
 
     /// The items of an array, whose range must hold enough values.
-    pub fn items(&mut self, array: &Array, mut range: Interval, length: usize) -> Vec<i128> {
-        let mut spread = self.spread;
-        if matches!(array.form, Form::Word(_) | Form::Chars(_))
-            && !matches!(spread, Spread::Lowest | Spread::Highest)
-        {
+    pub fn items(&mut self, list: List, decimals: u32, length: usize) -> Vec<i128> {
+        let (mut spread, mut range) = (self.spread, list.range);
+        if list.letters && !matches!(spread, Spread::Lowest | Spread::Highest) {
             spread = Spread::Uniform;
-            if !array.distinct {
+            if !list.distinct {
                 range.1 = range.1.min(self.letters - 1);
             }
         }
-        let mut items = if array.distinct {
+        let mut items = if list.distinct {
             self.distinct(spread, range, length)
         } else {
             (0..length)
-                .map(|_| self.draw(spread, range, array.bounds.decimals))
+                .map(|_| self.draw(spread, range, decimals))
                 .collect()
         };
         if let Some(shape) = self.shape.filter(|_| !self.diversified) {
-            let list = List {
-                range,
-                letters: matches!(array.form, Form::Word(_) | Form::Chars(_)),
-                distinct: array.distinct,
-            };
             shape.arrange(self, &mut items, list);
         }
         match self.pattern {
             Pattern::Ascending => items.sort_unstable(),
             Pattern::Descending => items.sort_unstable_by(|a, b| b.cmp(a)),
-            _ if array.distinct => {}
+            _ if list.distinct => {}
             Pattern::Random => {}
             Pattern::Sparse(rarity) => {
                 items

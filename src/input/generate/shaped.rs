@@ -58,7 +58,7 @@ impl Generator<'_> {
         let value = match &mut shaped.roles[var] {
             Role::Planned(target) => *target,
             _ if self.sampler.is_diversified() => return None,
-            _ if variable.bounds.vary_with_position() => return self.shaped_parent(range),
+            _ if variable.bounds.vary_with_position() => return self.shaped_by_position(range),
             Role::Index { is_lower_end, .. } if shape == Shape::Extremes => {
                 if *is_lower_end {
                     low
@@ -88,9 +88,9 @@ impl Generator<'_> {
     }
 
     /// A value whose bounds use `i`, as a vertex's parent does.
-    pub(super) fn shaped_parent(&self, (low, high): Interval) -> Option<i128> {
+    pub(super) fn shaped_by_position(&self, (low, high): Interval) -> Option<i128> {
         match self.shaped.as_ref()?.shape {
-            Shape::Path => Some(high),
+            Shape::Path | Shape::Extremes => Some(high),
             Shape::Star => Some(low),
             _ => None,
         }

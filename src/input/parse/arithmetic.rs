@@ -1,9 +1,9 @@
-//! Parses expressions, ranges and conditions.
+//! Parses expressions and ranges.
 
 use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::input::expr::{Expr, Operator, Var};
-use crate::input::rules::{Bounds, Condition, GREATEST, LEAST, Relation};
+use crate::input::rules::{Bounds, GREATEST, LEAST, Origin};
 
 /// The binary operators, from the loosest binding to the tightest.
 const LEVELS: [&[(&str, Operator)]; 2] = [
@@ -14,18 +14,6 @@ const LEVELS: [&[(&str, Operator)]; 2] = [
         ("%", Operator::Remainder),
     ],
 ];
-
-pub fn relation(token: Token<'_>) -> Option<Relation> {
-    Some(match token {
-        Token::Symbol("<") => Relation::Less,
-        Token::Symbol("<=") => Relation::AtMost,
-        Token::Symbol("=") => Relation::Equal,
-        Token::Symbol("!=") => Relation::Unequal,
-        Token::Symbol(">=") => Relation::AtLeast,
-        Token::Symbol(">") => Relation::Greater,
-        _ => return None,
-    })
-}
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Expr> {
@@ -63,6 +51,17 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Result<Expr> {
         let (token, span) = (self.peek(), self.here());
+        if let Some(Token::Word(name)) = token
+            && self.lookup(name).is_none()
+            && self.lookup_array(name).is_some()
+        {
+            let is_indexed = self.peek_second() == Some(Token::Symbol("["));
+            return if self.summing && !is_indexed {
+                self.sum()
+            } else {
+                self.indexed()
+            };
+        }
         self.next += usize::from(token.is_some());
         match token {
             Some(Token::Integer(value)) => Ok(Expr::Constant(value)),
@@ -84,11 +83,15 @@ impl Parser<'_> {
                 self.expect(Token::Symbol(")"), "expected `,` or `)`")?;
                 Ok(result)
             }
+            Some(Token::Word("sum")) if self.lookup("sum").is_none() => self.sum(),
+            Some(Token::Word("count")) if self.starts_a_count(0) => self.count(),
             Some(Token::Word(name)) => match self.lookup(name) {
-                Some(var) if self.variables[var].bounds.decimals == 0 => Ok(Expr::Variable(var)),
+                Some(var) if self.variables[var].bounds.are_integers() => Ok(Expr::Variable(var)),
                 Some(_) => error(
                     span,
-                    format!("`{name}` is a real number, and only integers can be used here"),
+                    format!(
+                        "`{name}` is a real number or a word, and only integers can be used here"
+                    ),
                 ),
                 None if name == "i" && self.depth > 0 => Ok(Expr::Position),
                 None => error(
@@ -110,10 +113,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn lookup(&self, name: &str) -> Option<Var> {
-        self.scope
-            .iter()
-            .copied()
-            .rfind(|&var| self.variables[var].name == name)
+        self.scope.iter().copied().rfind(|&var| {
+            let variable = &self.variables[var];
+            variable.name == name && variable.origin != Origin::Item
+        })
     }
 
     /// One end of a range, and the decimal places by which it is scaled.
@@ -131,12 +134,12 @@ impl Parser<'_> {
 
     pub(super) fn bounds(&mut self) -> Result<Bounds> {
         let first = self.next;
-        let low = self.bound()?;
+        let (low, is_low_guessed) = (self.bound()?, self.guess());
         self.expect(
             Token::Symbol(".."),
             "expected `..`: a range is written `1..n`, and includes both ends",
         )?;
-        let high = self.bound()?;
+        let (high, is_high_guessed) = (self.bound()?, self.guess());
         let decimals = low.1.max(high.1);
         let [low, high] = [low, high].map(|(bound, places)| match decimals - places {
             0 => bound,
@@ -159,88 +162,30 @@ impl Parser<'_> {
             low,
             high,
             decimals,
+            guessed: [is_low_guessed, is_high_guessed],
+            set: None,
         })
     }
 
-    /// `n*m <= 1e6`, `u != v` or `sum n <= 2e5`.
-    pub(super) fn condition(&mut self) -> Result<()> {
+    /// An integer that does not depend on the input.
+    pub(super) fn constant(&mut self) -> Result<i128> {
         let first = self.next;
-        let is_sum = self.lookup("sum").is_none() && self.eat(Token::Word("sum"));
-        let outer_scope = self.scope.clone();
-        if is_sum {
-            // A sum usually stands after the block whose numbers it adds up.
-            self.scope = (0..self.variables.len()).collect();
+        match self.expression()? {
+            Expr::Constant(value @ LEAST..=GREATEST) => Ok(value),
+            _ => error(
+                self.since(first),
+                "expected a fixed integer of at most 64 bits",
+            ),
         }
-        let left = self.expression()?;
-        self.scope = outer_scope;
-        let Some(relation) = self.peek().and_then(relation) else {
-            return error(self.here(), "expected a comparison, as in `n*m <= 1e6`");
-        };
-        self.next += 1;
-        let right = self.expression()?;
-        if self.peek().and_then(self::relation).is_some() {
-            return error(
-                self.here(),
-                "compare two things at a time; write `1 <= n <= 100` as `n in 1..100`",
-            );
-        }
-
-        let span = self.since(first);
-        let variables = [left.variables(), right.variables()].concat();
-        let Some(&last) = variables.iter().max() else {
-            return error(span, "a condition must mention a number of the input");
-        };
-        let depth = self.variables[last].depth;
-        let mut sum = None;
-        if is_sum {
-            if depth == 0
-                || right.mentions(last)
-                || !matches!(relation, Relation::AtMost | Relation::Less)
-            {
-                return error(
-                    span,
-                    "`sum` puts an upper limit on a number under `… times:`, as in `sum n <= 2e5`",
-                );
-            }
-            sum = Some(self.sum_depths.len());
-            self.sum_depths.push(self.depth.min(depth - 1));
-        } else if depth < self.depth && (left.mentions_position() || right.mentions_position()) {
-            return error(
-                span,
-                "a condition on `i` must also mention a number that is repeated with it",
-            );
-        }
-        if matches!(relation, Relation::AtMost | Relation::Less) && left.mentions(last) {
-            for var in left.variables().into_iter().filter(|&var| var != last) {
-                self.variables[var].shares_a_limit = true;
-            }
-        }
-        let rule = Some(self.text[span].to_owned());
-        self.variables[last].conditions.push(Condition {
-            left,
-            relation,
-            right,
-            sum,
-            rule,
-        });
-        Ok(())
     }
 
-    /// Records that some rule can only be met if `left <= right`.
-    pub(super) fn imply_at_most(&mut self, left: Expr, right: Expr) {
-        let last = left.variables().into_iter().chain(right.variables()).max();
-        if let Some(last) = last
-            && !left.mentions_position()
-            && !right.mentions_position()
-        {
-            let relation = Relation::AtMost;
-            self.variables[last].conditions.push(Condition {
-                left,
-                relation,
-                right,
-                sum: None,
-                rule: None,
-            });
-        }
+    /// Whether what lies so many tokens ahead is `"A" in` or `-1 in`, as after `count`.
+    pub(super) fn starts_a_count(&self, skipped: usize) -> bool {
+        let mut ahead = self
+            .ahead()
+            .skip(skipped)
+            .skip_while(|&it| it == Token::Symbol("-"));
+        matches!(ahead.next(), Some(Token::Quoted(_) | Token::Integer(_)))
+            && ahead.next() == Some(Token::Word("in"))
     }
 }

@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
-use super::arithmetic::relation;
+use super::condition::relation;
+use super::contents::Contents;
 use super::lex::Token;
+use super::whole::KnownArray;
 use super::{Parser, Result, error};
-use crate::input::expr::{Expr, Var};
-use crate::input::rules::{Array, Bounds, Form, Kind, Node, Repeat, SortOrder, Variable};
+use crate::input::expr::{Expr, Operator, Var};
+use crate::input::rules::{
+    Array, Bounds, Form, Kind, Node, Origin, Relation, Repeat, Traits, Variable, extremes,
+};
 
 const MAX_DIMENSIONS: usize = 3;
 
@@ -14,14 +18,6 @@ const MAX_DIMENSIONS: usize = 3;
 pub struct Length {
     pub expr: Expr,
     pub implicit: Option<Var>,
-}
-
-/// What follows the names of an item.
-struct Contents {
-    bounds: Bounds,
-    form: Form,
-    distinct: bool,
-    order: Option<SortOrder>,
 }
 
 impl<'a> Parser<'a> {
@@ -33,6 +29,9 @@ impl<'a> Parser<'a> {
         let mut names = Vec::new();
         while let Some(Token::Word(name)) = self.peek()
             && !matches!(name, "in" | "permutation")
+            && (name != "boolean"
+                || names.is_empty()
+                || self.peek_second() == Some(Token::Word("in")))
         {
             let span = self.here();
             self.next += 1;
@@ -49,30 +48,23 @@ impl<'a> Parser<'a> {
         let contents = self.contents(name, lengths.last().map(|length| &length.expr))?;
         self.depth -= usize::from(is_array);
 
-        let span = self.since(first);
+        let (span, is_alone) = (self.since(first), names.len() == 1);
         let mut nodes = Vec::new();
         for (name, name_span, lengths) in names {
             if !lengths.is_empty() || matches!(contents.form, Form::Word(_)) {
                 nodes.extend(self.array(name, lengths, &contents, &span)?);
-            } else if contents.distinct
-                || contents.order.is_some()
-                || !matches!(contents.form, Form::Numbers)
-            {
-                return error(
-                    span,
-                    format!(
-                        "only arrays have traits; give a length, as in `{name}[n]`, or a condition, as in `u != v`"
-                    ),
-                );
             } else {
                 let var = self.declare(name, name_span, contents.bounds.clone())?;
-                nodes.push(self.number(var, &span));
+                nodes.push(self.scalar(var, &contents, is_alone, &span)?);
             }
         }
         Ok(nodes)
     }
 
     fn is_at_condition(&self) -> bool {
+        if self.peek() == Some(Token::Word("count")) && self.starts_a_count(1) {
+            return true;
+        }
         let mut parentheses = 0;
         for token in self.ahead() {
             match token {
@@ -89,25 +81,35 @@ impl<'a> Parser<'a> {
 
     /// Makes a new variable. One with an empty name cannot be mentioned.
     fn declare(&mut self, name: &str, span: Range<usize>, bounds: Bounds) -> Result<Var> {
-        if !name.is_empty() && self.lookup(name).is_some() {
+        let is_taken = |var| self.scope[self.shadowed..].contains(&var);
+        if !name.is_empty() && self.lookup(name).is_some_and(is_taken) {
             return error(
                 span,
                 format!("`{name}` is already described; choose another name"),
             );
         }
+        Ok(self.add_variable(name, bounds, Origin::Number))
+    }
+
+    pub(super) fn add_variable(&mut self, name: &str, bounds: Bounds, origin: Origin) -> Var {
         let var = self.variables.len();
         self.scope.push(var);
+        let [low, high] = [&bounds.low, &bounds.high].map(|it| extremes(&self.variables, it));
         self.variables.push(Variable {
             name: name.to_owned(),
             bounds,
+            extremes: (low.0, high.1),
+            origin,
             implicit: false,
+            column: Traits::default(),
+            is_indexed: false,
             depth: self.depth,
             conditions: Vec::new(),
             is_size: false,
             counts_cases: false,
             shares_a_limit: false,
         });
-        Ok(var)
+        var
     }
 
     pub(super) fn number(&self, var: Var, span: &Range<usize>) -> Node {
@@ -142,7 +144,7 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let expr = self.expression()?;
-                if self.peek() != Some(Token::Symbol("..")) {
+                if !matches!(self.peek(), Some(Token::Symbol(".." | "?"))) {
                     if matches!(expr, Expr::Constant(..0)) {
                         return error(self.since(first), "a length cannot be negative");
                     }
@@ -178,100 +180,89 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn contents(&mut self, name: &str, length: Option<&Expr>) -> Result<Contents> {
-        let mut contents = if let Some(length) = length
-            && self.eat(Token::Word("permutation"))
-        {
-            let bounds = Bounds::integers(Expr::Constant(1), length.clone());
-            Contents {
-                bounds,
-                form: Form::Numbers,
-                distinct: true,
-                order: None,
-            }
-        } else {
-            self.expect(Token::Word("in"), &format!(
-                "expected `in`, as in `{name} in 1..100`; names that share a range are separated by spaces, and repeated lines need a colon, as in `{name} times:`"
-            ))?;
-            let (bounds, form) = if let Some(Token::Quoted(letters)) = self.peek() {
-                let alphabet = self.alphabet(letters)?;
-                self.next += 1;
-                let last = Expr::Constant(alphabet.len() as i128 - 1);
-                (
-                    Bounds::integers(Expr::Constant(0), last),
-                    Form::Word(alphabet),
-                )
-            } else {
-                (self.bounds()?, Form::Numbers)
-            };
-            Contents {
-                bounds,
-                form,
-                distinct: false,
-                order: None,
-            }
+    /// A line with nothing on it, which is what an empty array is.
+    pub(super) fn blank(&mut self) -> Node {
+        let bounds = Bounds::integers(Expr::Constant(0), Expr::Constant(0));
+        let array = Array {
+            length: Expr::Constant(0),
+            item: self.add_variable("", bounds.clone(), Origin::Item),
+            bounds,
+            form: Form::Numbers,
+            traits: Traits::default(),
+            balanced: false,
+            diagonal: None,
         };
-
-        while let Some(Token::Word(word)) = self.peek() {
-            match (word, &contents.form) {
-                ("distinct", _) => contents.distinct = true,
-                ("sorted", _) => contents.order = Some(SortOrder::Ascending),
-                ("descending", _) => contents.order = Some(SortOrder::Descending),
-                ("chars", Form::Word(alphabet)) => contents.form = Form::Chars(alphabet.clone()),
-                ("tree", Form::Numbers) if self.json => contents.form = Form::BinaryTree,
-                _ => {
-                    return error(
-                        self.here(),
-                        "expected a comma before the next name, or one of `distinct`, `sorted`, `descending`, `chars` (after an alphabet) and `tree` (numbers, in a signature)",
-                    );
-                }
-            }
-            if contents.bounds.vary_with_position() {
-                return error(
-                    self.here(),
-                    format!("`{word}` cannot be combined with bounds that use `i`"),
-                );
-            }
-            self.next += 1;
-        }
-        Ok(contents)
+        self.node(
+            Kind::Array(array),
+            "the blank line",
+            self.since(self.next - 1),
+        )
     }
 
-    /// Expands `a-z0-9_`. Between punctuation, as in `+-*/`, a dash is a letter.
-    fn alphabet(&self, written: &str) -> Result<Vec<u8>> {
-        let mut letters = Vec::new();
-        let mut rest = written.as_bytes();
-        while let [first, tail @ ..] = rest {
-            let (last, tail) = match tail {
-                [b'-', last, tail @ ..]
-                    if *last == b'~'
-                        || (first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric()) =>
-                {
-                    (last, tail)
-                }
-                _ => (first, tail),
-            };
-            if first > last {
-                return error(
-                    self.here(),
-                    "write a range of letters in order, as in \"a-z\"",
-                );
-            }
-            for letter in *first..=*last {
-                if !letters.contains(&letter) {
-                    letters.push(letter);
-                }
-            }
-            rest = tail;
-        }
-        let is_allowed = |letter: &u8| letter.is_ascii_graphic() || (self.json && *letter == b' ');
-        if letters.is_empty() || !letters.iter().all(is_allowed) {
+    /// A number, which may have traits down the repeated lines that it is on.
+    fn scalar(
+        &mut self,
+        var: Var,
+        contents: &Contents,
+        is_alone: bool,
+        span: &Range<usize>,
+    ) -> Result<Node> {
+        let (name, bounds) = (&self.variables[var].name, &contents.bounds);
+        let is_column = contents.traits != Traits::default();
+        if (is_column && (self.depth == 0 || !is_alone))
+            || contents.symmetric
+            || contents.diagonal.is_some()
+            || !matches!(contents.form, Form::Numbers)
+        {
             return error(
-                self.here(),
-                "an alphabet lists printable ASCII letters, as in \"a-z\" or \".#\"; only a signature's strings can hold spaces",
+                span.clone(),
+                format!(
+                    "only arrays have traits, and a number described on its own on repeated lines; give a length, as in `{name}[n]`, or a condition, as in `u != v`"
+                ),
             );
         }
-        Ok(letters)
+        let mentioned = [bounds.low.variables(), bounds.high.variables()].concat();
+        let varies = mentioned
+            .iter()
+            .any(|&it| self.variables[it].depth >= self.depth);
+        if is_column && (varies || bounds.vary_with_position()) {
+            return error(
+                span.clone(),
+                "a sorted or distinct column needs the same bounds on every line; write the rest as a condition, as in `l <= r`",
+            );
+        }
+        self.variables[var].column = contents.traits;
+        Ok(Node {
+            guessed: contents.guesses.contains(&true),
+            ..self.number(var, span)
+        })
+    }
+
+    /// Makes the variable for an array's items, by which later rules can speak of it.
+    fn declare_array(&mut self, name: &str, lengths: &[Length], contents: &Contents) -> Var {
+        let item = self.add_variable(name, contents.bounds.clone(), Origin::Item);
+        self.variables[item].depth += 1;
+        let sizes = [|it: &Bounds| it.low.clone(), |it: &Bounds| it.high.clone()].map(|end| {
+            let each = lengths.iter().enumerate().map(|(dimension, length)| {
+                match length.implicit.map(|var| &self.variables[var]) {
+                    Some(varying) if dimension > 0 && varying.name.is_empty() => {
+                        end(&varying.bounds)
+                    }
+                    _ => length.expr.clone(),
+                }
+            });
+            each.fold(Expr::Constant(1), |all, it| {
+                all.with(Operator::Multiply, it)
+            })
+        });
+        self.arrays.push(KnownArray {
+            item,
+            form: contents.form.clone(),
+            is_flat: lengths.len() <= 1,
+            distinct: contents.traits.distinct,
+            sizes,
+        });
+        item
     }
 
     /// An array, inside one repetition for each length but the last.
@@ -285,26 +276,47 @@ impl<'a> Parser<'a> {
         let Contents {
             bounds,
             form,
-            distinct,
-            order,
+            symmetric,
+            diagonal,
+            ..
         } = contents;
+        let is_square = matches!(&lengths[..], [rows, columns] if rows.expr == columns.expr);
+        if (*symmetric || diagonal.is_some()) && !is_square {
+            return error(
+                span.clone(),
+                "only a square matrix, such as `a[n][n]`, can be symmetric or have a diagonal",
+            );
+        }
         let length = lengths
             .last()
             .map_or(Expr::Constant(1), |length| length.expr.clone());
         // Of a list of words, it is the words that are said to differ.
-        let distinct_words = *distinct && lengths.len() > 1 && matches!(form, Form::Word(_));
-        let distinct = *distinct && !distinct_words;
-        if distinct {
-            self.imply_at_most(length.clone(), bounds.width());
+        let mut traits = contents.traits;
+        let distinct_words = traits.distinct && lengths.len() > 1 && matches!(form, Form::Word(_));
+        traits.distinct &= !distinct_words;
+        if traits.distinct {
+            self.imply(length.clone(), Relation::AtMost, bounds.width());
         }
+        if contents.balanced {
+            let parity = length.clone().with(Operator::Remainder, Expr::Constant(2));
+            self.imply(parity, Relation::Equal, Expr::Constant(0));
+        }
+        let item = self.declare_array(name, &lengths, contents);
         let array = Array {
             length,
             bounds: bounds.clone(),
             form: form.clone(),
-            distinct,
-            order: *order,
+            traits,
+            balanced: contents.balanced,
+            diagonal: *diagonal,
+            item,
         };
-        let mut nodes = vec![self.node(Kind::Array(array), name, span.clone())];
+        let node = |parser: &Self, kind, is_whole: bool| Node {
+            guessed: contents.guesses.contains(&true),
+            item: is_whole.then_some(item),
+            ..parser.node(kind, name, span.clone())
+        };
+        let mut nodes = vec![node(self, Kind::Array(array), lengths.len() <= 1)];
         nodes[0].ends_line = !self.json && lengths.len() > 1;
 
         // A named length is the same for every row, so it stands outside them all.
@@ -312,14 +324,12 @@ impl<'a> Parser<'a> {
         for (dimension, length) in lengths.iter().enumerate().rev() {
             if dimension + 1 < lengths.len() {
                 self.check_countable(length, &nodes, span)?;
-                let distinct = distinct_words && dimension + 2 == lengths.len();
                 let repeat = Repeat {
-                    count: length.expr.clone(),
-                    body: nodes,
-                    distinct,
-                    graph: None,
+                    distinct: distinct_words && dimension + 2 == lengths.len(),
+                    symmetric: *symmetric,
+                    ..Repeat::plain(length.expr.clone(), nodes)
                 };
-                nodes = vec![self.node(Kind::Repeat(repeat), name, span.clone())];
+                nodes = vec![node(self, Kind::Repeat(repeat), dimension == 0)];
             }
             if let Some(var) = length.implicit {
                 let is_shared = dimension == 0 || !self.variables[var].name.is_empty();

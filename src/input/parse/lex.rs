@@ -9,7 +9,7 @@ const MAX_TOKENS_ON_A_LINE: usize = 200;
 pub const MAX_DECIMALS: u32 = 15;
 
 /// Each spelling and the symbol it means, longest first. Some come from pasted statements.
-const SYMBOLS: [(&str, &str); 28] = [
+const SYMBOLS: [(&str, &str); 31] = [
     ("..", ".."),
     ("<=", "<="),
     (">=", ">="),
@@ -38,6 +38,9 @@ const SYMBOLS: [(&str, &str); 28] = [
     (",", ","),
     (":", ":"),
     ("|", "|"),
+    ("{", "{"),
+    ("}", "}"),
+    ("?", "?"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,11 +4,11 @@
 //! estimated from the bounds, and from conditions such as `n*m <= 1e6` and `sum n <= 2e5`.
 
 use super::{Result, error};
-use crate::input::expr::{Expr, Operator};
+use crate::input::expr::{Expr, Operator, Var};
 use crate::input::rules::{Condition, Kind, MAX_VALUES, Node, Relation, Rules};
 
 pub fn check(rules: &Rules) -> Result<()> {
-    let extremes = vec![(0, 0); rules.variables.len()];
+    let extremes = rules.variables.iter().map(|it| it.extremes).collect();
     Estimate {
         rules,
         extremes,
@@ -20,7 +20,7 @@ pub fn check(rules: &Rules) -> Result<()> {
 
 struct Estimate<'a> {
     rules: &'a Rules,
-    /// The least and greatest value of each variable met so far.
+    /// The least and greatest value of each variable; closer once its place, and so `i`, is known.
     extremes: Vec<(i128, i128)>,
     /// The enclosing lengths, outermost first, each with its greatest value.
     lengths: Vec<(&'a Expr, i128)>,
@@ -33,6 +33,11 @@ impl<'a> Estimate<'a> {
         expr.extremes(&|var| var.map_or(positions, |var| self.extremes[var]))
     }
 
+    fn narrow(&mut self, var: Var) {
+        let bounds = &self.rules.variables[var].bounds;
+        self.extremes[var] = (self.extremes(&bounds.low).0, self.extremes(&bounds.high).1);
+    }
+
     fn enter(&mut self, length: &'a Expr) {
         // An empty array still takes a line.
         self.lengths.push((length, self.extremes(length).1.max(1)));
@@ -42,15 +47,14 @@ impl<'a> Estimate<'a> {
         for node in nodes {
             match &node.kind {
                 Kind::Number(var) => {
-                    let bounds = &self.rules.variables[*var].bounds;
-                    self.extremes[*var] =
-                        (self.extremes(&bounds.low).0, self.extremes(&bounds.high).1);
+                    self.narrow(*var);
                     if self.rules.is_written(node) {
                         self.count(node)?;
                     }
                 }
                 Kind::Array(array) => {
                     self.enter(&array.length);
+                    self.narrow(array.item);
                     self.count(node)?;
                     self.lengths.pop();
                 }
@@ -61,9 +65,7 @@ impl<'a> Estimate<'a> {
                 }
                 Kind::Choice(options) => {
                     self.count(node)?;
-                    options
-                        .iter()
-                        .try_for_each(|(_, nodes)| self.block(nodes))?;
+                    options.iter().try_for_each(|it| self.block(&it.nodes))?;
                 }
             }
         }

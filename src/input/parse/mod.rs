@@ -1,23 +1,29 @@
 //! Parses a description into `Rules`, by recursive descent.
 //!
 //! This file has the parser's state and the lines and blocks. `item` has what stands between
-//! commas, `repeat` the lines with a colon, `arithmetic` the bounds and conditions, and `limit`
-//! refuses absurd sizes.
+//! commas and `contents` its values, `repeat` the lines with a colon, `arithmetic` the bounds,
+//! `condition` the conditions, `whole` what those say of arrays, `calls` a design class, and `limit` refuses absurd
+//! sizes.
 
 mod arithmetic;
+mod calls;
+mod condition;
+mod contents;
 mod item;
 mod lex;
 mod limit;
 mod repeat;
+mod whole;
 
 use std::iter::Peekable;
 use std::ops::Range;
 use std::vec;
 
 use super::expr::Var;
-use super::rules::{Kind, Node, Rules, Variable};
+use super::rules::{Alternative, Kind, Node, Rules, Variable};
 use super::{Layout, ParseError};
 use lex::{Line, Token};
+use whole::KnownArray;
 
 const MAX_DESCRIPTION_BYTES: usize = 8192;
 
@@ -42,14 +48,24 @@ pub fn parse(text: &str, layout: Layout) -> Result<Rules> {
         lines: lex::lines(text)?.into_iter().peekable(),
         tokens: Vec::new(),
         next: 0,
-        json: matches!(layout, Layout::Json { .. }),
+        json: !matches!(layout, Layout::Text),
         variables: Vec::new(),
         sum_depths: Vec::new(),
+        arrays: Vec::new(),
         scope: Vec::new(),
+        shadowed: 0,
+        summing: false,
+        has_guesses: false,
         depth: 0,
         reads_to_the_end: false,
     };
-    let mut nodes = parser.block(0)?;
+    let mut nodes = match &layout {
+        Layout::Calls {
+            constructor,
+            methods,
+        } => parser.class(constructor, methods)?,
+        _ => parser.block(0)?,
+    };
     if nodes.is_empty() {
         return error(
             0..text.len(),
@@ -63,12 +79,16 @@ pub fn parse(text: &str, layout: Layout) -> Result<Rules> {
         );
     }
     if let Layout::Json { parameters } = &layout {
-        parser.match_parameters(&mut nodes, parameters)?;
+        parser.match_parameters(&nodes, parameters, 0..0)?;
+        for node in nodes.iter_mut().filter(|node| parser.is_written(node)) {
+            node.ends_line = true;
+        }
     }
     let Parser {
         variables,
         sum_depths,
         json,
+        has_guesses,
         ..
     } = parser;
     let rules = Rules {
@@ -76,6 +96,11 @@ pub fn parse(text: &str, layout: Layout) -> Result<Rules> {
         variables,
         sum_depths,
         json,
+        has_guesses,
+        class: match layout {
+            Layout::Calls { constructor, .. } => Some(constructor.0),
+            _ => None,
+        },
     };
     limit::check(&rules)?;
     Ok(rules)
@@ -92,6 +117,12 @@ struct Parser<'a> {
     sum_depths: Vec<usize>,
     /// The variables that can be named here.
     scope: Vec<Var>,
+    /// How many of those a new variable may share its name with.
+    shadowed: usize,
+    arrays: Vec<KnownArray>,
+    /// This is the left side of a `sum`, where an array's name means the sum of its items.
+    summing: bool,
+    has_guesses: bool,
     /// How many repetitions and arrays enclose this point.
     depth: usize,
     /// Some lines have no count, so they run to the end of the input.
@@ -125,6 +156,20 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn expect_end(&self) -> Result<()> {
+        match self.peek() {
+            Some(_) => error(self.here(), "expected a comma or the end of the line"),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes the `?` that marks what came before as a guess, if there is one.
+    fn guess(&mut self) -> bool {
+        let is_guess = self.eat(Token::Symbol("?"));
+        self.has_guesses |= is_guess;
+        is_guess
+    }
+
     /// The span of the next token, or of the last one at the end of the line.
     fn here(&self) -> Range<usize> {
         self.tokens
@@ -149,6 +194,8 @@ impl<'a> Parser<'a> {
             rule: self.text[span.clone()].to_owned(),
             span,
             ends_line: false,
+            guessed: false,
+            item: None,
         }
     }
 
@@ -174,11 +221,7 @@ impl<'a> Parser<'a> {
                 );
             }
             let is_after_the_end = self.reads_to_the_end;
-            let described = if self.ahead().any(|token| token == Token::Symbol(":")) {
-                self.repeat(indent)?
-            } else {
-                self.line()?
-            };
+            let described = self.statement(indent)?;
             if is_after_the_end && !described.is_empty() {
                 return error(
                     start,
@@ -190,18 +233,26 @@ impl<'a> Parser<'a> {
         Ok(nodes)
     }
 
+    fn statement(&mut self, indent: usize) -> Result<Vec<Node>> {
+        if self.ahead().any(|token| token == Token::Symbol(":")) {
+            self.repeat(indent)
+        } else {
+            self.line()
+        }
+    }
+
     /// The rest of the current line, as one line of input.
     fn line(&mut self) -> Result<Vec<Node>> {
         let is_choice = matches!(self.peek(), Some(Token::Quoted(_)))
             || self.ahead().any(|token| token == Token::Symbol("|"));
         let mut nodes = if is_choice {
             vec![self.choice()?]
+        } else if !self.json && self.peek_second().is_none() && self.eat(Token::Word("blank")) {
+            vec![self.blank()]
         } else {
             self.items()?
         };
-        if self.peek().is_some() {
-            return error(self.here(), "expected a comma or the end of the line");
-        }
+        self.expect_end()?;
         if self.json {
             return Ok(nodes);
         }
@@ -245,7 +296,7 @@ impl<'a> Parser<'a> {
             );
         }
         let first = self.next;
-        let mut options: Vec<(String, Vec<Node>)> = Vec::new();
+        let mut options: Vec<Alternative> = Vec::new();
         loop {
             let word = match self.peek() {
                 Some(Token::Integer(number)) => number.to_string(),
@@ -261,7 +312,7 @@ impl<'a> Parser<'a> {
                     );
                 }
             };
-            if options.iter().any(|(earlier, _)| *earlier == word) {
+            if options.iter().any(|earlier| earlier.word == word) {
                 return error(self.here(), "start each alternative with a different word");
             }
             self.next += 1;
@@ -281,29 +332,38 @@ impl<'a> Parser<'a> {
                 );
             }
             self.scope.truncate(outer_scope);
-            options.push((word, nodes));
+            options.push(Alternative {
+                word,
+                nodes,
+                counter: None,
+                guards: Vec::new(),
+            });
             if !self.eat(Token::Symbol("|")) {
                 return Ok(self.node(Kind::Choice(options), "the line", self.since(first)));
             }
         }
     }
 
-    /// Checks that the values described are the signature's parameters, and gives each its line.
-    fn match_parameters(&self, nodes: &mut [Node], parameters: &[String]) -> Result<()> {
+    /// Checks that the values described are the signature's parameters. `whole` is where they all are.
+    fn match_parameters(
+        &self,
+        nodes: &[Node],
+        parameters: &[String],
+        whole: Range<usize>,
+    ) -> Result<()> {
         let fix = format!(
             "describe the parameters in order: {}",
             parameters.join(", ")
         );
         let mut parameters = parameters.iter();
-        let mut last = 0..0;
-        for node in nodes.iter_mut().filter(|node| self.is_written(node)) {
+        let mut last = whole;
+        for node in nodes.iter().filter(|node| self.is_written(node)) {
             if parameters.next() != Some(&node.name) {
                 return error(
                     node.span.clone(),
                     format!("`{}` is not the next parameter; {fix}", node.name),
                 );
             }
-            node.ends_line = true;
             last = node.span.clone();
         }
         match parameters.next() {

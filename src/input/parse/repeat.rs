@@ -7,7 +7,7 @@ use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::input::expr::{Expr, Operator};
 use crate::input::rules::{
-    Graph, GraphTraits, Kind, MAX_VALUES, Node, Relation, Repeat, UNNAMED_LIST,
+    Graph, GraphTraits, Kind, MAX_VALUES, Node, Relation, Repeat, Traits, UNNAMED_LIST,
 };
 
 const TREE: GraphTraits = GraphTraits {
@@ -23,6 +23,7 @@ struct Header {
     count: Option<Length>,
     distinct: bool,
     graph: Option<GraphTraits>,
+    guessed: bool,
 }
 
 impl Parser<'_> {
@@ -80,6 +81,14 @@ impl Parser<'_> {
         if let Some(graph) = &graph {
             self.imply_edge_count(graph, &count.expr);
         }
+        for node in &body {
+            if let Kind::Number(var) = node.kind
+                && self.variables[var].column.distinct
+            {
+                let values = self.variables[var].bounds.width();
+                self.imply(count.expr.clone(), Relation::AtMost, values);
+            }
+        }
         if !is_inline
             || self.variables[first_inner..]
                 .iter()
@@ -90,21 +99,23 @@ impl Parser<'_> {
             }
         }
         let repeat = Repeat {
-            count: count.expr,
-            body,
             distinct: header.distinct,
             graph,
+            ..Repeat::plain(count.expr, body)
+        };
+        let node = Node {
+            guessed: header.guessed,
+            ..self.node(Kind::Repeat(repeat), name, span.clone())
         };
         let implicit = count.implicit.map(|var| self.number(var, &span));
-        Ok(implicit
-            .into_iter()
-            .chain([self.node(Kind::Repeat(repeat), name, span)])
-            .collect())
+        Ok(implicit.into_iter().chain([node]).collect())
     }
 
     fn header(&mut self) -> Result<Header> {
         const FORMS: &str = "expected `q times:`, `q distinct times:`, `tree:` or `m edges:`, where `edges` may follow `simple`, `connected`, `directed` and `acyclic`; a number is described as `n in 1..100`";
+        let first = self.next;
         if self.eat(Token::Word("tree")) {
+            let guessed = self.guess();
             self.expect(
                 Token::Symbol(":"),
                 "expected a colon, as in `tree: u v in 1..n`",
@@ -113,6 +124,7 @@ impl Parser<'_> {
                 count: None,
                 distinct: false,
                 graph: Some(TREE),
+                guessed,
             });
         }
         if self.peek_second() == Some(Token::Symbol(":")) {
@@ -120,6 +132,7 @@ impl Parser<'_> {
         }
         let count = Some(self.length()?);
         let distinct = self.eat(Token::Word("distinct"));
+        let mut guesses = Vec::from_iter(distinct.then(|| self.guess()));
         let mut graph = None;
         if !self.eat(Token::Word("times")) {
             let traits: &mut GraphTraits = graph.insert(GraphTraits::default());
@@ -132,6 +145,7 @@ impl Parser<'_> {
                     _ => return error(self.here(), FORMS),
                 }
                 self.next += 1;
+                guesses.push(self.guess());
             }
         }
         self.expect(Token::Symbol(":"), FORMS)?;
@@ -139,6 +153,7 @@ impl Parser<'_> {
             count,
             distinct,
             graph,
+            guessed: self.are_guesses(&guesses, first)?,
         })
     }
 
@@ -153,6 +168,10 @@ impl Parser<'_> {
             )
             && (&vertices.low, &vertices.high) == (&others.low, &others.high)
             && vertices.decimals == 0
+            && [from, to].iter().all(|&&end| {
+                let end = &self.variables[end];
+                end.bounds.set.is_none() && end.column == Traits::default()
+            })
             && !vertices.vary_with_position()
         {
             self.mark_as_size(&vertices.high);
@@ -174,7 +193,7 @@ impl Parser<'_> {
         let vertices = graph.vertices.width();
         let spanning = vertices.clone().plus(-1);
         if traits.connected {
-            self.imply_at_most(spanning.clone(), count.clone());
+            self.imply(spanning.clone(), Relation::AtMost, count.clone());
         }
         let is_ordered = self.variables[graph.ends[1]]
             .conditions
@@ -196,7 +215,7 @@ impl Parser<'_> {
         } else {
             return;
         };
-        self.imply_at_most(count.clone(), most);
+        self.imply(count.clone(), Relation::AtMost, most);
     }
 
     /// In text, lines whose count is a range can only be counted to the end of the input.

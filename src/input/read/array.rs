@@ -1,12 +1,13 @@
 //! Reads arrays, strings and binary trees.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use super::tokens::Tokenizer;
+use super::whole::{Sequence, unbalanced};
 use super::{Reader, Result, subject};
 use crate::input::binary_tree;
-use crate::input::rules::{Array, Form, Node, SortOrder, Value};
+use crate::input::expr::Expr;
+use crate::input::rules::{Array, Bounds, Form, Node, Value};
 
 impl<'a> Reader<'a> {
     pub(super) fn array(&mut self, node: &Node, array: &Array) -> Result<Value> {
@@ -19,24 +20,17 @@ impl<'a> Reader<'a> {
             Form::BinaryTree => format!("node {} of {}, from the left,", index + 1, node.name),
             _ => subject(node, Some(index)),
         };
-        if let Some(order) = array.order {
-            let (breaks, word): (fn(&[i128]) -> bool, _) = match order {
-                SortOrder::Ascending => (|pair| pair[1] < pair[0], "less"),
-                SortOrder::Descending => (|pair| pair[1] > pair[0], "greater"),
-            };
-            if let Some(index) = items.windows(2).position(breaks) {
-                let problem = format!("{} is {word} than the one before", what(index + 1));
-                return Err(self.violation(&node.rule, problem));
-            }
-        }
-        if array.distinct {
-            let mut seen = HashSet::with_capacity(items.len());
-            if let Some(index) = items.iter().position(|item| !seen.insert(item)) {
-                return Err(self.violation(
-                    &node.rule,
-                    format!("{} repeats an earlier one", what(index)),
-                ));
-            }
+        let mut sequence = Sequence::default();
+        let mut faults = items
+            .iter()
+            .enumerate()
+            .filter_map(|(index, &item)| Some((index, sequence.push(item, array.traits).err()?)));
+        if self.state.holds(node.guessed)
+            && let Some((index, fault)) = faults
+                .next()
+                .or_else(|| array.balanced.then(|| unbalanced(&items))?)
+        {
+            return Err(self.violation(&node.rule, format!("{} {fault}", what(index))));
         }
         Ok(Value::Array { items, depths })
     }
@@ -45,11 +39,13 @@ impl<'a> Reader<'a> {
         self.bracket(node, "[")?;
         let length = self.length(node, &array.length, Tokenizer::values_left)?;
         let mut items = Vec::new();
+        let row = self.state.position();
+        let has_conditions = !self.state.rules.variables[array.item].conditions.is_empty();
         self.state.enter(length);
         for index in 0..length {
             items.push(match &array.form {
                 Form::Chars(alphabet) => match *self.string(node)? {
-                    [letter] => self.letter(node, alphabet, letter, index)?,
+                    [letter] => self.letter(node, array, alphabet, letter, index)?,
                     ref other => {
                         let expected = format!("one letter for {}", subject(node, Some(index)));
                         return Err(self.unexpected(
@@ -59,8 +55,23 @@ impl<'a> Reader<'a> {
                         ));
                     }
                 },
-                _ => self.number(node, &array.bounds, Some(index))?,
+                _ => match array.diagonal.filter(|_| self.state.position() == row) {
+                    Some(only) => {
+                        let mut only = Bounds::integers(Expr::Constant(only), Expr::Constant(only));
+                        only.guessed = [node.guessed; 2];
+                        self.number(node, &only, Some(index))?
+                    }
+                    None => self.number(node, &array.bounds, Some(index))?,
+                },
             });
+            if has_conditions {
+                self.assign(array.item, items[index])
+                    .map_err(|mut violation| {
+                        let subject = subject(node, Some(index));
+                        violation.problem = format!("at {subject}, {}", violation.problem);
+                        violation
+                    })?;
+            }
             self.state.advance();
         }
         self.state.leave();
@@ -78,15 +89,27 @@ impl<'a> Reader<'a> {
             .map_err(|_| self.unexpected(node, &format!("a string in {}", node.name), token))
     }
 
-    fn letter(&self, node: &Node, alphabet: &[u8], letter: u8, index: usize) -> Result<i128> {
+    fn letter(
+        &self,
+        node: &Node,
+        array: &Array,
+        alphabet: &[u8],
+        letter: u8,
+        index: usize,
+    ) -> Result<i128> {
         let position = alphabet.iter().position(|&known| known == letter);
-        position.map(|position| position as i128).ok_or_else(|| {
-            let (subject, letter) = (subject(node, Some(index)), letter.escape_ascii());
-            self.violation(
-                &node.rule,
-                format!("{subject} is `{letter}`, which is not in the alphabet"),
-            )
-        })
+        let is_allowed =
+            |&it: &i128| !array.bounds.guessed[1] || it <= self.state.allowed(&array.bounds).1;
+        position
+            .map(|position| position as i128)
+            .filter(is_allowed)
+            .ok_or_else(|| {
+                let (subject, letter) = (subject(node, Some(index)), letter.escape_ascii());
+                self.violation(
+                    &node.rule,
+                    format!("{subject} is `{letter}`, which is not in the alphabet"),
+                )
+            })
     }
 
     fn word(&mut self, node: &Node, array: &Array, alphabet: &[u8]) -> Result<Vec<i128>> {
@@ -100,7 +123,7 @@ impl<'a> Reader<'a> {
         let letters = word
             .iter()
             .enumerate()
-            .map(|(index, &letter)| self.letter(node, alphabet, letter, index));
+            .map(|(index, &letter)| self.letter(node, array, alphabet, letter, index));
         let items = letters.collect::<Result<Vec<_>>>()?;
         self.counted(node, &array.length, items.len())?;
         Ok(items)

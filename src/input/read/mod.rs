@@ -2,31 +2,66 @@
 
 mod array;
 mod tokens;
+mod value;
+mod whole;
 
 use std::collections::HashSet;
 
 use super::expr::{Expr, Var};
-use super::rules::{Bounds, Kind, Node, Repeat, Rules, Value, edge_of};
+use super::rules::{Alternative, Condition, Kind, MAX_VALUES, Node, Repeat, Rules, Value, edge_of};
 use super::state::WalkState;
-use super::write::Decimal;
-use super::{Violation, graph};
-use tokens::{Tokenizer, parse_number, preview};
+use super::{Violation, calls, graph};
+use tokens::{Tokenizer, preview};
+use whole::Sequence;
 
 type Result<T> = std::result::Result<T, Violation>;
 
-pub fn validate(rules: &Rules, input: &[u8]) -> Result<()> {
-    Reader::new(rules, input, false).whole_input().map(drop)
+/// What becomes of the bounds and traits that are marked with `?`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Guesses {
+    /// For what is generated and shrunk.
+    Hold,
+    /// For a user's test.
+    Ignore,
 }
 
-pub fn read(rules: &Rules, input: &[u8]) -> Result<Vec<Value>> {
-    Reader::new(rules, input, true).whole_input()
+/// What was learnt of a valid input.
+pub struct Reading {
+    /// Without the rows of repetitions, unless they were asked for.
+    pub values: Vec<Value>,
+    /// The greatest value that each number has anywhere.
+    pub greatest: Vec<Option<i128>>,
+    /// The line, from 1, on which each of its tests starts.
+    pub test_lines: Vec<usize>,
 }
 
-/// The greatest value that a number has anywhere in a valid input.
-pub fn greatest(rules: &Rules, input: &[u8], var: Var) -> Option<i128> {
-    let mut reader = Reader::new(rules, input, false);
-    reader.whole_input().ok()?;
-    reader.greatest[var]
+pub fn validate(rules: &Rules, input: &[u8], guesses: Guesses) -> Result<()> {
+    read(rules, input, guesses, false).map(drop)
+}
+
+pub fn read(rules: &Rules, input: &[u8], guesses: Guesses, keep_rows: bool) -> Result<Reading> {
+    let joined = rules.class.as_ref().map(|_| calls::joined(input));
+    let joined = joined.transpose().map_err(|problem| Violation {
+        line: 1,
+        problem: problem.to_owned(),
+        rule: "calls".to_owned(),
+    })?;
+    let mut reader = Reader {
+        tokens: Tokenizer::new(joined.as_ref().map_or(input, String::as_bytes), rules.json),
+        state: WalkState::new(rules),
+        uncounted: vec![false; rules.variables.len()],
+        columns: vec![Default::default(); rules.variables.len()],
+        keep_rows,
+        in_calls: false,
+        greatest: vec![None; rules.variables.len()],
+        test_lines: Vec::new(),
+    };
+    reader.state.holds_guesses = guesses == Guesses::Hold;
+    Ok(Reading {
+        values: reader.whole_input()?,
+        greatest: reader.greatest,
+        test_lines: reader.test_lines,
+    })
 }
 
 struct Reader<'a> {
@@ -34,25 +69,25 @@ struct Reader<'a> {
     state: WalkState<'a>,
     /// The implicit lengths that have yet to be counted.
     uncounted: Vec<bool>,
+    /// For each column with traits, the repetition that it is in and its values there.
+    columns: Vec<(usize, Sequence)>,
     /// Whether repetitions are kept once checked; validating a large input needs no copy of it.
     keep_rows: bool,
+    /// A design class's constructor has been read.
+    in_calls: bool,
     greatest: Vec<Option<i128>>,
+    test_lines: Vec<usize>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(rules: &'a Rules, input: &'a [u8], keep_rows: bool) -> Self {
-        Self {
-            tokens: Tokenizer::new(input, rules.json),
-            state: WalkState::new(rules),
-            uncounted: vec![false; rules.variables.len()],
-            keep_rows,
-            greatest: vec![None; rules.variables.len()],
-        }
-    }
-
     fn violation(&self, rule: &str, problem: String) -> Violation {
+        let (line, problem) = match (&self.state.rules.class, self.state.outermost_position()) {
+            (None, _) => (self.tokens.line, problem),
+            (Some(_), Some(call)) if self.in_calls => (2, format!("call {}: {problem}", call + 1)),
+            (Some(_), _) => (2, problem),
+        };
         Violation {
-            line: self.tokens.line,
+            line,
             problem,
             rule: rule.to_owned(),
         }
@@ -74,12 +109,14 @@ impl<'a> Reader<'a> {
     fn block(&mut self, nodes: &[Node]) -> Result<Vec<Value>> {
         let mut values = Vec::with_capacity(nodes.len());
         for node in nodes {
-            values.push(match &node.kind {
+            let value = match &node.kind {
                 Kind::Number(var) => self.variable(node, *var)?,
                 Kind::Array(array) => self.array(node, array)?,
                 Kind::Repeat(repeat) => self.repeat(node, repeat)?,
                 Kind::Choice(options) => self.choice(node, options)?,
-            });
+            };
+            self.totals(node, &value)?;
+            values.push(value);
             if node.ends_line {
                 if let Some(token) = self.tokens.token() {
                     let problem =
@@ -113,69 +150,6 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn number(&mut self, node: &Node, bounds: &Bounds, index: Option<usize>) -> Result<i128> {
-        let token = self.tokens.token();
-        let Some((token, value)) =
-            token.and_then(|token| Some((token, parse_number(token, bounds.decimals)?)))
-        else {
-            let kind = match bounds.decimals {
-                0 => "an integer".to_owned(),
-                places => format!("a number with at most {places} decimals"),
-            };
-            return Err(self.unexpected(
-                node,
-                &format!("{kind} for {}", subject(node, index)),
-                token,
-            ));
-        };
-        let (low, high) = self.state.range(bounds);
-        Some(value)
-            .filter(|value| (low..=high).contains(value))
-            .ok_or_else(|| {
-                let [low, high] = [low, high].map(|bound| Decimal(bound, bounds.decimals));
-                let (subject, value) = (subject(node, index), preview(token));
-                self.violation(
-                    &node.rule,
-                    format!("{subject} is {value}, outside {low}..{high}"),
-                )
-            })
-    }
-
-    fn variable(&mut self, node: &Node, var: Var) -> Result<Value> {
-        let variable = &self.state.rules.variables[var];
-        if variable.implicit {
-            // The columns of a grid without rows are never counted.
-            self.state.values[var] = self.state.evaluate(&variable.bounds.low);
-            self.uncounted[var] = true;
-        } else {
-            let value = self.number(node, &variable.bounds, None)?;
-            self.assign(var, value)?;
-        }
-        Ok(Value::Number(self.state.values[var]))
-    }
-
-    fn assign(&mut self, var: Var, value: i128) -> Result<()> {
-        self.state.values[var] = value;
-        self.greatest[var] = self.greatest[var].max(Some(value));
-        for condition in &self.state.rules.variables[var].conditions {
-            let Some(rule) = &condition.rule else {
-                continue;
-            };
-            let (left, right) = self.state.sides(condition);
-            if !condition.relation.holds(left, right) {
-                return Err(self.violation(
-                    rule,
-                    match condition.sum {
-                        Some(_) => format!("the sum reaches {left}, and its limit is {right}"),
-                        None => format!("the left side is {left} and the right side is {right}"),
-                    },
-                ));
-            }
-        }
-        self.state.add_to_sums(var);
-        Ok(())
-    }
-
     fn uncounted(&self, length: &Expr) -> Option<Var> {
         match *length {
             Expr::Variable(var) if self.uncounted[var] => Some(var),
@@ -187,7 +161,7 @@ impl<'a> Reader<'a> {
     fn counted(&mut self, node: &Node, length: &Expr, found: usize) -> Result<()> {
         let (found, implicit) = (found as i128, self.uncounted(length));
         let (low, high) = match implicit {
-            Some(var) => self.state.range(&self.state.rules.variables[var].bounds),
+            Some(var) => self.state.allowed(&self.state.rules.variables[var].bounds),
             None => (self.state.evaluate(length), self.state.evaluate(length)),
         };
         if !(low..=high).contains(&found) {
@@ -219,7 +193,11 @@ impl<'a> Reader<'a> {
             return self.counted(node, length, found).map(|()| found);
         }
         let length = self.state.evaluate(length);
-        usize::try_from(length).map_err(|_| {
+        // A guessed bound leaves a length unchecked, and empty lines can be read without end.
+        let plausible = (0..=MAX_VALUES)
+            .contains(&length)
+            .then_some(length as usize);
+        plausible.ok_or_else(|| {
             self.violation(
                 &node.rule,
                 format!("{} would have length {length}", node.name),
@@ -238,11 +216,21 @@ impl<'a> Reader<'a> {
         let count = self.length(node, &repeat.count, count_ahead)?;
         let (first_line, is_tuple) = (self.tokens.line, rules.is_tuple(&repeat.body));
         let keep_rows = self.keep_rows;
-        self.keep_rows |= repeat.distinct;
+        let is_checked = self.state.holds(node.guessed);
+        let (distinct, symmetric) = (
+            repeat.distinct && is_checked,
+            repeat.symmetric && is_checked,
+        );
+        let keeps_these = keep_rows || symmetric || rules.totals_of(node).next().is_some();
+        self.keep_rows = keeps_these || distinct;
+        let are_tests = rules
+            .tests()
+            .is_some_and(|(_, tests)| std::ptr::eq(tests, repeat));
         let (mut rows, mut edges, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         self.state.enter(count);
         for index in 0..count {
             let line = self.tokens.line;
+            self.test_lines.extend(are_tests.then_some(line));
             if is_tuple {
                 self.bracket(node, "[")?;
             }
@@ -250,8 +238,17 @@ impl<'a> Reader<'a> {
             if is_tuple {
                 self.bracket(node, "]")?;
             }
-            if repeat.distinct && !seen.insert(row.clone()) {
-                let problem = format!("entry {} repeats an earlier one", index + 1);
+            let problem = if distinct && !seen.insert(row.clone()) {
+                Some(format!("entry {} repeats an earlier one", index + 1))
+            } else if symmetric && let Some(column) = whole::asymmetry(&rows, &row) {
+                let (name, row, column) = (&node.name, index + 1, column + 1);
+                Some(format!(
+                    "{name}[{row}][{column}] differs from {name}[{column}][{row}]"
+                ))
+            } else {
+                None
+            };
+            if let Some(problem) = problem {
                 return Err(Violation {
                     line,
                     ..self.violation(&node.rule, problem)
@@ -260,7 +257,7 @@ impl<'a> Reader<'a> {
             if repeat.graph.is_some() {
                 edges.push(edge_of(&row));
             }
-            if keep_rows {
+            if keeps_these {
                 rows.push(row);
             }
             self.state.advance();
@@ -269,7 +266,7 @@ impl<'a> Reader<'a> {
         self.keep_rows = keep_rows;
         self.bracket(node, "]")?;
 
-        if let Some(graph) = &repeat.graph {
+        if let Some(graph) = repeat.graph.as_ref().filter(|_| is_checked) {
             graph::check(&edges, self.state.range(&graph.vertices), graph.traits).map_err(
                 |(edge, problem)| {
                     let line = first_line + edge.filter(|_| !rules.json).unwrap_or(0);
@@ -283,19 +280,31 @@ impl<'a> Reader<'a> {
         Ok(Value::Rows(rows))
     }
 
-    fn choice(&mut self, node: &Node, options: &[(String, Vec<Node>)]) -> Result<Value> {
+    fn choice(&mut self, node: &Node, options: &[Alternative]) -> Result<Value> {
+        self.in_calls = true;
         let token = self.tokens.token();
         let Some(chosen) = options
             .iter()
-            .position(|(word, _)| Some(word.as_bytes()) == token)
+            .position(|it| Some(it.word.as_bytes()) == token)
         else {
-            let words: Vec<_> = options
-                .iter()
-                .map(|(word, _)| format!("`{word}`"))
-                .collect();
+            let words: Vec<_> = options.iter().map(|it| format!("`{}`", it.word)).collect();
             return Err(self.unexpected(node, &words.join(" or "), token));
         };
-        Ok(Value::Choice(chosen, self.block(&options[chosen].1)?))
+        if let Some(guard) = self.state.barring(&options[chosen]) {
+            return Err(self.unmet(guard));
+        }
+        let values = self.block(&options[chosen].nodes)?;
+        self.state.count_call(&options[chosen]);
+        Ok(Value::Choice(chosen, values))
+    }
+
+    fn unmet(&self, condition: &Condition) -> Violation {
+        let (left, right) = self.state.sides(condition);
+        let problem = match condition.sum {
+            Some(_) => format!("the sum reaches {left}, and its limit is {right}"),
+            None => format!("the left side is {left} and the right side is {right}"),
+        };
+        self.violation(condition.rule.as_deref().unwrap_or_default(), problem)
     }
 }
 

@@ -90,8 +90,9 @@ impl<'a> Tokenizer<'a> {
     }
 }
 
-/// A plainly written number with at most `decimals` places, scaled by `10^decimals`.
-pub fn parse_number(token: &[u8], decimals: u32) -> Option<i128> {
+/// A plainly written number with at most `decimals` places, scaled by `10^decimals`. If it
+/// `rounds`, further places are dropped.
+pub fn parse_number(token: &[u8], decimals: u32, rounds: bool) -> Option<i128> {
     let digits = token.strip_prefix(b"-").unwrap_or(token);
     let (whole, fraction) = match digits.iter().position(|&byte| byte == b'.') {
         Some(point) if decimals > 0 && point + 1 < digits.len() => {
@@ -102,7 +103,9 @@ pub fn parse_number(token: &[u8], decimals: u32) -> Option<i128> {
     let (fraction, excess) = fraction.split_at(fraction.len().min(decimals as usize));
     if matches!(whole, [] | [b'0', _, ..])
         || token == b"-0"
-        || excess.iter().any(|&digit| digit != b'0')
+        || !excess
+            .iter()
+            .all(|&digit| digit == b'0' || (rounds && digit.is_ascii_digit()))
     {
         return None;
     }

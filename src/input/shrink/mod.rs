@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::read::Guesses;
 use super::rules::{Rules, Value};
 use super::{read, write};
 use rebuild::{Cell, Cut, Repair, Role, for_each_cell, rebuild};
@@ -25,13 +26,20 @@ const PATIENCE: usize = 50_000_000;
 type StillFails<'a> = dyn FnMut(&str) -> ControlFlow<(), bool> + 'a;
 
 pub fn shrink(rules: &Rules, input: &str, still_fails: &mut StillFails<'_>) -> String {
-    let parsed = read::read(rules, input.as_bytes()).ok();
-    let Some((values, cells)) = parsed.and_then(|values| rebuild(rules, values, None)) else {
+    // What is guessed is likely to be promised, so it is kept unless this input disproves it.
+    let guesses = match read::validate(rules, input.as_bytes(), Guesses::Hold) {
+        Ok(()) => Guesses::Hold,
+        Err(_) => Guesses::Ignore,
+    };
+    let parsed = read::read(rules, input.as_bytes(), guesses, true).ok();
+    let Some((values, cells)) = parsed.and_then(|it| rebuild(rules, guesses, it.values, None))
+    else {
         return input.to_owned();
     };
     let text = input.to_owned();
     let mut shrinker = Shrinker {
         rules,
+        guesses,
         still_fails,
         values,
         cells,
@@ -46,6 +54,7 @@ pub fn shrink(rules: &Rules, input: &str, still_fails: &mut StillFails<'_>) -> S
 
 struct Shrinker<'a, 'f> {
     rules: &'a Rules,
+    guesses: Guesses,
     still_fails: &'a mut StillFails<'f>,
     /// The best input so far, in its three forms.
     values: Vec<Value>,
@@ -110,10 +119,10 @@ impl Shrinker<'_, '_> {
         if self.wasted > PATIENCE {
             return Break(());
         }
-        let mut edited = rebuild(self.rules, values, cut);
+        let mut edited = rebuild(self.rules, self.guesses, values, cut);
         if cut.is_some() {
             // A cut can change a count that was already passed, and the bounds that depend on it.
-            edited = edited.and_then(|(values, _)| rebuild(self.rules, values, None));
+            edited = edited.and_then(|(values, _)| rebuild(self.rules, self.guesses, values, None));
         }
         let Some((values, cells)) =
             edited.filter(|(_, cells)| complexity(cells) < complexity(&self.cells))
@@ -125,7 +134,7 @@ impl Shrinker<'_, '_> {
         text.hash(&mut hasher);
         if text == self.text
             || !self.tried.insert(hasher.finish())
-            || read::validate(self.rules, text.as_bytes()).is_err()
+            || read::validate(self.rules, text.as_bytes(), self.guesses).is_err()
         {
             return Continue(false);
         }

@@ -8,8 +8,10 @@ use std::ops::Range;
 
 use crate::input::expr::{Expr, Var};
 use crate::input::graph::identity;
+use crate::input::read::Guesses;
+use crate::input::repair;
 use crate::input::rules::{
-    Array, Bounds, Form, Graph, Kind, Node, Repeat, Rules, Value, edge_of, simplest,
+    Array, Bounds, Graph, Kind, Node, Repeat, Rules, Set, Value, edge_of, simplest,
 };
 use crate::input::state::WalkState;
 
@@ -54,6 +56,7 @@ pub enum Repair {
 /// The input after the cut, if any, with its cells; `None` if something would have to grow.
 pub fn rebuild(
     rules: &Rules,
+    guesses: Guesses,
     values: Vec<Value>,
     cut: Option<Cut>,
 ) -> Option<(Vec<Value>, Vec<Cell>)> {
@@ -63,6 +66,7 @@ pub fn rebuild(
         cut,
         active: None,
     };
+    rebuilder.state.holds_guesses = guesses == Guesses::Hold;
     let values = rebuilder.block(&rules.nodes, values)?;
     Some((values, rebuilder.cells))
 }
@@ -103,24 +107,65 @@ impl Rebuilder<'_> {
         let outer = self.active;
         let mut values = Vec::with_capacity(nodes.len());
         for (node, value) in nodes.iter().zip(old) {
-            values.push(match (&node.kind, value) {
+            let first_cell = self.cells.len();
+            let mut value = match (&node.kind, value) {
                 (Kind::Number(var), Value::Number(number)) => self.number(*var, number),
                 (Kind::Array(array), Value::Array { items, depths }) => {
                     self.array(array, items, depths)?
                 }
                 (Kind::Repeat(repeat), Value::Rows(rows)) => self.repeat(repeat, rows)?,
                 (Kind::Choice(options), Value::Choice(chosen, values)) => {
-                    Value::Choice(chosen, self.block(&options[chosen].1, values)?)
+                    let values = self.block(&options[chosen].nodes, values)?;
+                    self.state.count_call(&options[chosen]);
+                    Value::Choice(chosen, values)
                 }
                 _ => unreachable!("values are shaped like their rules"),
-            });
+            };
+            if let Some(array) = node.array() {
+                self.repair(node, array, &mut value, first_cell);
+            }
+            values.push(value);
         }
         self.active = outer;
         self.state.write_back(nodes, &mut values);
         Some(values)
     }
 
+    /// Restores what an edit broke of the rules about a whole array, whose cells start at `first`.
+    fn repair(&mut self, node: &Node, array: &Array, value: &mut Value, first: usize) {
+        let rules = self.state.rules;
+        if self.state.holds(node.guessed) {
+            repair::square(node, value);
+            if array.balanced {
+                value
+                    .arrays_mut()
+                    .into_iter()
+                    .for_each(|it| repair::balance(it));
+            }
+        }
+        self.state.remember(node, value);
+        let mut conditions = rules
+            .totals_of(node)
+            .flat_map(|(it, _)| &rules.variables[it].conditions);
+        if conditions.any(|it| it.sum.is_none() && !self.state.meets(it)) {
+            // The same edit must give the same input.
+            let mut rng = fastrand::Rng::with_seed(0);
+            repair::totals(&mut self.state, node, value, &[], &mut rng);
+            self.state.remember(node, value);
+        }
+        let mut cells = self.cells[first..].iter_mut();
+        for_each_cell(std::slice::from_mut(value), &mut |value| {
+            cells
+                .next()
+                .into_iter()
+                .for_each(|cell| cell.value = *value);
+        });
+    }
+
     fn role(&self, bounds: &Bounds) -> Role {
+        if matches!(bounds.set, Some(Set::Words(_))) {
+            return Role::Letter;
+        }
         let is_label = self.state.rules.is_index(bounds);
         if is_label { Role::Label } else { Role::Number }
     }
@@ -144,10 +189,23 @@ impl Rebuilder<'_> {
                 _ => {}
             }
         }
-        value = value.min(high).max(low);
+        // Beyond a guessed bound lies no word.
+        let (least, greatest) = match role {
+            Role::Letter if bounds.set.is_some() => (low, high),
+            _ => self.state.allowed(bounds),
+        };
+        value = value.min(greatest).max(least);
+        let simplest = match &bounds.set {
+            Some(Set::Numbers(members)) => {
+                let nearest = members.iter().min_by_key(|it| (it.abs(), **it < 0));
+                nearest.copied().unwrap_or(low)
+            }
+            _ => simplest((low.min(value), high.max(value))),
+        };
+        value = bounds.member_toward(value, simplest);
         self.cells.push(Cell {
             value,
-            simplest: simplest((low, high)),
+            simplest,
             greatest: high,
             role,
         });
@@ -196,16 +254,19 @@ impl Rebuilder<'_> {
         if !depths.is_empty() {
             depths.drain(surplus.clone());
         }
+        if array.balanced && surplus.len() == 2 {
+            bring_partner_next(&mut items[surplus.start..]);
+        }
         items.drain(surplus);
-        let role = match array.form {
-            Form::Word(_) | Form::Chars(_) => Role::Letter,
-            Form::Numbers | Form::BinaryTree => self.role(&array.bounds),
+        let role = match array.form.has_letters() {
+            true => Role::Letter,
+            false => self.role(&array.bounds),
         };
-        if let Some(order) = array.order {
+        if let Some(order) = array.traits.order {
             order.sort(&mut items);
         }
         let active = self.active;
-        if array.distinct && role == Role::Label {
+        if array.traits.distinct && role == Role::Label {
             // Renumbering would make a permutation's values collide; keep their order instead.
             self.active = None;
             squeeze_below(&mut items, self.state.evaluate(&array.bounds.high));
@@ -249,6 +310,18 @@ impl Rebuilder<'_> {
         let rows = rows.collect::<Option<_>>()?;
         self.state.leave();
         Some(Value::Rows(rows))
+    }
+}
+
+/// Moves the bracket that closes the first one to just after it, so that they can go together.
+fn bring_partner_next(brackets: &mut [i128]) {
+    let mut depth = 0;
+    let partner = brackets.iter().position(|bracket| {
+        depth += if bracket % 2 == 0 { 1 } else { -1 };
+        depth <= 0
+    });
+    if let Some(partner @ 1..) = partner {
+        brackets[1..=partner].rotate_right(1);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tests of the whole module, through `Description`.
 
+mod drafting;
 mod generating;
 mod largest;
 mod parsing;
@@ -10,7 +11,10 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{Description, Layout, ParseError};
 
-/// Between them these use all of the language. A first line `(a, b)` gives JSON parameters.
+const STACK: &str = "class\nStack(k in 1..9, links = 0..3 times: a b in 0..k)\n1..40 calls:\n  push(at in 1..1e9 sorted distinct, k in 0..push) if push - pop < k\n  pop() if push > pop\n  find(s[0..3] in 'ab')";
+
+/// Between them these use all of the language. A first line `(a, b)` gives JSON parameters,
+/// and `class` the methods of `STACK`.
 const GALLERY: &[&str] = &[
     "n in 1..17",
     "a b in -10^18..10^18, a != b",
@@ -37,9 +41,33 @@ const GALLERY: &[&str] = &[
     "(board, words)\nboard[m in 1..6][n in 1..6] in 'a-z' chars\nwords[0..20][0..5] in ' -~' distinct",
     "(n, edges, spans)\nn in 1..50\nedges = tree: u v in 0..n-1\nspans = 0..20 times: l in 0..99, r in l..99",
     "(root, x)\nroot[0..100] in -1000..1000 distinct sorted tree\nx in -1.00000..1",
+    "n in 2..50\np[n] permutation, p[i] != i\na[n] in 0..i sorted\nb[n] in a[i]..99, b[i] != p[i]\nn times: x in 0..b[i]",
+    "n in 1..1e3, k in 1..500\na[n] in 1..1e9, sum a = k\nb[n] in -9..99 distinct, sum b <= 9*k\nx in 0..sum a",
+    "t in 1..9\nt times:\n  blank\n  n in 1..20\n  a[n] in 1..99\n  sum a % 2 = 0\nsum a <= 200",
+    "n in 1..30, k in {2, 3, 10}, op in {'add', 'pop'}\na[n] in {-1, 1}, sum a >= 0\nb[k] boolean",
+    "n m in 1..20\ngrid[n][m] in '.#AB'\ncount 'A' in grid = 1\ncount 'B' in grid = 1",
+    "n in 1..60\ns[n] in '()[]' balanced",
+    "n in 1..12\nd[n][n] in 1..99 symmetric diagonal 0\ng[n][n] in '01' symmetric",
+    "n in 1..99\nn times: l in 0..50 sorted distinct, r in l..99, w in 1..9 descending",
+    "n in 2?..40?\na[n] in 1?..n? sorted?\ns[1?..9?] in 'ab'?\ntree?: u v in 1?..n?, x in {1, 5}?",
+    "(on, flags, mode)\non boolean\nflags[0..9][2] boolean\nmode in {'a b', ''}",
+    STACK,
 ];
 
 fn try_parse(text: &str) -> Result<Description, ParseError> {
+    if let Some(text) = text.strip_prefix("class\n") {
+        let call = |name: &str, parameters: &str| {
+            (
+                name.to_owned(),
+                parameters.split_whitespace().map(str::to_owned).collect(),
+            )
+        };
+        let layout = Layout::Calls {
+            constructor: call("Stack", "k links"),
+            methods: vec![call("push", "at k"), call("pop", ""), call("find", "s")],
+        };
+        return Description::parse(text, layout);
+    }
     match text
         .strip_prefix('(')
         .and_then(|text| text.split_once(")\n"))

@@ -18,6 +18,32 @@ fn an_error_marks_the_spot_and_says_the_fix() {
         ("1 <= n <= 100", "n", "as in `n in 1..100`"),
         ("n in 1..5 m in 1..5", "m", "a comma"),
         ("'\x1b' | 'a'", "'\x1b'", "printable"),
+        ("a[3] in 1..5\na[1] = 2", "a[1] = 2", "`a[i]`"),
+        ("a[2][2] in 1..5\nk in 1..a[1]", "a", "one dimension"),
+        ("s[3] in 'ab'\ncount 'c' in s = 1", "'c'", "can hold"),
+        ("x in {1, 'a'}", "'a'", "not both"),
+        ("s[4] in '(' balanced", "balanced", "pairs"),
+        (
+            "a[2][3] in 0..1 symmetric",
+            "a[2][3] in 0..1 symmetric",
+            "square",
+        ),
+        (
+            "3 times: l in 1..9, r in l..9 sorted",
+            "r in l..9 sorted",
+            "as a condition",
+        ),
+        (
+            "a[3] in 1..9 sorted? distinct",
+            "in 1..9 sorted? distinct",
+            "or none",
+        ),
+        ("class\nk in 1..9", "k", "`Stack(k, links)`"),
+        (
+            "class\nStack(k links in 1..9)\n9 calls:\n pop()",
+            "9 calls:",
+            "`push(at, k)` is missing",
+        ),
         ("n in 5..1", "5..1", "lower bound first"),
         ("n in 1..5\nm in 1..2n", "2n", "`2*n`"),
         ("n in 1..10^20", "1..10^20", "as a string"),
@@ -45,7 +71,11 @@ fn an_error_marks_the_spot_and_says_the_fix() {
         ),
     ] {
         let error = try_parse(text).expect_err(text);
-        assert_eq!(&text[error.span], spot, "{text}");
+        assert_eq!(
+            &text.trim_start_matches("class\n")[error.span],
+            spot,
+            "{text}"
+        );
         assert!(error.message.contains(fix), "{text}: {}", error.message);
     }
 }
@@ -96,9 +126,49 @@ fn a_description_may_be_indented_commented_and_saved_with_crlf() {
 }
 
 const PIECES: &[&str] = &[
-    "", " ", "\n", "\n  ", ",", ":", "|", "..", "[", "]", "(", ")", "[n]", "[0..3]", "\"", "'é'",
-    "n", "i", "0", "-1", "0.5", "9e18", "-9e18", "^99", "/0", "%", "<", "=", "in", "sum",
-    "2 times:", "tree", "distinct", "sorted", "≤",
+    "",
+    " ",
+    "\n",
+    "\n  ",
+    ",",
+    ":",
+    "|",
+    "..",
+    "[",
+    "]",
+    "(",
+    ")",
+    "[n]",
+    "[0..3]",
+    "\"",
+    "'é'",
+    "n",
+    "i",
+    "0",
+    "-1",
+    "0.5",
+    "9e18",
+    "-9e18",
+    "^99",
+    "/0",
+    "%",
+    "<",
+    "=",
+    "in",
+    "sum",
+    "2 times:",
+    "tree",
+    "distinct",
+    "sorted",
+    "≤",
+    "?",
+    "{",
+    "}",
+    "a[i]",
+    "count",
+    "balanced",
+    "symmetric",
+    "blank",
 ];
 
 proptest! {

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{GALLERY, numbers, parse, seeded};
+use super::{GALLERY, STACK, numbers, parse, seeded};
 use crate::input::Size;
 
 /// Shrinks ten different failing inputs, each of which must end as one of `minimal`.
@@ -37,6 +37,72 @@ fn a_failure_among_cases_becomes_that_case() {
         cases,
         |input| input.lines().any(has_twins),
         &["1\n2\n7 7\n"],
+    );
+}
+
+#[test]
+fn rules_about_a_whole_array_hold_all_the_way_down() {
+    let has = |part: &'static str| move |input: &str| input.contains(part);
+    check("s[2..99] in '()[]' balanced", has("[("), &["[()]\n"]);
+    check(
+        "n m in 1..9\ng[n][m] in '.#A'\ncount 'A' in g = 1",
+        has("#A"),
+        &["1 2\n#A\n"],
+    );
+    let reaches = |least| move |input: &str| numbers(input)[1..].iter().any(|&it| it >= least);
+    check(
+        "n in 1..30\na[n] in 1..20, sum a = 30",
+        reaches(2),
+        &["2\n10 20\n"],
+    );
+    check(
+        "n in 1..9\nd[n][n] in 1..99 symmetric diagonal 0",
+        reaches(7),
+        &["2\n0 7\n7 0\n"],
+    );
+    check(
+        "n in 1..9\na[n] in 1..9\nb[n] in a[i]+1..20",
+        reaches(12),
+        &["1\n1\n12\n"],
+    );
+    check(
+        "n in 2..9\np[n] permutation, p[i] != i",
+        reaches(3),
+        &["3\n2 3 1\n", "3\n3 1 2\n"],
+    );
+}
+
+#[test]
+fn sets_columns_and_unsigned_numbers_keep_to_their_values() {
+    let reaches = |least| move |input: &str| numbers(input).iter().any(|&it| it >= least);
+    check("a[1..9] in {-7, 3, 50, 900}", reaches(4), &["50\n"]);
+    check(
+        "on boolean, op in {'a', 'b', 'c'}",
+        |input| input.contains('c'),
+        &["false c\n"],
+    );
+    check(
+        "2..9 times: x in 1..99 sorted distinct",
+        reaches(9),
+        &["1\n9\n"],
+    );
+    let overflows = |input: &str| input.trim().parse::<i64>().is_err();
+    check("x in 0..2^64-1", overflows, &["9223372036854775808\n"]);
+}
+
+#[test]
+fn calls_are_dropped_while_their_guards_hold() {
+    let minimal = "[\"Stack\",\"push\",\"pop\"]\n[[1,[]],[1,0],[]]\n";
+    check(STACK, |input| input.contains("pop"), &[minimal]);
+}
+
+#[test]
+fn an_input_beyond_a_guess_shrinks_all_the_same() {
+    let description = parse("n in 1..3?\na[n] in 1?..9?");
+    let mut fails = |input: &str| Continue(numbers(input).iter().any(|&it| it >= 500));
+    assert_eq!(
+        description.shrink("5\n4 8 777 2 6\n", &mut fails),
+        "1\n500\n"
     );
 }
 

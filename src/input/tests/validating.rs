@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{GALLERY, parse, seeded};
+use super::{GALLERY, STACK, parse, seeded};
 use crate::input::Size;
 
 #[track_caller]
@@ -17,6 +17,140 @@ fn check(text: &str, valid: &str, invalid: &[(&str, &str)]) {
             .to_string();
         assert!(violation.starts_with(expected), "{input:?}: {violation}");
     }
+}
+
+#[test]
+fn items_sums_and_counts() {
+    check(
+        "p[3] permutation, p[i] != i\nb[3] in p[i]..9\nsum b = 9",
+        "2 3 1\n2 3 4",
+        &[
+            (
+                "3 2 1\n3 3 3",
+                "line 1: at item 2 of p, the left side is 2 and the right side is 2 (rule: `p[i] != i`)",
+            ),
+            ("2 3 1\n2 2 5", "line 2: item 2 of b is 2, outside 3..9"),
+            (
+                "2 3 1\n2 3 5",
+                "line 2: the left side is 10 and the right side is 9 (rule: `sum b = 9`)",
+            ),
+        ],
+    );
+    check(
+        "2 times:\n  a[2] in 0..9\n  sum a <= 5\n  blank\nsum a <= 8",
+        "2 3\n\n3 0",
+        &[
+            ("3 3\n\n0 0", "line 1: the left side is 6"),
+            ("2 3\n\n2 2", "line 3: the sum reaches 9"),
+            (
+                "2 3\n3 0",
+                "line 2: expected the end of the line, found `3` (rule: `blank`)",
+            ),
+        ],
+    );
+    check(
+        "g[2][2] in '.A'\ncount 'A' in g = 1",
+        "..\nA.",
+        &[
+            ("..\n..", "line 2: the left side is 0"),
+            ("A.\n.A", "line 2: the left side is 2"),
+        ],
+    );
+}
+
+#[test]
+fn sets_booleans_and_unsigned_numbers() {
+    check(
+        "x in {1, 5}, op in {'add', 'pop'}, on boolean, h in 0..2^64-1",
+        "5 pop true 18446744073709551615",
+        &[
+            ("2 pop true 0", "line 1: x is 2, which is not in the set"),
+            (
+                "1 top true 0",
+                "line 1: expected add or pop for op, found `top`",
+            ),
+            ("1 pop 1 0", "line 1: expected false or true for on"),
+            (
+                "1 pop true 18446744073709551616",
+                "line 1: h is 18446744073709551616, outside",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn brackets_matrices_and_columns() {
+    check(
+        "s[0..9] in '()[]' balanced",
+        "([])()",
+        &[
+            ("([)]", "line 1: item 3 of s closes no bracket of its kind"),
+            ("()(", "line 1: item 3 of s is never closed"),
+        ],
+    );
+    check(
+        "d[2][2] in 1..9 symmetric diagonal 0",
+        "0 4\n4 0",
+        &[
+            ("0 4\n5 0", "line 2: d[2][1] differs from d[1][2]"),
+            ("0 4\n4 1", "line 2: item 2 of d is 1, outside 0..0"),
+            ("0 0\n0 0", "line 1: item 2 of d is 0, outside 1..9"),
+        ],
+    );
+    check(
+        "2 times:\n  2 times: l in 1..9 sorted, id in 1..9 distinct",
+        "3 1\n3 2\n1 2\n2 1",
+        &[
+            ("3 1\n2 2", "line 2: l is less than the one before"),
+            ("3 1\n4 1", "line 2: id repeats an earlier one"),
+        ],
+    );
+}
+
+#[test]
+fn a_guess_rejects_nothing_and_what_is_stated_beside_it_still_does() {
+    check(
+        "n in 1..2?, x in 0.0?..1?\na[n] in 1?..5? sorted?\ns[1?..2?] in 'ab'?\ntree?: u v in 1?..n?, w in {1}?\nn < 3?",
+        "3 7.25\n99999999999999999999999 -4 0\nZé9\n0 0 2\n7 7 2",
+        &[
+            ("0 0.5", "line 1: n is 0, outside 1..2"),
+            ("2 0.5\n1", "line 2: expected an integer for item 2"),
+        ],
+    );
+    let endless = "n in 1..9?\nn times: s[1?..9] in 'a'";
+    check(
+        endless,
+        "1\na",
+        &[("1000000000000", "line 2: the list would have length")],
+    );
+}
+
+#[test]
+fn the_calls_to_a_design_class() {
+    let names = "[\"Stack\",\"push\",\"pop\",\"push\"]\n";
+    check(
+        STACK,
+        &format!("{names}[[1,[[0,1]]],[5,0],[],[6,1]]"),
+        &[
+            (
+                &format!("{names}[[0,[]],[5,0],[],[6,1]]"),
+                "line 2: k is 0, outside 1..9",
+            ),
+            (
+                &format!("{names}[[1,[]],[5,0],[],[4,1]]"),
+                "line 2: call 4: at is less than the one before",
+            ),
+            (
+                "[\"Stack\",\"pop\"]\n[[1,[]],[]]",
+                "line 2: call 2: the left side is 0 and the right side is 0 (rule: `push > pop`)",
+            ),
+            (
+                "[\"Stack\"]\n[[1,[]]]",
+                "line 2: calls has length 0, outside 1..40",
+            ),
+            (names, "line 1: expected the names of the calls"),
+        ],
+    );
 }
 
 #[test]

@@ -3,9 +3,9 @@
 //! Conditions such as `n*m <= 1e6` are taken to be monotone in each number, so their edge is found
 //! by bisection. Those that plainly are not (`!=`, `%`) are met by trying the neighbours.
 
-use crate::input::expr::{Expr, Operator, Var};
-use crate::input::rules::{Condition, Kind, Node, Relation};
-use crate::input::state::WalkState;
+use super::expr::{Expr, Operator, Var};
+use super::rules::{Condition, Kind, Node, Relation, Set};
+use super::state::WalkState;
 
 const NEIGHBOURS: i128 = 1024;
 /// How many values one look ahead may try, as it backtracks.
@@ -79,6 +79,14 @@ fn allowed_near(
     (low, high): (i128, i128),
     target: i128,
 ) -> Option<i128> {
+    if let Some(Set::Numbers(members)) = &state.rules.variables[var].bounds.set {
+        let mut members = members.clone();
+        members.sort_by_key(|member| member.abs_diff(target));
+        return members.into_iter().find(|&member| {
+            state.values[var] = member;
+            (low..=high).contains(&member) && meets_conditions(state, var)
+        });
+    }
     (0..=NEIGHBOURS.min(high.saturating_sub(low)))
         .flat_map(|distance| {
             [
@@ -149,9 +157,22 @@ fn search(state: &mut WalkState<'_>, nodes: &[Node], fuel: &mut u32) -> bool {
         Kind::Repeat(repeat) => first_entry(state, &repeat.count, |state| {
             search(state, &repeat.body, fuel)
         }),
-        Kind::Choice(options) => options.iter().any(|(_, nodes)| search(state, nodes, fuel)),
+        Kind::Choice(options) => options.iter().any(|it| search(state, &it.nodes, fuel)),
     };
-    possible && search(state, rest, fuel)
+    possible && suppose_array(state, node) && search(state, rest, fuel)
+}
+
+/// Gives an array that is still to come its least items and its greatest totals, which leave the
+/// most room for what they bound. `false` if a total can have no value.
+pub fn suppose_array(state: &mut WalkState<'_>, node: &Node) -> bool {
+    let rules = state.rules;
+    if let Some(item) = node.item.filter(|&it| rules.variables[it].is_indexed) {
+        state.suppose(item, state.evaluate(&rules.variables[item].bounds.low));
+    }
+    rules.totals_of(node).all(|(total, _)| {
+        range(state, total)
+            .is_some_and(|range| allowed_near(state, total, range, range.1).is_some())
+    })
 }
 
 fn first_entry(

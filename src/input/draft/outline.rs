@@ -1,0 +1,185 @@
+//! The layout of an input without its bounds, and following one through the lines of a case.
+
+use std::collections::BTreeMap;
+
+/// A case, as the tokens of each line.
+pub struct Sheet<'a> {
+    pub lines: Vec<Vec<&'a str>>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(input: &'a str) -> Self {
+        let lines = input.trim_ascii_end().lines();
+        Self {
+            lines: lines
+                .map(|line| line.split_ascii_whitespace().collect())
+                .collect(),
+        }
+    }
+
+    /// The first line, if it could be a number of tests.
+    pub fn test_count(&self) -> Option<usize> {
+        let [count] = self.lines.first()?[..] else {
+            return None;
+        };
+        natural(count).filter(|count| (1..self.lines.len()).contains(count))
+    }
+}
+
+pub fn natural(token: &str) -> Option<usize> {
+    let is_plain = token == "0" || token.starts_with(|first| ('1'..='9').contains(&first));
+    token
+        .parse::<u32>()
+        .ok()
+        .filter(|_| is_plain)
+        .map(|it| it as usize)
+}
+
+/// A single value of an earlier line, by its place among those that are known.
+pub type Slot = usize;
+
+/// A length, or a number of lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    Fixed(usize),
+    Of(Slot),
+    OneLess(Slot),
+    OneMore(Slot),
+    Twice(Slot),
+    Product(Slot, Slot),
+    /// Whatever is left of the line, or of the input.
+    Rest,
+}
+
+impl Count {
+    pub fn value(self, known: &[Option<usize>]) -> Option<usize> {
+        match self {
+            Self::Fixed(count) => Some(count),
+            Self::Of(slot) => known[slot],
+            Self::OneLess(slot) => known[slot]?.checked_sub(1),
+            Self::OneMore(slot) => known[slot]?.checked_add(1),
+            Self::Twice(slot) => known[slot]?.checked_mul(2),
+            Self::Product(a, b) => known[a]?.checked_mul(known[b]?),
+            Self::Rest => None,
+        }
+    }
+
+    pub fn slots(self) -> Vec<Slot> {
+        match self {
+            Self::Fixed(_) | Self::Rest => Vec::new(),
+            Self::Of(a) | Self::OneLess(a) | Self::OneMore(a) | Self::Twice(a) => vec![a],
+            Self::Product(a, b) => vec![a, b],
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// A line of so many single values, and then perhaps an array.
+    Line(usize, Option<Count>),
+    /// A line whose first word decides how many values follow.
+    Query,
+    Repeat(Count, Vec<Part>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// The first line counts tests, and `parts` are those of one test.
+    pub has_tests: bool,
+    pub parts: Vec<Part>,
+}
+
+/// More kinds of query than this are lines of some other sort.
+const MOST_KINDS: usize = 6;
+
+/// Is told of each line as it is passed: its part, its tokens and the values known by then.
+pub type Visit<'v, 'a> = dyn FnMut(&Part, &[&'a str], &[Option<usize>]) + 'v;
+
+/// A place in a case.
+#[derive(Clone)]
+pub struct Cursor<'s, 'a> {
+    lines: &'s [Vec<&'a str>],
+    pub line: usize,
+    /// The single values so far; `None` for one that cannot be a count.
+    pub known: Vec<Option<usize>>,
+    /// The width of each kind of query.
+    kinds: BTreeMap<&'a str, usize>,
+}
+
+impl<'s, 'a> Cursor<'s, 'a> {
+    pub fn new(sheet: &'s Sheet<'a>, has_tests: bool) -> Self {
+        Self {
+            lines: &sheet.lines,
+            line: has_tests.into(),
+            known: Vec::new(),
+            kinds: BTreeMap::new(),
+        }
+    }
+
+    pub fn ahead(&self) -> &'s [Vec<&'a str>] {
+        self.lines.get(self.line..).unwrap_or_default()
+    }
+
+    /// Moves past a part, if the lines here have its form.
+    pub fn pass(&mut self, part: &Part, visit: &mut Visit<'_, 'a>) -> Option<()> {
+        // A blank line at the very end is lost in saving.
+        let tokens = match self.ahead().first() {
+            Some(tokens) => &tokens[..],
+            None if self.line == self.lines.len() => &[],
+            None => return None,
+        };
+        match part {
+            Part::Line(singles, array) => {
+                self.known
+                    .extend(tokens.get(..*singles)?.iter().map(|it| natural(it)));
+                let length = match array {
+                    None => 0,
+                    Some(Count::Rest) => (tokens.len() - singles).max(1),
+                    Some(length) => length.value(&self.known)?,
+                };
+                (tokens.len() - singles == length).then_some(())?;
+            }
+            Part::Query => {
+                let width = *self.kinds.entry(tokens.first()?).or_insert(tokens.len());
+                (width == tokens.len() && self.kinds.len() <= MOST_KINDS).then_some(())?;
+            }
+            Part::Repeat(count, body) => {
+                let count = match count {
+                    Count::Rest => self.ahead().len(),
+                    count => count.value(&self.known)?,
+                };
+                visit(part, &[], &self.known);
+                return (0..count).try_for_each(|_| self.pass_block(body, visit));
+            }
+        }
+        visit(part, tokens, &self.known);
+        self.line += 1;
+        Some(())
+    }
+
+    fn pass_block(&mut self, parts: &[Part], visit: &mut Visit<'_, 'a>) -> Option<()> {
+        let outer = self.known.len();
+        parts.iter().try_for_each(|part| self.pass(part, visit))?;
+        self.known.truncate(outer);
+        Some(())
+    }
+}
+
+impl Outline {
+    /// The line at which each test starts, if the whole case has this form.
+    pub fn follow<'a>(&self, sheet: &Sheet<'a>, visit: &mut Visit<'_, 'a>) -> Option<Vec<usize>> {
+        let mut cursor = Cursor::new(sheet, self.has_tests);
+        let tests = if self.has_tests {
+            sheet.test_count()?
+        } else {
+            1
+        };
+        let starts = (0..tests).map(|_| {
+            let start = cursor.line;
+            cursor.pass_block(&self.parts, visit).map(|()| start)
+        });
+        starts
+            .collect::<Option<_>>()
+            .filter(|_| cursor.ahead().is_empty())
+    }
+}

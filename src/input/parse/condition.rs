@@ -1,0 +1,174 @@
+//! Parses conditions, and gives each to the variable that is known last of those it mentions.
+
+use super::lex::Token;
+use super::{Parser, Result, error};
+use crate::input::expr::{Expr, Var};
+use crate::input::rules::{Condition, Origin, Relation, Variable};
+
+pub fn relation(token: Token<'_>) -> Option<Relation> {
+    Some(match token {
+        Token::Symbol("<") => Relation::Less,
+        Token::Symbol("<=") => Relation::AtMost,
+        Token::Symbol("=") => Relation::Equal,
+        Token::Symbol("!=") => Relation::Unequal,
+        Token::Symbol(">=") => Relation::AtLeast,
+        Token::Symbol(">") => Relation::Greater,
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    /// `n*m <= 1e6`, `p[i] != i`, `sum n <= 2e5` or `sum a = n`.
+    pub(super) fn condition(&mut self) -> Result<()> {
+        let first = self.next;
+        let is_sum = self.lookup("sum").is_none() && self.eat(Token::Word("sum"));
+        // In a condition on an array's items, `i` is the position in that array.
+        let has_items = self.ahead().any(|token| token == Token::Symbol("["));
+        self.depth += usize::from(has_items);
+        let outer_scope = self.scope.clone();
+        if is_sum {
+            // A sum usually stands after the block whose numbers it adds up.
+            (self.scope, self.summing) = ((0..self.variables.len()).collect(), true);
+        }
+        let left = self.expression()?;
+        (self.scope, self.summing) = (outer_scope, false);
+        let mut condition = self.comparison(first, left)?;
+        self.depth -= usize::from(has_items);
+
+        let span = self.since(first);
+        let Some(last) = self.last_known(&condition.left, &condition.right) else {
+            return error(span, "a condition must mention a number of the input");
+        };
+        let (depth, origin) = (self.variables[last].depth, self.variables[last].origin);
+        if origin == Origin::Item {
+            condition.left = condition.left.about_each(last);
+            condition.right = condition.right.about_each(last);
+        }
+        let (left, right) = (&condition.left, &condition.right);
+        let is_limit = matches!(condition.relation, Relation::AtMost | Relation::Less);
+        // Where an array can be named, its sum is its own. After its block, that of all the tests'.
+        let is_own_sum = left.variables().iter().any(|&var| {
+            matches!(self.variables[var].origin, Origin::Total { item, .. } if self.scope.contains(&item))
+        });
+        let has = |test: &dyn Fn(&Expr) -> bool| left.any(&test) || right.any(&test);
+        if has(&|part| matches!(part, Expr::Item(var, _) if *var == last))
+            || (is_sum && origin == Origin::Item)
+        {
+            let name = &self.variables[last].name;
+            return error(
+                span,
+                format!("a condition on this array can speak of `{name}[i]` or of `sum {name}`"),
+            );
+        } else if is_sum && !is_own_sum {
+            if depth == 0 || right.mentions(last) || !is_limit {
+                return error(
+                    span,
+                    "`sum` adds up an array, or puts an upper limit on a number under `… times:`, as in `sum n <= 2e5`",
+                );
+            }
+            condition.sum = Some(self.sum_depths.len());
+            self.sum_depths.push(self.depth.min(depth - 1));
+        } else if has(&|part| *part == Expr::Position) && (depth < self.depth || depth == 0) {
+            return error(
+                span,
+                "a condition on `i` must also mention a number that is repeated with it",
+            );
+        }
+        if is_limit && left.mentions(last) {
+            for var in left.variables().into_iter().filter(|&var| var != last) {
+                self.variables[var].shares_a_limit = true;
+            }
+        }
+        self.variables[last].conditions.push(condition);
+        if let Origin::Total {
+            item,
+            counted: Some(_),
+        } = origin
+        {
+            self.imply_room_for_counts(item);
+        }
+        Ok(())
+    }
+
+    /// A grid with one `A` and one `B` has at least two cells.
+    fn imply_room_for_counts(&mut self, array: Var) {
+        let is_count = |it: &&Variable| matches!(it.origin, Origin::Total { item, counted: Some(_) } if item == array);
+        let least = |count: &Variable| {
+            let each = count
+                .conditions
+                .iter()
+                .map(|it| match (&it.left, it.relation, &it.right) {
+                    (
+                        Expr::Variable(_),
+                        Relation::Equal | Relation::AtLeast,
+                        &Expr::Constant(least),
+                    ) => least,
+                    _ => 0,
+                });
+            each.max().unwrap_or(0)
+        };
+        let needed = self
+            .variables
+            .iter()
+            .filter(is_count)
+            .map(least)
+            .fold(0, i128::saturating_add);
+        if let Some(known) = self.arrays.iter().find(|it| it.item == array) {
+            self.imply(
+                Expr::Constant(needed),
+                Relation::AtMost,
+                known.sizes[1].clone(),
+            );
+        }
+    }
+
+    /// The rest of a condition that began at token number `first`.
+    pub(super) fn comparison(&mut self, first: usize, left: Expr) -> Result<Condition> {
+        let Some(relation) = self.peek().and_then(relation) else {
+            return error(self.here(), "expected a comparison, as in `n*m <= 1e6`");
+        };
+        self.next += 1;
+        let right = self.expression()?;
+        if self.peek().and_then(self::relation).is_some() {
+            return error(
+                self.here(),
+                "compare two things at a time; write `1 <= n <= 100` as `n in 1..100`",
+            );
+        }
+        Ok(Condition {
+            left,
+            relation,
+            right,
+            sum: None,
+            guessed: self.guess(),
+            rule: Some(self.text[self.since(first)].to_owned()),
+        })
+    }
+
+    /// A total is known as soon as its array is, whenever it was first mentioned.
+    fn last_known(&self, left: &Expr, right: &Expr) -> Option<Var> {
+        let variables = left.variables().into_iter().chain(right.variables());
+        variables.max_by_key(|&var| match self.variables[var].origin {
+            Origin::Total { item, .. } => (item, var),
+            _ => (var, 0),
+        })
+    }
+
+    /// Records that some rule can only be met if this holds.
+    pub(super) fn imply(&mut self, left: Expr, relation: Relation, right: Expr) {
+        if let Some(last) = self.last_known(&left, &right)
+            && self.variables[last].origin != Origin::Item
+            && !left.mentions_position()
+            && !right.mentions_position()
+        {
+            self.variables[last].conditions.push(Condition {
+                left,
+                relation,
+                right,
+                sum: None,
+                rule: None,
+                guessed: false,
+            });
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Parses what an expression says of an array: `a[i]`, `sum a` and `count "A" in grid`.
+
+use super::lex::Token;
+use super::{Parser, Result, error};
+use crate::input::expr::{Expr, Operator, Var};
+use crate::input::rules::{Bounds, Form, Origin, Set, extremes};
+
+/// What the parser remembers of an array, for later lines that speak of it.
+#[derive(Clone)]
+pub struct KnownArray {
+    pub item: Var,
+    pub form: Form,
+    pub is_flat: bool,
+    pub distinct: bool,
+    /// The fewest items that it can have, and the most.
+    pub sizes: [Expr; 2],
+}
+
+impl Parser<'_> {
+    pub(super) fn lookup_array(&self, name: &str) -> Option<KnownArray> {
+        let is_named = |it: &&KnownArray| {
+            self.variables[it.item].name == name && self.scope.contains(&it.item)
+        };
+        self.arrays.iter().rfind(is_named).cloned()
+    }
+
+    fn named_array(&mut self) -> Result<KnownArray> {
+        let array = match self.peek() {
+            Some(Token::Word(name)) => self.lookup_array(name),
+            _ => None,
+        };
+        let Some(array) = array else {
+            return error(
+                self.here(),
+                "expected the name of an earlier array or grid, such as `a[n]` or `grid[n][m]`",
+            );
+        };
+        self.next += 1;
+        Ok(array)
+    }
+
+    fn array_of_integers(&mut self) -> Result<KnownArray> {
+        let (span, array) = (self.here(), self.named_array()?);
+        let is_numeric = matches!(array.form, Form::Numbers | Form::BinaryTree);
+        if !is_numeric || !self.variables[array.item].bounds.are_integers() {
+            return error(span, "only an array of integers can be used here");
+        }
+        Ok(array)
+    }
+
+    /// `a[i]`, where the first item is `a[1]`.
+    pub(super) fn indexed(&mut self) -> Result<Expr> {
+        let (span, array) = (self.here(), self.array_of_integers()?);
+        if !array.is_flat {
+            return error(span, "only an array of one dimension can be indexed");
+        }
+        self.expect(
+            Token::Symbol("["),
+            "expected an index, as in `a[i]`; or write `sum a`",
+        )?;
+        let index = self.expression()?;
+        self.expect(Token::Symbol("]"), "expected `]`")?;
+        self.variables[array.item].is_indexed = true;
+        Ok(Expr::Item(array.item, Box::new(index)))
+    }
+
+    /// What follows `sum`: `a` or `(a)`.
+    pub(super) fn sum(&mut self) -> Result<Expr> {
+        let is_enclosed = self.eat(Token::Symbol("("));
+        let array = self.array_of_integers()?;
+        if is_enclosed {
+            self.expect(Token::Symbol(")"), "expected `)`")?;
+        }
+        let bounds = &self.variables[array.item].bounds;
+        let (mut low, mut high) = (bounds.low.clone(), bounds.high.clone());
+        if bounds.vary_with_position() {
+            low = Expr::Constant(extremes(&self.variables, &low).0);
+            high = Expr::Constant(extremes(&self.variables, &high).1);
+        }
+        let [low, high] = [(low, Operator::Min), (high, Operator::Max)].map(|(each, extreme)| {
+            let [fewest, most] = array.sizes.clone();
+            let times = |size: Expr| size.with(Operator::Multiply, each.clone());
+            times(fewest).with(extreme, times(most))
+        });
+        // Distinct items lie 0, 1, 2 … away from their bound.
+        let [size, _] = array.sizes.clone();
+        let spread = (size.clone().with(Operator::Multiply, size.plus(-1)))
+            .with(Operator::Divide, Expr::Constant(2))
+            .with(
+                Operator::Multiply,
+                Expr::Constant((array.distinct && array.is_flat).into()),
+            );
+        let bounds = Bounds::integers(
+            low.with(Operator::Add, spread.clone()),
+            high.with(Operator::Subtract, spread),
+        );
+        Ok(self.total(array.item, None, bounds))
+    }
+
+    /// What follows `count`: `"A" in grid` or `0 in a`.
+    pub(super) fn count(&mut self) -> Result<Expr> {
+        let (span, word) = (self.here(), self.peek());
+        let number = match word {
+            Some(Token::Quoted(_)) => {
+                self.next += 1;
+                None
+            }
+            _ => Some(self.constant()?),
+        };
+        self.expect(
+            Token::Word("in"),
+            "expected `in`, as in `count \"A\" in grid = 1`",
+        )?;
+        let array = self.named_array()?;
+        let bounds = &self.variables[array.item].bounds;
+        let position = |found: Option<usize>| found.map(|position| position as i128);
+        let counted = match (word, &array.form, &bounds.set) {
+            (Some(Token::Quoted(word)), Form::Word(letters) | Form::Chars(letters), _) => {
+                position(letters.iter().position(|&it| [it] == word.as_bytes()))
+            }
+            (Some(Token::Quoted(word)), _, Some(Set::Words(words))) => position(
+                words
+                    .iter()
+                    .position(|it| it == word || *it == self.written(word)),
+            ),
+            (_, Form::Numbers | Form::BinaryTree, _) if bounds.are_integers() => number,
+            _ => None,
+        };
+        let (low, high) = self.variables[array.item].extremes;
+        let Some(counted) = counted.filter(|it| (low..=high).contains(it)) else {
+            return error(
+                span,
+                "count one letter, word or integer that the array can hold",
+            );
+        };
+        let [_, most] = array.sizes;
+        Ok(self.total(
+            array.item,
+            Some(counted),
+            Bounds::integers(Expr::Constant(0), most),
+        ))
+    }
+
+    fn total(&mut self, item: Var, counted: Option<i128>, bounds: Bounds) -> Expr {
+        let origin = Origin::Total { item, counted };
+        let known = self.variables.iter().position(|it| it.origin == origin);
+        Expr::Variable(known.unwrap_or_else(|| {
+            let total = self.add_variable("", bounds, origin);
+            self.variables[total].depth = self.variables[item].depth - 1;
+            total
+        }))
+    }
+}
