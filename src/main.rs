@@ -12,6 +12,7 @@ mod input;
 mod judge;
 mod language;
 mod left_out;
+mod live;
 mod ops;
 mod path;
 mod practice;

@@ -12,6 +12,7 @@ mod init;
 mod judge;
 mod list;
 mod listen;
+mod live;
 mod merge;
 mod new;
 mod output;
@@ -73,6 +74,7 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  arbiter live                   A whole contest on one screen
   arbiter judge cses-queens      Judge a problem's solutions
   arbiter judge a.cpp            Judge a file on the tests near it, with no set-up
   arbiter verify                 Hold every solution to its expectation
@@ -81,6 +83,7 @@ Exit codes: 0 all as expected, 1 a solution was not, 2 nothing could be judged, 
 
 #[derive(Subcommand)]
 enum Command {
+    Live(live::Args),
     Judge(judge::Args),
     Verify(verify::Args),
     Merge(merge::Args),
@@ -182,6 +185,7 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
     }
     let app = &App::new(cancel, cli.directory, cli.jobs)?;
     match cli.command {
+        Command::Live(args) => args.run(app),
         Command::Judge(args) => args.run(app),
         Command::Verify(args) => args.run(app),
         Command::Merge(args) => args.run(app),

@@ -23,7 +23,7 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-pub use console::{Console, Layout};
+pub use console::{Console, Layout, doing};
 pub use html::html;
 pub use junit::junit;
 pub use markdown::markdown;

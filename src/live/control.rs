@@ -1,0 +1,422 @@
+//! Keeps the screen up with the world: saves, problems from the browser, and the job in hand.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use signal_hook::consts::SIGTSTP;
+use signal_hook::low_level::emulate_default_handler;
+
+use super::jobs::{Job, Message, Post};
+use super::round::Round;
+use super::screen::{Remark, Screen, View};
+use super::terminal::Terminal;
+use super::work::{News, Work};
+use super::{Ending, Options};
+use crate::event::Event;
+use crate::import::{Delivery, Listener, Task};
+use crate::ops::board::{self, Board};
+use crate::ops::edit::Edit;
+use crate::ops::editor::Editor;
+use crate::ops::follow::{self, Loaded, Saved, Turn};
+use crate::ops::receive::receive;
+use crate::ops::{Context, Invocation, Session};
+use crate::path::UserPath;
+use crate::report;
+use crate::units::counted;
+use crate::workspace::Workspace;
+
+pub struct Live {
+    pub screen: Screen,
+    pub ending: Option<Ending>,
+    pub(super) invocation: Invocation,
+    pub(super) options: Options,
+    pub(super) post: Post,
+    /// The latest last.
+    pub(super) edits: Vec<Edit>,
+    /// The case to show once the files have been read again.
+    pub(super) wanted_case: Option<String>,
+    /// What to do once the cases have been judged.
+    wanted_work: Option<Work>,
+    /// The file that was named with its problem, and that problem.
+    named: Option<(UserPath, String)>,
+    sources: Vec<Saved>,
+    /// Solutions that were started here. Their coming is no save of the user's.
+    started: Vec<Saved>,
+    /// The contest that the last problem from the browser came with.
+    batch: Option<String>,
+    board_read: Instant,
+    /// The case whose cause is being looked for.
+    failed_case: Option<String>,
+    loader: Option<Job>,
+    work: Option<Job>,
+    /// Unlike other work, it outlasts a save.
+    submission: Option<Job>,
+    _standing: Vec<Job>,
+}
+
+impl Live {
+    pub fn start(invocation: &Invocation, options: Options, post: Post) -> Result<Self> {
+        let session = Session::open(invocation, options.targets.last().map(|it| &**it))?;
+        let workspace = &session.workspace;
+        workspace.language_or_default(options.language.as_deref())?;
+        Editor::find(workspace, options.editor.as_deref())?;
+        let first = session.run(&|_| {}, &post.cancel, |cx| first_file(cx, &options))?;
+        let sources = workspace.sources();
+        let first = first.or_else(|| board::usual_file(workspace, &sources));
+
+        let (mut screen, mut standing) = (Screen::default(), Vec::new());
+        let ports = Some(&options.ports[..]).filter(|ports| !ports.is_empty());
+        match Listener::open(ports.unwrap_or(&Listener::KNOWN_PORTS)) {
+            Ok(listener) => {
+                screen.port = Some(listener.port);
+                standing.push(post.spawn(move |post| hear_browser(&listener, post)));
+            }
+            Err(error) => screen.remark = Some(Remark::error(&error)),
+        }
+        let known = sources.clone();
+        standing.push(post.spawn(move |post| {
+            let tell = |sources, saved| post.send(Message::Sources(sources, saved));
+            follow::saves(&session.workspace, known, &post.cancel, tell);
+        }));
+        let named = match &options.targets[..] {
+            [problem, _] => first
+                .clone()
+                .zip(Some(problem.to_string_lossy().into_owned())),
+            _ => None,
+        };
+        let mut live = Self {
+            screen,
+            ending: None,
+            invocation: invocation.clone(),
+            options,
+            post,
+            edits: Vec::new(),
+            wanted_case: None,
+            wanted_work: None,
+            named,
+            sources,
+            started: Vec::new(),
+            batch: None,
+            board_read: Instant::now(),
+            failed_case: None,
+            loader: None,
+            work: None,
+            submission: None,
+            _standing: standing,
+        };
+        first.into_iter().for_each(|file| live.show(file));
+        Ok(live)
+    }
+
+    pub fn handle(&mut self, message: Message, terminal: &mut Terminal) {
+        let selected = self.screen.round.selected;
+        if let Err(error) = self.try_handle(message, terminal) {
+            self.screen.remark = Some(Remark::error(&error));
+        }
+        if self.screen.round.selected != selected {
+            self.screen.view.scrolled.clear();
+        }
+        self.screen.can_undo = !self.edits.is_empty();
+    }
+
+    fn try_handle(&mut self, message: Message, terminal: &mut Terminal) -> Result<()> {
+        match message {
+            Message::Input(input) => self.on_input(input, terminal)?,
+            Message::Interrupt => self.ending = Some(Ending::Interrupted),
+            Message::Suspend => self.suspend(terminal)?,
+            Message::Sources(sources, saved) => self.on_save(sources, saved),
+            Message::Turn(turn) => self.on_turn(turn),
+            Message::Work(news) => self.on_news(news, terminal)?,
+            Message::Task(task) => self.on_task(&task, terminal)?,
+            Message::Remark(remark) => self.screen.remark = Some(remark),
+        }
+        Ok(())
+    }
+
+    /// Moves a practice contest's clock on, and says if it did.
+    pub fn tick(&mut self) -> bool {
+        let is_due =
+            self.screen.board.is_running() && self.board_read.elapsed() >= Duration::from_secs(1);
+        if is_due {
+            self.read_board();
+            if !self.screen.board.is_running() {
+                self.screen
+                    .say("the contest is over, and its hidden cases now count here");
+                self.reload();
+            }
+        }
+        is_due
+    }
+
+    /// Makes `file` the one on screen.
+    pub(super) fn show(&mut self, file: UserPath) {
+        let screen = &mut self.screen;
+        match screen.file.replace(file.clone()) {
+            Some(before) if before == file => return,
+            before => screen.marks.extend(before.zip(Some(screen.round.mark()))),
+        }
+        (screen.round, screen.view) = (Round::default(), View::default());
+        (self.wanted_case, self.wanted_work) = (None, None);
+        self.reload();
+        self.read_board();
+    }
+
+    /// Reads the file and its problem again, and from then on at every change.
+    pub(super) fn reload(&mut self) {
+        let Some(file) = self.screen.file.clone() else {
+            return;
+        };
+        self.outdate();
+        let (invocation, problem) = (self.invocation.clone(), self.problem_of(&file));
+        self.loader = Some(self.post.spawn(move |post| {
+            let load = || Loaded::read(&invocation, problem.as_deref(), &file, &post.cancel);
+            follow::rounds(load, &post.cancel, |turn| post.send(Message::Turn(turn)));
+        }));
+    }
+
+    fn problem_of(&self, file: &UserPath) -> Option<String> {
+        let named = self.named.clone().filter(|(named, _)| named == file);
+        named.map(|(_, problem)| problem)
+    }
+
+    fn outdate(&mut self) {
+        self.work = None;
+        self.screen.round.outdate();
+        self.screen.findings.clear();
+        self.screen.activity = Some("building".to_owned());
+    }
+
+    pub(super) fn workspace(&self) -> Result<Workspace> {
+        Workspace::find(&self.invocation.base)
+    }
+
+    fn read_board(&mut self) {
+        self.board_read = Instant::now();
+        if let (Some(file), Ok(workspace)) = (&self.screen.file, self.workspace()) {
+            self.screen.board =
+                Board::around(&workspace, file, &self.sources).unwrap_or_else(|error| {
+                    self.screen.remark = Some(Remark::error(&error));
+                    Board::default()
+                });
+        }
+    }
+
+    fn on_save(&mut self, sources: Vec<Saved>, saved: Option<Saved>) {
+        self.sources = sources;
+        if let Some((file, _)) = saved.filter(|saved| !self.started.contains(saved)) {
+            self.screen.remark = None;
+            let loaded = self.screen.round.loaded.as_ref();
+            if !loaded.is_some_and(|loaded| loaded.uses(&file)) {
+                self.show(file);
+            }
+        }
+        self.read_board();
+    }
+
+    fn on_turn(&mut self, turn: Turn) {
+        match turn {
+            Turn::Changed => self.outdate(),
+            Turn::Unreadable(why) => {
+                self.screen.round = Round::unreadable(why);
+                self.screen.activity = None;
+            }
+            Turn::Loaded(loaded) => {
+                self.screen
+                    .round
+                    .reload(loaded, self.wanted_case.take().as_deref());
+                self.screen.view.scrolled.clear();
+                if let Some(plan) = self.screen.round.begin_all() {
+                    self.begin(Work::Judge(plan));
+                }
+            }
+        }
+    }
+
+    /// Lets the cases that are being judged finish first.
+    pub(super) fn begin_after_judging(&mut self, work: Work) {
+        match self.screen.activity.is_some() && self.screen.round.result.is_none() {
+            true => self.wanted_work = Some(work),
+            false => self.begin(work),
+        }
+    }
+
+    /// Cancels the job in hand.
+    pub(super) fn begin(&mut self, work: Work) {
+        let Some(loaded) = self.screen.round.loaded.clone() else {
+            return;
+        };
+        self.screen.findings.clear();
+        self.screen.activity = Some(
+            match work {
+                Work::Judge(_) => "building",
+                Work::Stress => "stress",
+                Work::Debug(_) => "building for the debugger",
+            }
+            .to_owned(),
+        );
+        self.work = Some(work.start(&self.post, &loaded));
+    }
+
+    pub(super) fn submit(&mut self, loaded: &Arc<Loaded>) {
+        self.screen.say("submitting…");
+        self.submission = Some(super::work::submit(&self.post, loaded));
+    }
+
+    /// Says whether there was anything to stop.
+    pub(super) fn stop(&mut self) -> bool {
+        (self.screen.activity, self.wanted_work) = (None, None);
+        self.screen.round.settle();
+        self.work.take().is_some()
+    }
+
+    /// Lends the terminal. Judging that is cut short by that begins anew afterwards.
+    pub(super) fn away(
+        &mut self,
+        terminal: &mut Terminal,
+        guest: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let was_busy = self.stop();
+        let outcome = terminal.lend(guest);
+        if was_busy {
+            self.reload();
+        }
+        outcome
+    }
+
+    /// Returns when the shell has brought the screen back.
+    pub(super) fn suspend(&mut self, terminal: &mut Terminal) -> Result<()> {
+        self.away(terminal, || Ok(emulate_default_handler(SIGTSTP)?))
+    }
+
+    fn on_news(&mut self, news: News, terminal: &mut Terminal) -> Result<()> {
+        match news {
+            News::Judging(event) => self.on_judging(*event),
+            News::Aside(event) => self.on_aside(*event),
+            News::Case(case) => self.screen.round.record(case.0, case.1),
+            News::Debugger(debugger) => {
+                self.stop();
+                terminal.lend(|| debugger.open())?;
+            }
+            News::Done(outcome) => {
+                let next = self.wanted_work.take();
+                self.stop();
+                outcome?;
+                next.into_iter().for_each(|work| self.begin(work));
+            }
+        }
+        Ok(())
+    }
+
+    fn on_judging(&mut self, event: Event) {
+        let screen = &mut self.screen;
+        match event {
+            Event::Built { .. } => screen.activity = Some("running".to_owned()),
+            Event::Solution { result, .. } => screen.round.conclude(result),
+            Event::Failed(failure) => {
+                self.failed_case = failure.case.map(|case| case.name);
+                screen.activity = Some("finding the cause".to_owned());
+            }
+            Event::Explained { cause, .. } => {
+                if let Some(case) = self.failed_case.take() {
+                    screen.round.explain(&case, cause);
+                }
+            }
+            event => screen.remark = Remark::of_event(event).or(screen.remark.take()),
+        }
+    }
+
+    fn on_aside(&mut self, event: Event) {
+        let screen = &mut self.screen;
+        match event {
+            Event::Progress(activity) => {
+                screen.activity = Some(format!("stress: {}", report::doing(&activity)));
+            }
+            Event::Searched {
+                against,
+                found,
+                runs,
+                ..
+            } => {
+                let inputs = counted(runs as usize, "input");
+                let outcome = if found {
+                    "found a failure after"
+                } else {
+                    "passed"
+                };
+                let text = format!("stress {outcome} {inputs} against {against}");
+                screen.remark = Some(Remark::of_outcome(!found, text));
+            }
+            Event::Failed(failure) => screen.findings += &report::failure::account(&failure, false),
+            Event::Explained { cause, .. } => screen.findings += &report::failure::cause(&cause),
+            Event::Scaled(scaling) => screen.findings += &report::scaling::scaling(&scaling),
+            Event::Saved { case, .. } => {
+                self.wanted_case = Some(case);
+                self.reload();
+            }
+            // The loader's notices are on screen already.
+            Event::Notice { .. } => {}
+            event => screen.remark = Remark::of_event(event).or(screen.remark.take()),
+        }
+    }
+
+    /// A problem by itself is opened at once. Of a contest's, the first is.
+    fn on_task(&mut self, task: &Task, terminal: &mut Terminal) -> Result<()> {
+        let session = Session::open(&self.invocation, None)?;
+        let language = board::usual_language(
+            &session.workspace,
+            self.options.language.as_deref(),
+            &self.sources,
+        );
+        let say = |remark| self.post.send(Message::Remark(remark));
+        let sink = |event| Remark::of_event(event).into_iter().for_each(say);
+        let file = session.run(&sink, &self.post.cancel, |cx| {
+            receive(cx, task, language.as_deref())
+        });
+        let file = file.map_err(|error| error.context("cannot take in a problem"))?;
+        self.started
+            .push((file.clone(), file.metadata()?.modified()?));
+        self.sources = session.workspace.sources();
+        self.screen.say(format!("received {file}"));
+
+        let batch = task
+            .batch
+            .as_ref()
+            .filter(|it| it.size > 1)
+            .map(|it| it.id.clone());
+        if std::mem::replace(&mut self.batch, batch) != self.batch || self.batch.is_none() {
+            self.show(file.clone());
+            let editor = Editor::find(&session.workspace, self.options.editor.as_deref())?;
+            if let Some(editor) = editor.filter(Editor::opens_new_files) {
+                self.open_in(&editor, &file, None, terminal)?;
+            }
+        }
+        self.read_board();
+        Ok(())
+    }
+}
+
+/// The file that the arguments name, or the solution of the problem that they name.
+fn first_file(cx: Context<'_>, options: &Options) -> Result<Option<UserPath>> {
+    let Some(target) = options.targets.last() else {
+        return Ok(None);
+    };
+    let (file, name) = (cx.path(target), target.to_string_lossy());
+    let is_source = cx.workspace().languages.of_file(&file).is_some();
+    if options.targets.len() > 1 || is_source && !cx.workspace().has_problem(&name) {
+        ensure!(file.is_file(), "{file} does not exist");
+        return Ok(Some(file.folder().real()?.join(file.name())));
+    }
+    board::solution_of(cx, &name, options.language.as_deref()).map(Some)
+}
+
+fn hear_browser(listener: &Listener, post: &Post) {
+    while let Some(delivery) = listener.next(&post.cancel) {
+        post.send(match delivery {
+            Delivery::Task(task) => Message::Task(task),
+            Delivery::Refused(why) => {
+                Message::Remark(Remark::plain(format!("a request was refused: {why}")))
+            }
+        });
+    }
+}

@@ -1,0 +1,206 @@
+//! A text of any size, of which only the part on screen is ever read.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use memchr::{memchr, memchr_iter};
+
+use crate::workspace::{Cleaning, Data};
+
+const BLOCK: u64 = 64 << 10;
+
+#[derive(Default)]
+pub struct Document {
+    /// Where the rest is, if `head` is not all of it.
+    file: Option<PathBuf>,
+    head: Vec<u8>,
+    length: u64,
+    /// How many line feeds there are up to the end of each block.
+    breaks: Vec<u64>,
+    pub lines: u64,
+    /// The bytes that differ from the other text's, in order.
+    pub marks: Vec<Range<u64>>,
+}
+
+/// What is in view of one line.
+pub struct Row {
+    /// The place of `bytes` in the document.
+    pub offset: u64,
+    pub bytes: Vec<u8>,
+    /// Of the whole line.
+    pub length: u64,
+}
+
+/// Of the top left corner. Columns are bytes.
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    pub line: u64,
+    pub column: u64,
+}
+
+impl Document {
+    /// Reads the file through once, to count its lines.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut document =
+            Self::index(BufReader::with_capacity(BLOCK as usize, File::open(path)?))?;
+        document.file = (document.length > BLOCK).then(|| path.to_owned());
+        Ok(document)
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self {
+            head: bytes.to_vec(),
+            ..Self::index(bytes).unwrap_or_default()
+        }
+    }
+
+    pub fn of_lines(lines: &[String]) -> Self {
+        Self::of_bytes(lines.join("\n").as_bytes())
+    }
+
+    /// The start of a test's file, for a case that has not been run.
+    pub fn preview(data: &Data, cleaning: Cleaning) -> Self {
+        match data.head(BLOCK, cleaning) {
+            Ok((head, true)) => Self::of_bytes(&head),
+            Ok((head, false)) => Self::of_bytes(&[&head, "…".as_bytes()].concat()),
+            Err(error) => Self::of_bytes(format!("({error:#})").as_bytes()),
+        }
+    }
+
+    fn index(mut text: impl BufRead) -> io::Result<Self> {
+        let (mut document, mut breaks, mut is_mid_line) = (Self::default(), 0, false);
+        while let chunk @ [_, ..] = text.fill_buf()? {
+            let room = (BLOCK - document.length % BLOCK) as usize;
+            let chunk = &chunk[..chunk.len().min(room)];
+            breaks += memchr_iter(b'\n', chunk).count() as u64;
+            document.breaks.truncate((document.length / BLOCK) as usize);
+            document.breaks.push(breaks);
+            if document.length < BLOCK {
+                document.head.extend(chunk);
+            }
+            is_mid_line = !chunk.ends_with(b"\n");
+            let length = chunk.len();
+            document.length += length as u64;
+            text.consume(length);
+        }
+        document.lines = breaks + u64::from(is_mid_line);
+        Ok(document)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    /// The longest of its first lines, in bytes.
+    pub fn width(&self) -> usize {
+        let lines = self.head.split(|&byte| byte == b'\n').take(50);
+        lines.map(<[u8]>::len).max().unwrap_or(0)
+    }
+
+    /// What cannot be read shows as nothing.
+    fn read(&self, start: u64, count: u64) -> Vec<u8> {
+        let end = self.length.min(start + count);
+        if let Some(bytes) = self.head.get(start.min(end) as usize..end as usize) {
+            return bytes.to_vec();
+        }
+        let mut bytes = vec![0; end.saturating_sub(start) as usize];
+        let read = |path| File::open(path)?.read_exact_at(&mut bytes, start);
+        match self.file.as_ref().map(read) {
+            Some(Ok(())) => bytes,
+            _ => Vec::new(),
+        }
+    }
+
+    fn breaks_before(&self, block: usize) -> u64 {
+        block.checked_sub(1).map_or(0, |last| self.breaks[last])
+    }
+
+    /// The place of the line feed that ends `line`, or the end of the text.
+    fn end_of(&self, line: u64) -> u64 {
+        let block = self.breaks.partition_point(|&breaks| breaks <= line);
+        let (start, skipped) = (block as u64 * BLOCK, line - self.breaks_before(block));
+        let found = memchr_iter(b'\n', &self.read(start, BLOCK)).nth(skipped as usize);
+        found.map_or(self.length, |at| start + at as u64)
+    }
+
+    fn start_of(&self, line: u64) -> u64 {
+        line.checked_sub(1).map_or(0, |last| self.end_of(last) + 1)
+    }
+
+    pub fn first_mark(&self) -> Option<Position> {
+        let offset = self.marks.first()?.start;
+        let before = self.read(offset - offset % BLOCK, offset % BLOCK);
+        let line = self.breaks_before((offset / BLOCK) as usize)
+            + memchr_iter(b'\n', &before).count() as u64;
+        let column = offset.saturating_sub(self.start_of(line));
+        Some(Position { line, column })
+    }
+
+    /// Enough of each line in view to fill `width` cells.
+    pub fn rows(&self, corner: Position, width: u16, height: u16) -> Vec<Row> {
+        const USUAL_LINE: u64 = 1 << 10;
+        let mut start = self.start_of(corner.line);
+        let row = |line| {
+            let near = memchr(b'\n', &self.read(start, USUAL_LINE));
+            let end = near.map_or_else(|| self.end_of(line), |at| start + at as u64);
+            let offset = end.min(start + corner.column);
+            let mut bytes = self.read(offset, (end - offset).min(4 * u64::from(width) + 8));
+            let is_mid_character = |byte: &&u8| offset > start && **byte & 0xc0 == 0x80;
+            let torn = bytes.iter().take(3).take_while(is_mid_character).count();
+            bytes.drain(..torn);
+            let length = end.saturating_sub(std::mem::replace(&mut start, end + 1));
+            Row {
+                offset: offset + torn as u64,
+                bytes,
+                length,
+            }
+        };
+        let lines = (corner.line..self.lines).take(height.into());
+        lines.map(row).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_window_shows_what_splitting_the_whole_text_would() {
+        let mut random = fastrand::Rng::with_seed(12);
+        for longest in [3, 200, 3 * BLOCK as usize] {
+            let (mut lines, mut size) = (Vec::new(), 0);
+            while size < 5 * BLOCK as usize {
+                let line =
+                    Vec::from_iter((0..random.usize(..longest)).map(|_| random.u8(b'a'..b'z')));
+                size += line.len() + 1;
+                lines.push(line);
+            }
+            lines.push(b"last, with no line feed".to_vec());
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, lines.join(&b'\n')).unwrap();
+            let mut document = Document::of_file(file.path()).unwrap();
+            assert_eq!(document.lines, lines.len() as u64);
+
+            let some = Vec::from_iter((0..30).map(|_| random.usize(..lines.len())));
+            for line in some.into_iter().chain([lines.len() - 1]) {
+                let column = random.usize(..=lines[line].len());
+                let corner = Position {
+                    line: line as u64,
+                    column: column as u64,
+                };
+                let rows = document.rows(corner, 10, 4);
+                let wanted = lines[line..].iter().take(4);
+                let wanted =
+                    wanted.map(|it| Vec::from_iter(it.iter().copied().skip(column).take(48)));
+                assert!(rows.iter().map(|row| row.bytes.clone()).eq(wanted));
+
+                document.marks = Vec::from_iter(Some(rows[0].offset..rows[0].offset + 1));
+                let found = document.first_mark().unwrap();
+                assert_eq!((found.line, found.column), (corner.line, corner.column));
+            }
+        }
+    }
+}

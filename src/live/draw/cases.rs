@@ -1,0 +1,96 @@
+//! The list of cases.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
+
+use super::{CHOSEN, FAINT, PLAIN, STRONG, cut_left, cut_top, fitted, put, put_right, rule};
+use crate::live::keys::Action;
+use crate::live::round::{Mark, Round};
+use crate::live::screen::View;
+use crate::text::visible;
+
+/// On a screen this wide, memory has a column.
+const WIDE: u16 = 110;
+
+/// The width of the list, on a screen of this width.
+pub fn width(round: &Round, screen: u16) -> u16 {
+    let names = round.rows.iter().map(|row| row.case.name.width()).max();
+    let names = fitted(names.unwrap_or(0)).max(6).min(screen / 7);
+    (names + if screen >= WIDE { 24 } else { 15 }).min(screen / 3)
+}
+
+pub fn list(buffer: &mut Buffer, mut area: Rect, round: &Round, view: &mut View) {
+    let head = cut_top(&mut area, 1);
+    let (count, height) = (round.rows.len(), usize::from(area.height));
+    let detail = format!("{} of {count}", round.selected + 1);
+    rule(
+        buffer,
+        head,
+        "cases",
+        if count > height { &detail } else { "" },
+        false,
+    );
+    view.first_case = (view.first_case.min(count.saturating_sub(height)))
+        .min(round.selected)
+        .max((round.selected + 1).saturating_sub(height));
+
+    let shows_memory = buffer.area.width >= WIDE;
+    let rows = round.rows.iter().enumerate().skip(view.first_case);
+    for (mut place, (index, row)) in area.rows().zip(rows) {
+        view.buttons.push((place, Action::ToCase(index)));
+        let mark = row.mark();
+        put(
+            buffer,
+            cut_left(&mut place, 2),
+            Span::styled(format!(" {}", mark.sign()), mark.style()),
+        );
+        if let Some(result) = row.fresh().map(|run| &run.result) {
+            if shows_memory {
+                put_right(
+                    buffer,
+                    &mut place,
+                    Span::styled(format!(" {:>8}", result.memory), FAINT),
+                );
+            }
+            put_right(
+                buffer,
+                &mut place,
+                Span::styled(format!(" {:>7}", result.cpu), FAINT),
+            );
+            let code = if mark == Mark::Passed {
+                ""
+            } else {
+                mark.code()
+            };
+            put_right(
+                buffer,
+                &mut place,
+                Span::styled(format!("{code:3}"), mark.style()),
+            );
+        }
+        let style = match (index == round.selected, view.focus) {
+            (true, None) => CHOSEN,
+            (true, Some(_)) => STRONG,
+            (false, _) => PLAIN,
+        };
+        let name = ending(
+            &visible(&row.case.name),
+            place.width.saturating_sub(2).into(),
+        );
+        put(buffer, place, Span::styled(format!(" {name} "), style));
+    }
+}
+
+/// Cases differ at the ends of their names.
+fn ending(name: &str, width: usize) -> String {
+    if name.width() <= width {
+        return name.to_owned();
+    }
+    let mut ends = name.char_indices().map(|(at, _)| &name[at..]);
+    format!(
+        "…{}",
+        ends.find(|end| end.width() < width).unwrap_or_default()
+    )
+}

@@ -1,0 +1,195 @@
+//! The screen's sentences: why a case failed, what the compiler said, and what to do next.
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::{BAD, FAINT, GOOD, NOTABLE, PLAIN, STRONG, wrapped};
+use crate::compare::{DiffLine, Side};
+use crate::live::round::{Mark, Round, Row, Run};
+use crate::live::screen::Screen;
+use crate::results::Cause;
+use crate::text::visible_lines;
+use crate::verdict::Verdict;
+
+/// Lines that have been wrapped to a width.
+pub struct Notes {
+    pub lines: Vec<Line<'static>>,
+    /// There is nothing about a case that is worth the room.
+    pub fills_body: bool,
+    width: usize,
+}
+
+impl Notes {
+    pub fn of(screen: &Screen, width: u16) -> Self {
+        let mut notes = Self {
+            lines: Vec::new(),
+            fills_body: true,
+            width: width.into(),
+        };
+        let round = &screen.round;
+        let unrun = (round.result.as_ref()).filter(|it| it.cases.is_empty());
+        match (round.row(), unrun) {
+            _ if screen.file.is_none() => notes.welcome(screen.port),
+            _ if let Some(why) = &round.fault => notes.add("error: ", BAD.bold(), why),
+
+            (None, _) if round.loaded.is_none() => {}
+            (None, _) if screen.board.is_running() => {
+                notes.add(
+                    "",
+                    PLAIN,
+                    "There are no samples. i runs it by hand, and S submits.",
+                );
+            }
+            (None, _) => notes.add(
+                "",
+                PLAIN,
+                "There are no cases yet. Paste an input, or press a to type one.",
+            ),
+            (_, Some(result)) => notes.unrun(result.verdict, &result.message),
+            (Some(row), None) => {
+                notes.fills_body = false;
+                row.fresh().into_iter().for_each(|run| notes.run(row, run));
+            }
+        }
+        let findings = anstream::adapter::strip_str(&screen.findings).to_string();
+        notes.add("", PLAIN, &findings);
+        notes.notices(round);
+        notes
+    }
+
+    /// The label is styled, and the text too if there is no label.
+    fn add(&mut self, label: &'static str, style: Style, text: &str) {
+        let (text, indent) = (visible_lines(text), label.chars().count());
+        let rows = text
+            .lines()
+            .flat_map(|line| wrapped(line, self.width.saturating_sub(indent)));
+        for (index, row) in rows.enumerate() {
+            let margin = if index == 0 {
+                label.to_owned()
+            } else {
+                " ".repeat(indent)
+            };
+            let text = Span::styled(row, if label.is_empty() { style } else { PLAIN });
+            self.lines
+                .push(vec![Span::styled(margin, style), text].into());
+        }
+    }
+
+    fn welcome(&mut self, port: Option<u16>) {
+        self.lines.push(Line::default());
+        if port.is_some() {
+            self.add(
+                "",
+                STRONG,
+                "Click Competitive Companion's green plus on a problem or a contest.",
+            );
+            self.add(
+                "",
+                PLAIN,
+                "Or save a source file in this folder. It is judged at every save.",
+            );
+        } else {
+            self.add(
+                "",
+                STRONG,
+                "Save a source file in this folder. It is judged at every save.",
+            );
+        }
+        self.lines.push(Line::default());
+        port.inspect(|port| self.add("", FAINT, &format!("Listening on 127.0.0.1:{port}")));
+    }
+
+    /// A compiler's message starts at its first error.
+    fn unrun(&mut self, verdict: Verdict, message: &str) {
+        const MOST_LINES: usize = 2000;
+        if verdict != Verdict::Ce {
+            return self.add("", BAD, message);
+        }
+        for line in message.lines().take(MOST_LINES) {
+            let is_error =
+                line.starts_with("error") || line.contains(" error:") || line.contains("Error:");
+            self.add("", if is_error { BAD } else { PLAIN }, line);
+        }
+    }
+
+    fn run(&mut self, row: &Row, run: &Run) {
+        let result = &run.result;
+        match row.mark() {
+            Mark::Unchecked => self.add(
+                "",
+                NOTABLE,
+                "No answer to check this by: y takes the output as the answer.",
+            ),
+            Mark::Failed(verdict) => self.add(
+                "",
+                BAD,
+                &format!("{}, {}", verdict.in_words(), result.message),
+            ),
+            Mark::Passed | Mark::Unknown => self.add("", FAINT, &result.message),
+        }
+        run.cause.iter().for_each(|cause| self.cause(cause));
+        if let Some(evidence) = &result.evidence {
+            evidence
+                .hint
+                .iter()
+                .for_each(|hint| self.add("hint: ", NOTABLE, &with_keys(hint)));
+            // Items in any order have no place in the panes to be marked at.
+            if evidence.diff.iter().any(|line| line.side == Side::Note) {
+                self.diff(&evidence.diff);
+            }
+        }
+    }
+
+    fn cause(&mut self, cause: &Cause) {
+        let Some(explanation) = &cause.explanation else {
+            return;
+        };
+        self.add("cause: ", BAD.bold(), &explanation.cause);
+        if let (Some(file), Some(line)) = (&explanation.file, explanation.line) {
+            let code = explanation.code.as_deref().unwrap_or_default();
+            let name = file.rsplit('/').next().unwrap_or(file);
+            self.add("    at ", FAINT, &format!("{name}:{line}  {code}"));
+        }
+    }
+
+    fn diff(&mut self, diff: &[DiffLine]) {
+        for line in diff {
+            let text = format!("{}{}{}", line.before, line.marked, line.after);
+            match line.side {
+                Side::Note => self.add("", FAINT, &text),
+                Side::Both => self.add("  ", PLAIN, &text),
+                Side::Expected => self.add("- ", GOOD, &text),
+                Side::Actual => self.add("+ ", BAD, &text),
+            }
+        }
+    }
+
+    fn notices(&mut self, round: &Round) {
+        for warning in round.result.iter().flat_map(|it| &it.warnings) {
+            self.add("warning: ", NOTABLE, warning);
+        }
+        if let Some(loaded) = round
+            .loaded
+            .as_ref()
+            .filter(|it| !it.plan.problem.is_in_contest)
+        {
+            let left_out = loaded.plan.left_out.iter();
+            left_out.for_each(|it| self.add("left out: ", NOTABLE, &it.to_string()));
+            loaded
+                .notices
+                .iter()
+                .for_each(|it| self.add("note: ", NOTABLE, it));
+        }
+    }
+}
+
+/// Advice that names a flag or a command, with the key that does the same here.
+fn with_keys(hint: &str) -> String {
+    let pattern = hint.split("; ").next().unwrap_or(hint);
+    match hint.split_once(". If they are") {
+        Some((doubt, _)) => format!("{doubt}: Y allows this one, and K starts a checker"),
+        None if hint.contains("tolerance = ") => format!("{pattern}: t sets a tolerance"),
+        None if hint.contains("ignore_case = ") => format!("{pattern}: c ignores it"),
+        None => hint.to_owned(),
+    }
+}

@@ -1,0 +1,294 @@
+//! The body of the screen: lays out the selected case's texts, and draws the part of each in view.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::notes::Notes;
+use super::{
+    BAD, FAINT, GOOD, PLAIN, cases, cut_bottom, cut_left, cut_top, fitted, margined, put,
+    put_right, rule, shares,
+};
+use crate::live::document::{Document, Position, Row};
+use crate::live::keys::Action;
+use crate::live::round::Round;
+use crate::live::screen::{Pane, Screen, View};
+use crate::text::visible_lines;
+
+/// With this many rows, panes are stacked. With fewer, they stand side by side.
+const TALL: u16 = 16;
+
+/// One of a case's texts.
+struct Text<'a> {
+    pane: Pane,
+    title: &'static str,
+    /// Or what to say in its place.
+    document: Result<&'a Document, &'static str>,
+    is_stale: bool,
+}
+
+fn texts(round: &Round) -> Vec<Text<'_>> {
+    let Some((row, loaded)) = round.row().zip(round.loaded.as_ref()) else {
+        return Vec::new();
+    };
+    let (input, answer) = row.given(loaded.plan.problem.cleaning());
+    let run = row.run.as_ref().and_then(|run| run.texts.as_ref());
+    let text = |pane, title, document| Text {
+        pane,
+        title,
+        document,
+        is_stale: matches!(pane, Pane::Output | Pane::Stderr) && row.fresh().is_none(),
+    };
+    let mut texts = vec![
+        text(Pane::Input, "input", Ok(input)),
+        match run.and_then(|it| it.transcript.as_ref()) {
+            Some(transcript) => text(Pane::Answer, "dialogue", Ok(transcript)),
+            None => text(Pane::Answer, "expected", answer.ok_or("(none)")),
+        },
+        text(Pane::Output, "output", run.map(|it| &it.output).ok_or("")),
+    ];
+    let stderr = run.map(|it| &it.stderr).filter(|it| !it.is_empty());
+    texts.extend(stderr.map(|it| text(Pane::Stderr, "stderr", Ok(it))));
+    texts
+}
+
+pub fn panes_of(screen: &Screen) -> Vec<Pane> {
+    let notes = Notes::of(screen, u16::MAX);
+    let texts = texts(&screen.round)
+        .into_iter()
+        .filter(|_| !notes.fills_body);
+    let notes = (!notes.lines.is_empty()).then_some(Pane::Notes);
+    texts.map(|text| text.pane).chain(notes).collect()
+}
+
+pub fn body(buffer: &mut Buffer, mut area: Rect, screen: &mut Screen) {
+    if (screen.view.focus).is_some_and(|pane| !panes_of(screen).contains(&pane)) {
+        (screen.view.focus, screen.view.is_zoomed) = (None, false);
+    }
+    let zoomed = screen.view.focus.filter(|_| screen.view.is_zoomed);
+    let notes = Notes::of(screen, area.width.saturating_sub(2));
+    if notes.fills_body || zoomed == Some(Pane::Notes) {
+        return draw_notes(buffer, area, &notes, &mut screen.view);
+    }
+    let (is_tall, list_width) = (area.height >= TALL, cases::width(&screen.round, area.width));
+    let beside_list = Notes::of(screen, area.width.saturating_sub(list_width + 3));
+    let (mut texts, view) = (texts(&screen.round), &mut screen.view);
+    let is_compared = |pane| matches!(pane, Pane::Answer | Pane::Output);
+    if let Some(zoomed) = zoomed {
+        texts.retain(|text| text.pane == zoomed || is_compared(zoomed) && is_compared(text.pane));
+        return side_by_side(buffer, area, &texts, view);
+    }
+
+    let note_rows = |notes: &Notes| {
+        fitted(notes.lines.len()).saturating_add(u16::from(!notes.lines.is_empty()))
+    };
+    if !is_tall {
+        let list_rows = fitted(screen.round.rows.len() + 1).min(4);
+        let [_, height] = shares(
+            area.height,
+            &[rows(&texts).max(list_rows), note_rows(&notes)],
+        )[..] else {
+            return;
+        };
+        draw_notes(buffer, cut_bottom(&mut area, height), &notes, view);
+    }
+    cases::list(buffer, cut_left(&mut area, list_width), &screen.round, view);
+    cut_left(&mut area, 1);
+    if !is_tall {
+        return side_by_side(buffer, area, &texts, view);
+    }
+    let bands = Vec::from_iter(texts.chunk_by(|a, b| is_compared(a.pane) && is_compared(b.pane)));
+    let needs = bands
+        .iter()
+        .map(|band| rows(band))
+        .chain([note_rows(&beside_list)]);
+    let heights = shares(area.height, &Vec::from_iter(needs));
+    let gap = u16::from(usize::from(area.height - heights.iter().sum::<u16>()) >= bands.len());
+    for (band, height) in bands.iter().zip(&heights) {
+        side_by_side(buffer, cut_top(&mut area, height + gap), band, view);
+    }
+    draw_notes(buffer, area, &beside_list, view);
+}
+
+/// That the longest needs, with its title.
+fn rows(texts: &[Text<'_>]) -> u16 {
+    let lines = texts
+        .iter()
+        .flat_map(|text| text.document)
+        .map(|it| it.lines)
+        .max();
+    fitted(lines.unwrap_or(0).max(1) + 1)
+}
+
+/// Each gets the width that it needs, if it can, and an equal share of what is left over.
+fn side_by_side(buffer: &mut Buffer, mut area: Rect, texts: &[Text<'_>], view: &mut View) {
+    const LEAST: u16 = 12;
+    let width = |text: &Text<'_>| fitted(text.document.map_or(0, Document::width) + 3).max(LEAST);
+    let is_compared = |text: &&Text<'_>| matches!(text.pane, Pane::Answer | Pane::Output);
+    let compared = texts.iter().filter(is_compared).map(width).max();
+    let needs = texts.iter().map(|text| {
+        compared
+            .filter(|_| is_compared(&text))
+            .unwrap_or(width(text))
+    });
+    let widths = shares(area.width, &Vec::from_iter(needs));
+    let spare = (area.width - widths.iter().sum::<u16>()) / fitted(texts.len().max(1));
+    for (index, (text, width)) in texts.iter().zip(widths).enumerate() {
+        if index + 1 == texts.len() {
+            return draw_text(buffer, area, text, texts, view);
+        }
+        draw_text(
+            buffer,
+            cut_left(&mut area, (width + spare).saturating_sub(1)),
+            text,
+            texts,
+            view,
+        );
+        cut_left(&mut area, 1);
+    }
+}
+
+/// Where a text is shown from until the user scrolls it: the first difference, or stderr's end.
+fn opening(text: &Text<'_>, beside: &[Text<'_>], area: Rect) -> Position {
+    let mark = |text: &Text<'_>| text.document.ok()?.first_mark();
+    match (
+        text.pane,
+        mark(text).or_else(|| beside.iter().find_map(mark)),
+    ) {
+        (Pane::Answer | Pane::Output, Some(Position { line, column })) => {
+            let (height, width) = (u64::from(area.height), u64::from(area.width));
+            Position {
+                line: if line < height { 0 } else { line - height / 2 },
+                column: if column + 3 < width {
+                    0
+                } else {
+                    column.saturating_sub(width / 3)
+                },
+            }
+        }
+        _ if text.pane == Pane::Stderr || text.title == "dialogue" => Position {
+            line: u64::MAX,
+            column: 0,
+        },
+        _ => Position::default(),
+    }
+}
+
+fn draw_text(
+    buffer: &mut Buffer,
+    mut area: Rect,
+    text: &Text<'_>,
+    beside: &[Text<'_>],
+    view: &mut View,
+) {
+    view.buttons.push((area, Action::Focus(text.pane)));
+    let (head, has_focus) = (cut_top(&mut area, 1), view.focus == Some(text.pane));
+    let document = match text.document {
+        Ok(document) if !document.is_empty() => document,
+        other => {
+            rule(buffer, head, text.title, "", has_focus);
+            put(
+                buffer,
+                margined(area),
+                Span::styled(other.err().unwrap_or("(empty)"), FAINT),
+            );
+            view.panes.insert(text.pane, (area, Position::default()));
+            return;
+        }
+    };
+    let inside = margined(area);
+    let scrolled = view.scrolled.get(&text.pane).copied();
+    let mut corner = scrolled.unwrap_or_else(|| opening(text, beside, inside));
+    corner.line = corner
+        .line
+        .min(document.lines.saturating_sub(area.height.into()));
+    let mut rows = document.rows(corner, inside.width, inside.height);
+    let longest = rows.iter().map(|row| row.length).max().unwrap_or(0);
+    if let last = (longest + 1).saturating_sub(inside.width.into())
+        && corner.column > last
+    {
+        corner.column = last;
+        rows = document.rows(corner, inside.width, inside.height);
+    }
+    view.panes.insert(text.pane, (area, corner));
+    let detail = extent(corner.line, area.height, document.lines);
+    rule(buffer, head, text.title, &detail, has_focus);
+
+    let style = if text.is_stale { FAINT } else { PLAIN };
+    let marked = if text.pane == Pane::Answer { GOOD } else { BAD }.reversed();
+    for (mut place, row) in area.rows().zip(&rows) {
+        let margin = cut_left(&mut place, 1);
+        if corner.column > 0 && row.length > 0 {
+            put(buffer, margin, Span::styled("…", FAINT));
+        }
+        let line = line(
+            row,
+            document,
+            style,
+            if text.is_stale { style } else { marked },
+        );
+        if line.width() > place.width.into() {
+            put_right(buffer, &mut place, Span::styled("…", FAINT));
+        }
+        put(buffer, place, line);
+    }
+}
+
+/// "12/400": the first line in view, of all, unless all are in view.
+fn extent(top: u64, height: u16, lines: u64) -> String {
+    match lines > height.into() {
+        true => format!("{}/{lines}", top + 1),
+        false => String::new(),
+    }
+}
+
+fn line(row: &Row, document: &Document, plain: Style, marked: Style) -> Line<'static> {
+    let bytes = row.bytes.as_slice();
+    let place = |offset: u64| {
+        let mut at = offset.saturating_sub(row.offset).min(bytes.len() as u64) as usize;
+        while at > 0 && bytes.get(at).is_some_and(|byte| byte & 0xc0 == 0x80) {
+            at -= 1;
+        }
+        at
+    };
+    let (mut spans, mut done) = (Vec::new(), 0);
+    let first = document
+        .marks
+        .partition_point(|mark| mark.end <= row.offset);
+    let end = row.offset + bytes.len() as u64;
+    for mark in document.marks[first..]
+        .iter()
+        .take_while(|mark| mark.start < end)
+    {
+        let (from, to) = (place(mark.start).max(done), place(mark.end).max(done));
+        spans.push(Span::styled(visible_lines(&bytes[done..from]), plain));
+        spans.push(Span::styled(visible_lines(&bytes[from..to]), marked));
+        done = to;
+    }
+    spans.push(Span::styled(visible_lines(&bytes[done..]), plain));
+    spans.into()
+}
+
+fn draw_notes(buffer: &mut Buffer, mut area: Rect, notes: &Notes, view: &mut View) {
+    if notes.lines.is_empty() {
+        return;
+    }
+    view.buttons.push((area, Action::Focus(Pane::Notes)));
+    let (head, has_focus) = (cut_top(&mut area, 1), view.focus == Some(Pane::Notes));
+    let count = notes.lines.len() as u64;
+    let top = view.scrolled.get(&Pane::Notes).map_or(0, |it| it.line);
+    let line = top.min(count.saturating_sub(area.height.into()));
+    let detail = extent(line, area.height, count);
+    let title = if has_focus || !detail.is_empty() {
+        "notes"
+    } else {
+        ""
+    };
+    rule(buffer, head, title, &detail, has_focus);
+    view.panes
+        .insert(Pane::Notes, (area, Position { line, column: 0 }));
+    for (place, line) in margined(area).rows().zip(&notes.lines[line as usize..]) {
+        put(buffer, place, line.clone());
+    }
+}

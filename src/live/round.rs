@@ -1,0 +1,262 @@
+//! What is known of the file on screen: its cases, and how far judging them has got.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::document::Document;
+use super::work::Texts;
+use crate::ops::follow::Loaded;
+use crate::path::UserPath;
+use crate::results::{CaseResult, Cause, SolutionResult};
+use crate::verdict::Verdict;
+use crate::workspace::{Case, Cleaning, Plan};
+
+#[derive(Default)]
+pub struct Round {
+    pub loaded: Option<Arc<Loaded>>,
+    /// Why there is nothing loaded.
+    pub fault: Option<String>,
+    pub rows: Vec<Row>,
+    pub selected: usize,
+    /// The user chose the selected case, so no failure takes its place.
+    is_pinned: bool,
+    /// Of all the cases, once they are judged.
+    pub result: Option<Box<SolutionResult>>,
+}
+
+pub struct Row {
+    pub case: Case,
+    pub run: Option<Run>,
+    /// Its place in the order of judging, if it is among those being judged.
+    turn: Option<usize>,
+    preview: OnceCell<(Document, Option<Document>)>,
+}
+
+pub struct Run {
+    pub result: CaseResult,
+    pub texts: Option<Texts>,
+    pub cause: Option<Cause>,
+    /// It is of an earlier save, and stays in view only until there is a new one.
+    pub is_stale: bool,
+}
+
+/// How a case or a solution stands, at a glance.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    Unknown,
+    Passed,
+    Failed(Verdict),
+    /// It ran well, and there is no answer to hold the output to.
+    Unchecked,
+}
+
+impl Row {
+    pub fn fresh(&self) -> Option<&Run> {
+        self.run.as_ref().filter(|run| !run.is_stale)
+    }
+
+    pub fn mark(&self) -> Mark {
+        match self.fresh() {
+            None => Mark::Unknown,
+            Some(run) => match run.result.verdict {
+                Verdict::Ac => Mark::Passed,
+                Verdict::Je if run.result.is_unanswered => Mark::Unchecked,
+                verdict => Mark::Failed(verdict),
+            },
+        }
+    }
+
+    /// The input and the answer: whole if the case has run, and else their starts.
+    pub fn given(&self, cleaning: Cleaning) -> (&Document, Option<&Document>) {
+        if let Some(texts) = self.run.as_ref().and_then(|run| run.texts.as_ref()) {
+            return (&texts.input, texts.answer.as_ref());
+        }
+        let preview = |data| Document::preview(data, cleaning);
+        let Case { input, answer, .. } = &self.case;
+        let (input, answer) =
+            (self.preview).get_or_init(|| (preview(input), answer.as_ref().map(preview)));
+        (input, answer.as_ref())
+    }
+}
+
+impl Round {
+    pub fn unreadable(why: String) -> Self {
+        Self {
+            fault: Some(why),
+            ..Self::default()
+        }
+    }
+
+    pub fn row(&self) -> Option<&Row> {
+        self.rows.get(self.selected)
+    }
+
+    pub fn select(&mut self, index: usize) {
+        self.selected = index.min(self.rows.len().saturating_sub(1));
+        self.is_pinned = true;
+    }
+
+    /// Takes up a new plan. `wanted` names the case to stay on, whatever fails.
+    pub fn reload(&mut self, loaded: Arc<Loaded>, wanted: Option<&str>) {
+        let before = self.row().map(|row| row.case.name.clone());
+        let runs = self.rows.drain(..).map(|row| (row.case.name, row.run));
+        let mut runs = HashMap::<_, _>::from_iter(runs);
+        let row = |case: &Case| Row {
+            run: runs.remove(&case.name).flatten(),
+            case: case.clone(),
+            turn: None,
+            preview: OnceCell::new(),
+        };
+        self.rows = loaded.plan.cases.iter().map(row).collect();
+        let find = |name: Option<&str>| {
+            self.rows
+                .iter()
+                .position(|row| Some(&*row.case.name) == name)
+        };
+        let (wanted, before) = (find(wanted), find(before.as_deref()));
+        self.select(wanted.or(before).unwrap_or(self.selected));
+        self.is_pinned = wanted.is_some();
+        (self.loaded, self.fault) = (Some(loaded), None);
+    }
+
+    /// What was judged no longer counts.
+    pub fn outdate(&mut self) {
+        self.result = None;
+        let runs = self.rows.iter_mut().flat_map(|row| &mut row.run);
+        runs.for_each(|run| run.is_stale = true);
+    }
+
+    /// Forgets the runs that nothing will replace.
+    pub fn settle(&mut self) {
+        for row in &mut self.rows {
+            row.run.take_if(|run| run.is_stale);
+        }
+    }
+
+    /// Begins to judge every case. If the selected one did not pass, it goes first.
+    pub fn begin_all(&mut self) -> Option<Plan> {
+        let has_failed = |run: &Run| run.result.verdict != Verdict::Ac;
+        let is_urgent = self
+            .row()
+            .is_some_and(|row| row.run.as_ref().is_none_or(has_failed));
+        let mut order = Vec::from_iter(0..self.rows.len());
+        if is_urgent {
+            order[..=self.selected].rotate_right(1);
+        }
+        self.outdate();
+        let cases = self.begin(&order);
+        Some(Plan {
+            cases,
+            ..self.loaded.as_ref()?.plan.clone()
+        })
+    }
+
+    pub fn begin_selected(&mut self) -> Option<Plan> {
+        self.row()?;
+        let cases = self.begin(&[self.selected]);
+        self.is_pinned = true;
+        Some(self.loaded.as_ref()?.plan.clone().with_cases(cases))
+    }
+
+    fn begin(&mut self, order: &[usize]) -> Vec<Case> {
+        self.rows.iter_mut().for_each(|row| row.turn = None);
+        let enrol = |(turn, &index): (usize, &usize)| {
+            let row = &mut self.rows[index];
+            row.turn = Some(turn);
+            row.run.iter_mut().for_each(|run| run.is_stale = true);
+            row.case.clone()
+        };
+        order.iter().enumerate().map(enrol).collect()
+    }
+
+    pub fn record(&mut self, result: CaseResult, texts: Option<Texts>) {
+        let Some(row) = self
+            .rows
+            .iter_mut()
+            .find(|row| row.case.name == result.name)
+        else {
+            return;
+        };
+        // A case that is run again by itself may not bear out the verdict on them all.
+        let differs = |run: &Run| run.result.verdict != result.verdict;
+        self.result
+            .take_if(|_| row.run.as_ref().is_none_or(differs));
+        row.run = Some(Run {
+            result,
+            texts,
+            cause: None,
+            is_stale: false,
+        });
+        if let Some(index) = self.first_trouble().filter(|_| !self.is_pinned) {
+            self.selected = index;
+        }
+    }
+
+    pub fn conclude(&mut self, result: Box<SolutionResult>) {
+        if self.rows.iter().all(|row| row.turn.is_some()) {
+            self.result = Some(result);
+        }
+        self.settle();
+    }
+
+    /// The earliest failure in the order of judging or, with none, case with no answer.
+    fn first_trouble(&self) -> Option<usize> {
+        let rank = |(index, row): (usize, &Row)| match row.mark() {
+            Mark::Failed(_) => Some((false, row.turn.unwrap_or(usize::MAX), index)),
+            Mark::Unchecked => Some((true, row.turn.unwrap_or(usize::MAX), index)),
+            Mark::Passed | Mark::Unknown => None,
+        };
+        Some(self.rows.iter().enumerate().filter_map(rank).min()?.2)
+    }
+
+    pub fn explain(&mut self, case: &str, cause: Cause) {
+        let row = self.rows.iter_mut().find(|row| row.case.name == case);
+        if let Some(run) = row.and_then(|row| row.run.as_mut()) {
+            run.cause = Some(cause);
+        }
+    }
+
+    pub fn count(&self, is_counted: impl Fn(Mark) -> bool) -> usize {
+        self.rows
+            .iter()
+            .filter(|row| is_counted(row.mark()))
+            .count()
+    }
+
+    fn lacks_cases(&self) -> bool {
+        let mut left_out = self.loaded.iter().flat_map(|it| &it.plan.left_out);
+        left_out.any(|it| !it.excused && !it.is_unsupported())
+    }
+
+    /// The file and the line of the selected case's cause, or of the compiler's first error in `file`.
+    pub fn fault_place(&self, file: &UserPath) -> Option<(UserPath, Option<usize>)> {
+        if let Some(result) = self.result.as_ref().filter(|it| it.verdict == Verdict::Ce) {
+            let place = format!(r#"{}(?::|", line )(\d+)"#, regex_lite::escape(&file.name()));
+            let from_error = &result.message[result
+                .message
+                .find("error")
+                .and_then(|at| result.message[..at].rfind('\n'))
+                .unwrap_or(0)..];
+            let found = regex_lite::Regex::new(&place).ok()?.captures(from_error)?;
+            return Some((file.clone(), found[1].parse().ok()));
+        }
+        let explanation = self.row()?.fresh()?.cause.as_ref()?.explanation.as_ref()?;
+        let culprit = file.base().join(explanation.file.as_ref()?);
+        culprit.is_file().then_some((culprit, explanation.line))
+    }
+
+    /// A failure counts at once, and a pass only when the judge has said so.
+    pub fn mark(&self) -> Mark {
+        match (self.first_trouble(), &self.result) {
+            (Some(index), _) => self.rows[index].mark(),
+            (None, Some(_)) if self.rows.is_empty() => Mark::Unknown,
+            (None, Some(result)) if result.verdict == Verdict::Ac && self.lacks_cases() => {
+                Mark::Unchecked
+            }
+            (None, Some(result)) if result.verdict == Verdict::Ac => Mark::Passed,
+            (None, Some(result)) => Mark::Failed(result.verdict),
+            (None, None) => Mark::Unknown,
+        }
+    }
+}
