@@ -159,6 +159,10 @@ pub enum Activity {
     Shrinking {
         runs: u64,
     },
+    /// Running a failure again, on a debug build if the language has one.
+    Explaining {
+        solution: String,
+    },
 }
 
 #[derive(Clone, Debug, Serialize)]

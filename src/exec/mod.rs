@@ -27,6 +27,7 @@ mod pipe;
 mod sandbox;
 mod scratch;
 mod transcript;
+mod warm;
 mod wire;
 
 #[cfg(target_os = "linux")]
@@ -50,6 +51,7 @@ pub use platform::memory_file;
 pub use sandbox::Sandbox;
 pub use scratch::Scratch;
 pub use transcript::{Speaker, Transcript};
+pub use warm::Interpreters;
 
 use crate::units::{Bytes, Limits, Time};
 
@@ -63,8 +65,9 @@ pub fn largest_stack() -> Bytes {
 
 /// Raises the limit on open files for so many workers, and returns how many it then has room for.
 pub fn make_room_for(workers: usize) -> usize {
-    /// Two sandboxes, each with the streams of its last, present and next run.
-    const PER_WORKER: u64 = 48;
+    /// Two sandboxes, each with the streams of its last, present and next run, and three warm
+    /// interpreters.
+    const PER_WORKER: u64 = 72;
     const RESERVED: u64 = 64;
     let needed = RESERVED + PER_WORKER * workers as u64;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);

@@ -230,6 +230,11 @@ impl Running<'_> {
         self.helper.keeper.channel.send(request, &[]).context(LOST)
     }
 
+    /// Lets it run until its sandbox is dropped.
+    pub fn leave(mut self) {
+        self.reaped = true;
+    }
+
     pub fn scratch(&self) -> &Scratch {
         &self.helper.scratch
     }

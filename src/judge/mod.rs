@@ -12,6 +12,7 @@ mod prepared;
 mod recording;
 mod ruling;
 mod timing_lock;
+mod warm;
 
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;

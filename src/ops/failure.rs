@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Context;
-use crate::event::Event;
+use crate::event::{Activity, Event};
 use crate::judge::{self, Runner};
 use crate::results::{Cause, Failure};
 use crate::verdict::Verdict;
@@ -60,6 +60,9 @@ impl<'a> Failures<'a> {
                 .overrides
                 .map(|it| rerun_command(self.cx, plan, solution, &case.name, it));
             if (self.skipped..self.skipped + MOST_EXPLAINED).contains(&self.told) {
+                self.cx.send(Event::Progress(Activity::Explaining {
+                    solution: solution.name.clone(),
+                }));
                 cause.explanation = judge::explain(
                     &mut self.runner,
                     &plan.problem,

@@ -1,5 +1,7 @@
 //! Judges a selection, and tells of each failure.
 
+use std::time::Instant;
+
 use anyhow::Result;
 
 use super::failure::Failures;
@@ -10,6 +12,7 @@ use crate::judge::Judge;
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::results::{Report, RunOptions, SolutionResult};
+use crate::units::Time;
 use crate::units::counted;
 use crate::verdict::Verdict;
 use crate::workspace::Plan;
@@ -65,6 +68,7 @@ impl Request {
             ..options
         });
 
+        let judged = Instant::now();
         let mut failures = Failures::new(cx, Some(overrides));
         for (plan, problem) in plans.iter().zip(&mut report.problems) {
             for (solution, result) in plan.solutions.iter().zip(&mut problem.solutions) {
@@ -93,6 +97,8 @@ impl Request {
                 }
             }
         }
+        // The debug builds are part of what the user waited for.
+        report.wall = Time(report.wall.0 + judged.elapsed());
         let summary = Summary::Judged {
             wall: report.wall,
             options: report.options.clone(),

@@ -268,6 +268,7 @@ pub fn doing(activity: &Activity) -> String {
         Activity::Submitting { case } => format!("running on case {case}"),
         Activity::Scaling { shape } => format!("the largest input: {shape}"),
         Activity::Searching { runs } => counted(*runs as usize, "input"),
+        Activity::Explaining { solution } => format!("{solution}: looking for the cause"),
         Activity::Shrinking { runs } => format!("shrinking: {runs} tried"),
     })
 }

@@ -30,4 +30,5 @@ mod snapshots;
 mod starting;
 mod stressing;
 mod waiting;
+mod warm;
 mod watching;

@@ -1,6 +1,5 @@
 //! The sequence of inputs to try: small ones first.
 
-use std::fs::File;
 use std::io::Read;
 use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -8,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::{Context, Result, ensure};
 
 use crate::build::Program;
+use crate::exec::Launch;
 use crate::input::{Description, Size};
 use crate::judge::Runner;
 use crate::text;
@@ -34,7 +34,7 @@ pub struct InputStream<'a> {
 
 enum Maker<'a> {
     Description(&'a Description),
-    Generator(Box<Program>, Vec<String>),
+    Generator(Box<Generator>),
 }
 
 impl<'a> InputStream<'a> {
@@ -43,8 +43,10 @@ impl<'a> InputStream<'a> {
     }
 
     /// The generator gets `arguments` and then a number, which differs for each input.
-    pub fn generated(generator: Program, arguments: Vec<String>, seed: u64) -> Self {
-        Self::new(Maker::Generator(generator.into(), arguments), seed)
+    pub fn generated(program: Program, arguments: Vec<String>, seed: u64) -> Self {
+        let mut launch = program.launch(GENERATOR_LIMITS);
+        launch.argv.extend(arguments.into_iter().map(Into::into));
+        Self::new(Maker::Generator(Generator { program, launch }.into()), seed)
     }
 
     fn new(source: Maker<'a>, seed: u64) -> Self {
@@ -68,9 +70,10 @@ impl<'a> InputStream<'a> {
                     .wrapping_add(number);
                 Ok(description.generate(seed, self.size(number))?)
             }
-            Maker::Generator(generator, arguments) => {
+            Maker::Generator(generator) => {
                 let seed = self.seed.wrapping_add(number).to_string();
-                generate(runner, problem, generator, arguments, &seed)
+                generator
+                    .generate(runner, problem, &seed)
                     .with_context(|| format!("the generator fails on seed {seed}"))
             }
         }
@@ -99,38 +102,45 @@ fn scale(step: u64) -> u64 {
     2 + step / 15 + (step / 90).pow(4)
 }
 
-fn generate(
-    runner: &mut Runner,
-    problem: &Problem,
-    generator: &Program,
-    arguments: &[String],
-    seed: &str,
-) -> Result<String> {
-    let mut launch = generator.launch(GENERATOR_LIMITS);
-    launch.argv.extend(
-        arguments
-            .iter()
-            .map(String::as_str)
-            .chain([seed])
-            .map(Into::into),
-    );
-    let mut capture = runner
-        .sandbox
-        .start(&launch, File::open("/dev/null")?.as_fd(), None)?;
-    let mut output = Vec::new();
-    let read = capture.read_to_end(&mut output);
-    let run = capture.finish()?;
-    read?;
-    ensure!(
-        run.execution.succeeded(),
-        "{}\n{}",
-        run.execution
-            .stopped
-            .map_or(run.execution.exit.to_string(), |stop| stop
-                .describe(&GENERATOR_LIMITS)),
-        text::clipped(generator.localise(&run.stderr).trim_end(), 2000)
-    );
-    let input = problem.as_fed(&Data::from(&output[..]))?;
+struct Generator {
+    program: Program,
+    /// All but the seed.
+    launch: Launch,
+}
+
+impl Generator {
+    fn generate(&self, runner: &mut Runner, problem: &Problem, seed: &str) -> Result<String> {
+        let warm = runner.interpreters.run(&self.launch, Some(seed), b"");
+        match warm.map(|output| as_input(problem, &output)) {
+            Some(Ok(input)) => Ok(input),
+            _ => as_input(problem, &self.run_fresh(runner, seed)?),
+        }
+    }
+
+    fn run_fresh(&self, runner: &mut Runner, seed: &str) -> Result<Vec<u8>> {
+        let stdin = runner.sandbox.next_stdin()?;
+        let mut capture =
+            (runner.sandbox).start_with(&self.launch, Some(seed), stdin.as_fd(), None)?;
+        let mut output = Vec::new();
+        let read = capture.read_to_end(&mut output);
+        let run = capture.finish()?;
+        runner.sandbox.retire(stdin);
+        read?;
+        ensure!(
+            run.execution.succeeded(),
+            "{}\n{}",
+            run.execution
+                .stopped
+                .map_or(run.execution.exit.to_string(), |stop| stop
+                    .describe(&GENERATOR_LIMITS)),
+            text::clipped(self.program.localise(&run.stderr).trim_end(), 2000)
+        );
+        Ok(output)
+    }
+}
+
+fn as_input(problem: &Problem, output: &[u8]) -> Result<String> {
+    let input = problem.as_fed(&Data::from(output))?;
     problem.validate(&input)?;
     String::from_utf8(input.read(Cleaning::LineEnds)?).context("its output is not UTF-8")
 }

@@ -103,8 +103,10 @@ impl Probe {
             {
                 tried
             }
-            _ if self.is_alone => self.unchecked(runner, input)?,
-            _ => self.checked(runner, input)?,
+            _ if self.is_alone => {
+                without_answer(&self.solution, Prepared::judge_warm, runner, input)?
+            }
+            _ => self.checked_warm(runner, input)?,
         };
         Ok((tried.result.verdict != Verdict::Ac).then_some(tried))
     }
@@ -116,14 +118,34 @@ impl Probe {
         input: &str,
         asks_reference: bool,
     ) -> Result<Tried> {
-        let checked = (asks_reference && !self.is_alone).then(|| self.checked(runner, input));
+        let checked = (asks_reference && !self.is_alone)
+            .then(|| self.checked(Prepared::judge, runner, input));
         match checked.transpose()? {
             Some(tried) if !tried.of_reference => Ok(tried),
             _ => self.unchecked(runner, input),
         }
     }
 
-    fn checked(&self, runner: &mut Runner, input: &str) -> Result<Tried> {
+    /// A failure stands only if a fresh process gives the same answer as the warm reference did.
+    fn checked_warm(&self, runner: &mut Runner, input: &str) -> Result<Tried> {
+        let mut case = Case::new(NAME, input.as_bytes().into(), None);
+        if let Some(reference) = &self.reference
+            && let Some(answer) = reference.produce_warm(runner, &case)?
+        {
+            case.answer = Some(Data::from(&answer[..]));
+            let result = self.solution.judge_warm(runner, &case)?;
+            let mut fresh = Vec::new();
+            if result.verdict == Verdict::Ac
+                || reference.produce(runner, &case, &mut fresh, None)?.verdict == Verdict::Ac
+                    && fresh == answer
+            {
+                return Ok(Tried::new(input, case, result));
+            }
+        }
+        self.checked(Prepared::judge_warm, runner, input)
+    }
+
+    fn checked(&self, judge: Judging, runner: &mut Runner, input: &str) -> Result<Tried> {
         let mut case = Case::new(NAME, input.as_bytes().into(), None);
         let mut answer = Vec::new();
         let answering =
@@ -131,7 +153,7 @@ impl Probe {
         case.answer = Some(Data::from(&answer[..]));
         let (result, of_reference) = match answering.transpose()? {
             Some(failed) if failed.verdict != Verdict::Ac => (failed, true),
-            _ => (self.solution.judge(runner, &case)?, false),
+            _ => (judge(&self.solution, runner, &case)?, false),
         };
         Ok(Tried {
             of_reference,
@@ -141,11 +163,16 @@ impl Probe {
 
     /// AC means only that the run went well.
     pub fn unchecked(&self, runner: &mut Runner, input: &str) -> Result<Tried> {
-        without_answer(&self.solution, runner, input)
+        without_answer(&self.solution, Prepared::judge, runner, input)
     }
 
     pub fn on_debug_build(&self, runner: &mut Runner, input: &str) -> Result<Tried> {
-        let tried = without_answer(self.debug.as_ref().unwrap_or(&self.solution), runner, input)?;
+        let tried = without_answer(
+            self.debug.as_ref().unwrap_or(&self.solution),
+            Prepared::judge,
+            runner,
+            input,
+        )?;
         Ok(Tried {
             is_sanitized: self.debug.is_some(),
             ..tried
@@ -156,9 +183,17 @@ impl Probe {
 /// What a report calls an input that is not a case yet.
 const NAME: &str = "this input";
 
-fn without_answer(prepared: &Prepared, runner: &mut Runner, input: &str) -> Result<Tried> {
+/// With times, or warm and perhaps without.
+type Judging = fn(&Prepared, &mut Runner, &Case) -> Result<CaseResult>;
+
+fn without_answer(
+    prepared: &Prepared,
+    judge: Judging,
+    runner: &mut Runner,
+    input: &str,
+) -> Result<Tried> {
     let case = Case::new(NAME, input.as_bytes().into(), None);
-    let mut result = prepared.judge(runner, &case)?;
+    let mut result = judge(prepared, runner, &case)?;
     if result.is_unanswered {
         result.verdict = Verdict::Ac;
     }

@@ -1,0 +1,119 @@
+"""Runs a script once for each request, in a fork of this interpreter. warm.rs is the other end.
+
+Its arguments are the most CPU seconds and bytes of memory that a run may take, the unit of
+ru_maxrss, and then the script's own. A request is a line "LENGTH [ARGUMENT]" and then the input.
+A reply is a line "LENGTH" and then the output, or an empty line if the run did not go well.
+"""
+
+import builtins
+import gc
+import os
+import sys
+from io import BufferedReader, BufferedWriter
+from types import CodeType, ModuleType
+
+# Importing these is most of a short run, and leaves no state that a run could tell from its own.
+# `random` seeds itself anew after a fork.
+PRELOADED = {
+    *("array", "bisect", "collections", "copy", "dataclasses", "decimal", "fractions"),
+    *("functools", "heapq", "io", "itertools", "json", "math", "operator", "random"),
+    *("re", "statistics", "string", "time", "typing"),
+}
+
+# A script that mentions one of these needs the interpreter's whole shutdown.
+SHUTDOWN_WORDS = (b"thread", b"atexit", b"__del__")
+
+
+def attach_file(fd: int, content: bytes) -> None:
+    """Makes `fd` a new file with no name."""
+    file = os.open("stream", os.O_RDWR | os.O_CREAT | os.O_EXCL)
+    os.unlink("stream")
+    if os.pwrite(file, content, 0) < len(content):
+        sys.exit(1)
+    os.dup2(file, fd)
+    os.close(file)
+
+
+def has_left_something(group: int) -> bool:
+    try:
+        os.killpg(group, 0)
+    except ProcessLookupError:
+        return bool(os.listdir())
+    return True
+
+
+def serve(
+    requests: BufferedReader,
+    replies: BufferedWriter,
+    most_cpu: float,
+    most_memory: int,
+    memory_unit: int,
+) -> None:
+    """Returns only in a child, with its streams and arguments in place."""
+    for line in requests:
+        length, *arguments = line.decode().split()
+        attach_file(0, requests.read(int(length)))
+        attach_file(1, b"")
+        child = os.fork()
+        if child == 0:
+            os.setpgid(0, 0)
+            sys.argv += arguments
+            return
+        _, status, usage = os.wait4(child, 0)
+        is_heavy = (
+            usage.ru_utime + usage.ru_stime > most_cpu
+            or usage.ru_maxrss * memory_unit > most_memory
+        )
+        # The next run would not start clean, and nobody has watched what this one left.
+        if has_left_something(child):
+            break
+        if status != 0 or is_heavy:
+            replies.write(b"\n")
+        else:
+            output = os.pread(1, os.fstat(1).st_size, 0)
+            replies.write(b"%d\n" % len(output) + output)
+        replies.flush()
+    os._exit(0)
+
+
+def run(code: CodeType, may_hurry: bool) -> None:
+    script = sys.modules["__main__"] = ModuleType("__main__")
+    vars(script).update(__file__=code.co_filename, __builtins__=builtins)
+    modules = len(sys.modules)
+    try:
+        exec(code, vars(script))  # noqa: S102
+    except SystemExit as end:
+        if end.code not in (None, 0):
+            raise
+    # A whole shutdown takes longer than the rest of a short run. Without threads, hooks or other
+    # modules, all that it would do for the script is to flush its files.
+    if may_hurry and len(sys.modules) == modules and sys.stdout is sys.__stdout__:
+        if not sys.stdout.closed:
+            sys.stdout.flush()
+        vars(script).clear()
+        gc.collect()
+        os._exit(0)
+
+
+def main() -> None:
+    most_cpu, most_memory, memory_unit = sys.argv[1:4]
+    del sys.argv[:4]
+    folder = sys.path[0] = os.path.dirname(sys.argv[0])
+    with open(sys.argv[0], "rb") as file:
+        source = file.read()
+    code = compile(source, sys.argv[0], "exec")
+    # The script's own random.py, say, would be run once for all.
+    if not any(name.partition(".")[0] in PRELOADED for name in os.listdir(folder)):
+        for name in PRELOADED.intersection(code.co_names):
+            __import__(name)
+    is_cpython = sys.implementation.name == "cpython"
+    if is_cpython:
+        # Or each child's collector would touch, and so copy, every page.
+        gc.freeze()
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+        serve(requests, replies, float(most_cpu), int(most_memory), int(memory_unit))
+    run(code, is_cpython and not any(word in source for word in SHUTDOWN_WORDS))
+
+
+this_module = sys.modules["__main__"]  # kept alive when the script takes its place
+main()
