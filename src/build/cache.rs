@@ -26,11 +26,12 @@ pub struct Key(u128);
 impl Key {
     pub fn of(ingredients: &impl Hash) -> Self {
         let mut hasher = Xxh3::new();
-        ingredients.hash(&mut hasher);
+        // A release that lays entries out in another way must not find ours, and remake them.
+        (CHECKSUM, ingredients).hash(&mut hasher);
         Self(hasher.digest128())
     }
 
-    fn name(self) -> String {
+    pub(super) fn name(self) -> String {
         format!("{:032x}", self.0)
     }
 }
@@ -101,7 +102,7 @@ impl Cache {
     }
 
     /// The entry, if it is whole and nobody is making it.
-    fn get(&self, key: Key) -> Option<CacheEntry> {
+    pub(super) fn get(&self, key: Key) -> Option<CacheEntry> {
         self.get_unchecked(key).filter(|_| self.is_intact(key))
     }
 
@@ -290,6 +291,17 @@ fn lock(home: &Path, how: Locking) -> io::Result<Option<File>> {
         .metadata()
         .is_ok_and(|now| now.ino() == locked)
         .then_some(file))
+}
+
+/// Replaces a small file at once. It only saves time, so a failure is no error.
+pub(super) fn write_note(note: &Path, content: &[u8]) {
+    let write = |folder| {
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::NamedTempFile::new_in(folder)?;
+        fs::write(&draft, content)?;
+        io::Result::Ok(draft.persist(note)?)
+    };
+    _ = note.parent().map(write);
 }
 
 pub(super) fn empty(folder: &Path) -> io::Result<()> {

@@ -1,24 +1,30 @@
 //! Precompiles `bits/stdc++.h`, which is most of the time that a C++ build takes.
 //!
 //! That takes longer than several builds, so nobody waits for it: once the results are out, a
-//! detached process at the lowest priority makes it for later runs. The compiler finds it through
-//! `-I`, and falls back on the plain header whenever it would not mean the same.
+//! detached process at a low priority makes it for later runs. GCC finds it through `-I`, and falls
+//! back on the plain header whenever it would not mean the same. Clang takes it on trust, so it is
+//! given it only for sources that start with the header.
 
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result};
+use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{Cache, Key};
+use super::compile::{STOPPED, run_compiler};
+use super::reads::Record;
 use super::recipe::{EXECUTABLE, Recipe};
-use super::run_compiler;
 use super::stage::Stage;
 use crate::cancel::Cancel;
 use crate::exec::{Launch, Sandbox};
+
+/// Low, but not so low that a busy machine never gets it done.
+const NICENESS: i32 = 10;
 
 /// The first argument that makes this binary precompile a header.
 pub const PRECOMPILE_ARGUMENT: &str = "__precompile";
@@ -28,76 +34,142 @@ pub(super) struct Job {
     cache: Cache,
     key: Key,
     header: String,
-    source: (String, String),
+    is_for_clang: bool,
+    files: Vec<(PathBuf, String)>,
     launch: Launch,
 }
 
 impl Job {
     /// The precompiled header that this build could use, if any.
-    pub fn for_build(recipe: &Recipe, build: &Stage, cache: &Cache) -> Option<Self> {
+    pub fn for_build(
+        recipe: &Recipe,
+        build: &Stage,
+        optional_flags: &[OsString],
+        cache: &Cache,
+    ) -> Option<Self> {
         let header = &recipe.language.precompile;
         // The user's own copy of the header may change at any time, and is never precompiled.
         let is_own = build.outside().any(|file| file.ends_with(header));
         if header.is_empty() || !build.mentions(header) || is_own {
             return None;
         }
+        let is_for_clang = recipe.compiler().is_some_and(|tool| tool.is_clang());
+        let starts_with_it = |unit: &PathBuf| starts_with(build.text(unit), header);
+        if is_for_clang
+            && !(build.units.iter().all(starts_with_it) && recipe.forced_headers().is_empty())
+        {
+            return None;
+        }
         let text = format!("#include <{header}>\n{}", include_str!("warm_up.hpp"));
-        let stage = Stage::of_text(&recipe.language, &text);
-        let key = Key::of(&("header", recipe.key(&stage)));
-        let mut launch = recipe.compile(&stage, &cache.folder(key));
+        let mut stage = Stage::of_text(&recipe.language, &text);
+        stage.add_extras(recipe);
+        // Clang remembers where its sources were.
+        let key = Key::of(&("header", cache.root(), recipe.key(&stage)));
+        let mut launch = recipe.compile(&stage, Path::new(""));
         launch.argv.splice(1..1, ["-x".into(), "c++-header".into()]);
+        launch.argv.extend(optional_flags.iter().cloned());
         launch
             .argv
-            .retain(|word| !word.as_encoded_bytes().starts_with(b"-l"));
+            .extend(is_for_clang.then(|| "-fpch-instantiate-templates".into()));
+        let is_for_linker = |word: &OsString| {
+            let word = word.as_encoded_bytes();
+            word.starts_with(b"-l") || word.starts_with(b"-Wl,")
+        };
+        launch.argv.retain(|word| !is_for_linker(word));
         Some(Self {
             cache: cache.clone(),
             key,
             header: header.clone(),
-            source: (stage.main.to_string_lossy().into_owned(), text),
+            is_for_clang,
+            files: stage.into_texts(),
             launch,
         })
     }
 
-    /// Runs the compiler with the precompiled header, or gives `None` if there is no sound one.
-    /// Checking its 100 MB takes a tenth as long as the build, so the two go side by side.
+    fn precompiled(&self, folder: &Path) -> PathBuf {
+        folder.join(format!("{}.gch", self.header))
+    }
+
+    /// Runs the compiler with the precompiled header, and gives the files that that stands for, or
+    /// `None` if there is no sound one. Checking its 100 MB takes a tenth as long as the build, so
+    /// the two go side by side.
     pub fn compile_with(
-        &self,
+        &mut self,
         sandbox: &mut Sandbox,
         launch: &Launch,
-    ) -> Result<Option<Result<(), String>>> {
-        let Some(entry) = self.cache.get_unchecked(self.key) else {
-            return Ok(None);
+    ) -> Result<Option<Result<Vec<PathBuf>, String>>> {
+        let (entry, record) = loop {
+            let entry = self.cache.get_unchecked(self.key);
+            let Some((record, entry)) = entry.and_then(|it| Some((Record::of(&it)?, it))) else {
+                return Ok(None);
+            };
+            match record.successor(self.key) {
+                Some(successor) => self.key = successor,
+                None => break (entry, record),
+            }
         };
-        let mut launch = launch.clone();
-        launch
-            .argv
-            .splice(1..1, ["-I".into(), entry.folder().into()]);
-        launch.access.read.push(entry.folder().into());
+        let (mut launch, precompiled) = (launch.clone(), self.precompiled(entry.folder()));
+        if precompiled.exists() {
+            let flags = match self.is_for_clang {
+                true => ["-include-pch".into(), precompiled.into()],
+                false => ["-I".into(), entry.folder().into()],
+            };
+            launch.argv.splice(1..1, flags);
+            launch.access.read.push(entry.folder().into());
+        }
         std::thread::scope(|scope| {
             let check = scope.spawn(|| self.cache.is_intact(self.key));
             let outcome = run_compiler(sandbox, &launch)?;
-            Ok(check
-                .join()
-                .is_ok_and(|is_sound| is_sound)
-                .then_some(outcome))
+            let is_refused = (outcome.as_ref()).is_err_and(|said| {
+                self.is_for_clang
+                    && ["PCH", "precompiled", "AST file"]
+                        .iter()
+                        .any(|it| said.contains(it))
+            });
+            let is_sound = check.join().is_ok_and(|is_sound| is_sound) && !is_refused;
+            Ok(is_sound.then(|| outcome.map(|_| record.files().collect())))
         })
     }
 
     fn make(&self) -> Result<()> {
+        // Another job may have made it. Finding that out must not keep builds from using it.
+        if self.cache.get(self.key).is_some() {
+            return Ok(());
+        }
         let make = |folder: &Path| {
-            fs::write(folder.join(&self.source.0), &self.source.1)?;
-            // A compiler that cannot do it leaves an entry with no header, and is not asked again.
-            if run_compiler(&mut Sandbox::new(&Cancel::default()), &self.launch)?.is_ok() {
-                let precompiled = folder.join(format!("{}.gch", self.header));
-                fs::create_dir_all(precompiled.parent().unwrap_or(folder))?;
-                fs::rename(folder.join(EXECUTABLE), precompiled)?;
+            for (name, text) in &self.files {
+                fs::create_dir_all(folder.join(name).parent().unwrap_or(folder))?;
+                fs::write(folder.join(name), text)?;
             }
-            Ok(Ok(()))
+            let mut launch = self.launch.clone();
+            launch.folder = Some(folder.into());
+            launch.access.write.push(folder.into());
+            match run_compiler(&mut Sandbox::new(&Cancel::default()), &launch)? {
+                Ok(_) => {
+                    let precompiled = self.precompiled(folder);
+                    fs::create_dir_all(precompiled.parent().unwrap_or(folder))?;
+                    fs::rename(folder.join(EXECUTABLE), precompiled)?;
+                }
+                Err(message) if message.starts_with(STOPPED) => return Ok(Err(message)),
+                // A compiler that cannot do it leaves an entry with no header, and is not asked again.
+                Err(_) => {}
+            }
+            Ok(Ok(Vec::new()))
         };
-        self.cache.try_make(self.key, make)?;
+        (self.cache).try_make(self.key, |folder| Record::keep(folder, || make(folder)))?;
         self.cache.trim();
         Ok(())
     }
+}
+
+/// Whether nothing but comments comes before the line that includes `header`.
+fn starts_with(source: &[u8], header: &str) -> bool {
+    let header = regex_lite::escape(header);
+    let harmless = format!(r"\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/|#if __has_include\(<{header}>\)");
+    Regex::new(&format!(
+        r#"^(?:{harmless})*#\s*include\s*[<"]{header}[>"]"#
+    ))
+    .is_ok_and(|start| start.is_match(&String::from_utf8_lossy(source)))
 }
 
 /// Does nothing in CI, where there is no later run and nothing should outlive a step.
@@ -107,6 +179,8 @@ pub(super) fn start_in_background(mut jobs: Vec<Job>) {
     }
     let mut seen = std::collections::HashSet::new();
     jobs.retain(|job| seen.insert(job.key));
+    // One argument holds them all, and the system bounds its length.
+    jobs.truncate(4);
     let start = || -> Result<_> {
         Ok(Command::new(std::env::current_exe()?)
             .args([PRECOMPILE_ARGUMENT, &serde_json::to_string(&jobs)?])
@@ -124,7 +198,7 @@ pub(super) fn start_in_background(mut jobs: Vec<Job>) {
 
 /// The background process's `main`.
 pub fn run_precompile(mut arguments: impl Iterator<Item = OsString>) -> ExitCode {
-    _ = rustix::process::nice(19);
+    _ = rustix::process::nice(NICENESS);
     let mut run = || -> Result<()> {
         let jobs: Vec<Job> =
             serde_json::from_slice(arguments.next().context("no jobs")?.as_encoded_bytes())?;

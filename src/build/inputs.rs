@@ -1,57 +1,51 @@
 //! Which paths a program is made from, found without building it or even having its toolchain.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::manifest::Manifest;
 use super::recipe::Recipe;
 use super::stage::Stage;
 use super::toolchain::Tools;
-use super::{BuildRequest, Builder};
+use super::{BuildRequest, Builder, crates};
 use crate::language::Source;
-use crate::units::Limits;
 
 impl Builder {
     /// Where a source's headers or modules are looked for, in order, after its own folder.
     pub fn include_folders(&self, source: &Source) -> Vec<PathBuf> {
-        let request = BuildRequest {
-            source,
-            signature: None,
-            profile: super::Profile::Normal,
-            hidden: &[],
-        };
-        let no_tools = Tools {
-            compiler: None,
-            runner: None,
-        };
-        Recipe::new(&source.language, no_tools, &request, &self.cache).include_folders()
+        let request = BuildRequest::plain(source);
+        Recipe::new(Tools::default(), &request, &self.cache).include_folders()
+    }
+
+    /// The headers that the settings include in every source, as with `-include`.
+    pub fn forced_includes(&self, source: &Source) -> Vec<PathBuf> {
+        let request = BuildRequest::plain(source);
+        Recipe::new(Tools::default(), &request, &self.cache).forced_includes()
     }
 
     /// The source, what it includes, and the files and folders that its language's commands name.
     /// Some do not exist: a header's absence matters as much as its text.
     pub fn inputs(&self, request: BuildRequest<'_>) -> Result<Vec<PathBuf>> {
-        let no_tools = Tools {
-            compiler: None,
-            runner: None,
+        let source = request.source;
+        let recipe = Recipe::new(Tools::default(), &request, &self.cache);
+        let mut paths = vec![source.path.to_path_buf()];
+        let Ok(stage) = Stage::collect(&request, &recipe)? else {
+            return Ok(paths);
         };
-        let recipe = Recipe::new(&request.source.language, no_tools, &request, &self.cache);
-        let include_folders = recipe.include_folders();
-        let mut paths = vec![request.source.path.to_path_buf()];
-        if let Ok(stage) = Stage::collect(&request, &recipe)? {
-            let launches = [
-                recipe.compile(&stage, Path::new("")),
-                recipe.run(&stage, Path::new(""), Limits::default()),
-            ];
-            let readable = launches.into_iter().flat_map(|launch| launch.access.read);
-            // Of a library's folder, only the headers that are included count.
-            paths.extend(
-                readable
-                    .map(PathBuf::from)
-                    .filter(|path| path.is_absolute() && !include_folders.contains(path)),
-            );
-            paths.extend(stage.names.originals().map(|path| path.to_path_buf()));
-            paths.extend(stage.searched);
+        let mut libraries = recipe.libraries(&stage);
+        libraries.paths.extend(recipe.named_by_run());
+        // A folder that holds the source also holds who knows what, a log of this command perhaps.
+        let is_library = |path: &&PathBuf| !source.path.starts_with(path);
+        let folders = libraries.paths.iter().filter(is_library);
+        paths.extend(folders.flat_map(|folder| libraries.files_in(folder)));
+        paths.extend(libraries.paths);
+        if let Ok(Some(manifest)) = Manifest::of(source) {
+            paths.extend(crates::inputs(&manifest, &stage, &recipe)?);
         }
+        paths.extend(stage.names.originals().map(|path| path.to_path_buf()));
+        paths.extend(stage.outside());
+        paths.extend(stage.searched);
         Ok(paths)
     }
 }

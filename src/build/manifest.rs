@@ -9,7 +9,7 @@ use crate::language::Source;
 use crate::path::UserPath;
 use crate::text;
 
-pub(super) const MANIFEST: &str = "Cargo.toml";
+const MANIFEST: &str = "Cargo.toml";
 
 /// What marks a folder as a jury's package. Cargo runs a manifest's build scripts uncontained, so
 /// one that came with a problem is never read.
@@ -24,6 +24,8 @@ pub struct PathDependency {
     pub root: UserPath,
     /// Its `Cargo.toml`.
     pub manifest: UserPath,
+    /// Those that are switched on.
+    pub features: Vec<String>,
 }
 
 /// The library of a Rust source's own package, its path dependencies, and theirs in turn.
@@ -43,13 +45,14 @@ impl Manifest {
         if source.language.name != "rust" {
             return Ok(None);
         }
-        let path = source.path.real()?;
+        let given = source.language.bundle_of.as_ref().unwrap_or(&source.path);
+        let path = given.real()?;
         let Some(folder) = path.ancestors().find(|it| it.join(MANIFEST).is_file()) else {
             return Ok(None);
         };
         let problems = source.language.workspace.join("problems").canonicalize();
         let is_package = |it: &Path| PACKAGE_FILES.iter().any(|file| it.join(file).exists());
-        let is_imported = [&path, &source.path].into_iter().any(|path| {
+        let is_imported = [&path, given].into_iter().any(|path| {
             path.ancestors().any(is_package)
                 || problems.as_ref().is_ok_and(|it| path.starts_with(it))
         });
@@ -58,6 +61,39 @@ impl Manifest {
         }
         let manifest = Self::read(path.join(folder).join(MANIFEST))?;
         Ok(manifest.table.contains_key("package").then_some(manifest))
+    }
+
+    /// One of our own, which is or will be in `folder`.
+    pub fn built_in(folder: &Path, text: &str) -> Self {
+        Self {
+            path: UserPath::of_base(folder).join(MANIFEST),
+            table: text.parse().expect("the built-in manifest is valid"),
+        }
+    }
+
+    pub fn edition(&self) -> Option<String> {
+        let own = self.get(&["package", "edition"])?.as_str();
+        own.map(str::to_owned).or_else(|| {
+            let workspace = self.workspace()?;
+            let shared = workspace.get(&["workspace", "package", "edition"])?;
+            shared.as_str().map(str::to_owned)
+        })
+    }
+
+    /// Its dependencies' and its own library's, as far as the manifest shows them.
+    pub fn crate_names(&self) -> impl Iterator<Item = String> {
+        let dependencies = self.dependencies().map(|(name, _)| name.replace('-', "_"));
+        dependencies.chain(self.library().map(|library| library.name))
+    }
+
+    /// The manifests and the lock files that resolving its dependencies could read.
+    pub fn settings_files(&self) -> Vec<PathBuf> {
+        let libraries = self.libraries().unwrap_or_default();
+        let shared = self.workspace().map(|workspace| workspace.path);
+        let manifests = shared.into_iter().chain([self.path.clone()]);
+        (manifests.flat_map(|it| [it.with_file_name("Cargo.lock"), it.to_path_buf()]))
+            .chain(libraries.iter().map(|it| it.manifest.to_path_buf()))
+            .collect()
     }
 
     fn read(path: UserPath) -> Result<Self> {
@@ -97,7 +133,29 @@ impl Manifest {
             name: (text(&["lib", "name"]).or(text(&["package", "name"]))?).replace('-', "_"),
             root: self.path.folder().join(root).real().ok()?,
             manifest: self.path.clone(),
+            features: self.features(None),
         })
+    }
+
+    /// What a dependent's `entry` asks for, the defaults unless it declines them, and what those imply.
+    fn features(&self, entry: Option<&Value>) -> Vec<String> {
+        let names = |list: Option<&Value>| -> Vec<String> {
+            let items = list.and_then(Value::as_array).into_iter().flatten();
+            items.filter_map(Value::as_str).map(str::to_owned).collect()
+        };
+        let setting = |key| entry?.get(key);
+        let mut pending = names(setting("features"));
+        if setting("default-features").and_then(Value::as_bool) != Some(false) {
+            pending.push("default".to_owned());
+        }
+        let mut enabled = Vec::new();
+        while let Some(feature) = pending.pop() {
+            if !enabled.contains(&feature) {
+                pending.extend(names(self.get(&["features", &feature])));
+                enabled.push(feature);
+            }
+        }
+        enabled
     }
 
     pub fn libraries(&self) -> Result<Vec<PathDependency>> {
@@ -123,6 +181,7 @@ impl Manifest {
                     if entry.get("package").is_some() {
                         library.name = name.replace('-', "_");
                     }
+                    library.features = dependency.features(Some(entry));
                     library
                 }));
                 pending.push(dependency);

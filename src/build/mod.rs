@@ -1,43 +1,51 @@
 //! Turns sources into runnable programs. One path serves solutions, checkers and generators.
 //!
-//! A build sees a copy of exactly the files that its cache key was made from, so a cached program
-//! cannot be stale: what the key overlooked, the compiler could not have read.
+//! A build sees a copy of exactly the files that its cache key was made from. What it reads in
+//! place, such as a library's headers, is in the key as far as that can be foreseen, and is
+//! checked afterwards against the compiler's own list. So a cached program cannot be stale.
 
+mod advice;
 mod cache;
+mod cargo;
+mod classes;
+mod compile;
+mod crates;
 mod header;
+mod includes;
 mod inputs;
+mod libraries;
+mod locate;
 mod manifest;
 mod names;
 mod probe;
 mod program;
+mod reads;
 mod recipe;
 mod stage;
+mod standard;
+mod supplied;
 mod toolchain;
 
-use std::fs::File;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 pub use cache::Cache;
 pub use header::{PRECOMPILE_ARGUMENT, run_precompile};
+pub use includes::is_test_data;
 pub use manifest::{PathDependency, path_dependencies};
 pub use program::Program;
 pub use toolchain::{Missing, Toolchains, on_path};
 
+use self::manifest::Manifest;
 use self::recipe::Recipe;
 use self::stage::Stage;
 use crate::driver::Signature;
-use crate::exec::{Launch, Sandbox};
+use crate::exec::Sandbox;
 use crate::language::Source;
 use crate::path::UserPath;
-use crate::units::Bytes;
-
-/// With less free space than this, a failed build says nothing about the source.
-const ROOM_TO_BUILD: Bytes = Bytes::mib(16);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Profile {
@@ -46,6 +54,12 @@ pub enum Profile {
     Normal,
     /// With sanitizers, checks and line numbers.
     Debug,
+}
+
+impl Profile {
+    pub fn is_debug(self) -> bool {
+        self == Self::Debug
+    }
 }
 
 /// What to build.
@@ -57,6 +71,18 @@ pub struct BuildRequest<'a> {
     pub profile: Profile,
     /// Test data, which neither the compiler nor the program may read.
     pub hidden: &'a [UserPath],
+}
+
+impl<'a> BuildRequest<'a> {
+    /// For a program that belongs to no problem.
+    pub fn plain(source: &'a Source) -> Self {
+        Self {
+            source,
+            signature: None,
+            profile: Profile::Normal,
+            hidden: &[],
+        }
+    }
 }
 
 /// Why there is no program. These are outcomes, not failures of the judge.
@@ -116,55 +142,46 @@ impl Builder {
     }
 
     pub fn build(&self, sandbox: &mut Sandbox, request: BuildRequest<'_>) -> Result<Built> {
-        let language = &request.source.language;
-        let tools = match self.toolchains.of(language) {
+        let source = request.source;
+        let tools = match self.toolchains.for_build(&source.language, request.profile) {
             Ok(tools) => tools,
             Err(missing) => return Ok(Err(BuildFailure::Unsupported(missing))),
         };
-        let recipe = Recipe::new(language, tools, &request, &self.cache);
+        let mut recipe = Recipe::new(tools, &request, &self.cache);
         let stage = match Stage::collect(&request, &recipe)? {
             Ok(stage) => stage,
             Err(failure) => return Ok(Err(failure)),
         };
-        let cancel = sandbox.cancel().clone();
-        let entry = self
-            .cache
-            .get_or_make(recipe.key(&stage), &cancel, |folder| {
-                self.grew.store(true, Ordering::Relaxed);
-                stage.write(folder)?;
-                self.compile(sandbox, &recipe, &stage, folder)
-            })?;
-        Ok(match entry {
-            Ok(entry) => Ok(Program::new(entry, recipe, stage)),
-            Err(message) => Err(BuildFailure::Rejected(message)),
-        })
+        // A manifest that is being edited need not stop a file that uses nothing of it.
+        let manifest = match Manifest::of(source) {
+            Err(_) if !crates::Mentions::of(&stage)?.imports_any() => None,
+            manifest => manifest?,
+        };
+        let edition = manifest.as_ref().and_then(Manifest::edition);
+        recipe.standards = standard::candidates(source, stage.main_text(), edition);
+        recipe.crates = match self.crates(&recipe, &stage, manifest, sandbox.cancel())? {
+            Ok(crates) => crates.map(Arc::new),
+            Err(failure) => return Ok(Err(failure)),
+        };
+        self.build_stage(sandbox, source, recipe, stage)
     }
 
-    fn compile(
+    fn build_stage(
         &self,
         sandbox: &mut Sandbox,
-        recipe: &Recipe,
-        stage: &Stage,
-        folder: &Path,
-    ) -> Result<Result<(), String>> {
-        if recipe.language.compile.is_empty() {
-            return Ok(Ok(()));
-        }
-        let _shared = recipe.hold_shared_cache(&self.cache, sandbox.cancel())?;
-        let mut launch = recipe.compile(stage, folder);
-        launch
-            .argv
-            .extend(probe::working_flags(&self.cache, sandbox, recipe)?);
-        let header = header::Job::for_build(recipe, stage, &self.cache);
-        let quick = header
-            .as_ref()
-            .map(|header| header.compile_with(sandbox, &launch));
-        let outcome = match quick.transpose()?.flatten() {
-            Some(outcome) => outcome,
-            None => run_compiler(sandbox, &launch)?
-                .inspect(|()| self.wanted_headers.lock().unwrap().extend(header)),
-        };
-        Ok(outcome.map_err(|message| stage.names.localise(&message, folder)))
+        source: &Source,
+        recipe: Recipe,
+        stage: Stage,
+    ) -> Result<Built> {
+        let cancel = sandbox.cancel().clone();
+        let entry = reads::get_or_make(&self.cache, recipe.key(&stage), &cancel, |folder| {
+            self.grew.store(true, Ordering::Relaxed);
+            self.compile(sandbox, source, &recipe, &stage, folder)
+        })?;
+        Ok(match entry {
+            Ok((entry, record)) => Ok(Program::new(entry, record.folder.into(), recipe, stage)),
+            Err(message) => Err(BuildFailure::Rejected(message)),
+        })
     }
 
     /// Housekeeping that must not delay a verdict: call it when the results are out.
@@ -174,34 +191,4 @@ impl Builder {
         }
         header::start_in_background(std::mem::take(&mut self.wanted_headers.lock().unwrap()));
     }
-}
-
-/// The inner error is the compiler's message.
-fn run_compiler(sandbox: &mut Sandbox, launch: &Launch) -> Result<Result<(), String>> {
-    let (finished, mut message) = sandbox.run(launch, File::open("/dev/null")?.as_fd())?;
-    let execution = finished.execution;
-    if execution.succeeded() {
-        return Ok(Ok(()));
-    }
-    message.extend(finished.stderr);
-    let message = String::from_utf8_lossy(&message);
-    let message = message.trim_end();
-    // A linker that fills the disk may say so, or just die of a bus error.
-    if let Some(folder) = &launch.folder
-        && let Ok(disk) = rustix::fs::statvfs(folder)
-        && disk.f_bavail * disk.f_frsize < ROOM_TO_BUILD.0
-    {
-        let folder = Path::new(folder).display();
-        bail!(
-            "the build failed with almost no disk space left for {folder}: free some, or run `arbiter clean`"
-        );
-    }
-    Ok(Err(match execution.stopped {
-        Some(stop) => format!(
-            "the compiler was stopped: {}\n{message}",
-            stop.describe(&launch.limits)
-        ),
-        None if message.is_empty() => format!("the compiler ended with {}", execution.exit),
-        None => message.to_owned(),
-    }))
 }

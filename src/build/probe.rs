@@ -1,4 +1,5 @@
-//! Finds out which of a language's optional flags work here, by building and running a tiny program.
+//! Builds and runs a language's tiny `probe`, to find out whether its toolchain works here, and
+//! which of its optional flags do.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -8,11 +9,38 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::cache::{self, Cache, Key};
+use super::compile::run_compiler;
 use super::recipe::Recipe;
-use super::run_compiler;
 use super::stage::Stage;
+use super::{BuildFailure, BuildRequest, Builder};
 use crate::exec::Sandbox;
+use crate::language::Source;
 use crate::units::Limits;
+
+impl Builder {
+    /// Puts the probe through all that `source` would go through. The inner error says what failed.
+    pub fn try_out(&self, sandbox: &mut Sandbox, source: &Source) -> Result<Result<(), String>> {
+        let tools = self
+            .toolchains
+            .of(&source.language)
+            .map_err(BuildFailure::Unsupported)?;
+        let recipe = Recipe::new(tools, &BuildRequest::plain(source), &self.cache);
+        let stage = Stage::of_probe(&recipe);
+        let program = match self.build_stage(sandbox, source, recipe, stage)? {
+            Ok(program) => program,
+            Err(failure) => return Ok(Err(format!("a tiny program does not build:\n{failure}"))),
+        };
+        let launch = program.launch(Limits::default());
+        let (run, _) = sandbox.run(&launch, File::open("/dev/null")?.as_fd())?;
+        let end = match run.execution.stopped {
+            None if run.execution.succeeded() => return Ok(Ok(())),
+            None => run.execution.exit.to_string(),
+            Some(stop) => stop.describe(&launch.limits),
+        };
+        let said = program.localise(&run.stderr);
+        Ok(Err(format!("a tiny program does not run: {end}\n{said}")))
+    }
+}
 
 /// The answer is kept in the cache, as an empty file named by the index of each flag that works.
 pub(super) fn working_flags(
@@ -24,13 +52,14 @@ pub(super) fn working_flags(
     if flags.is_empty() {
         return Ok(flags);
     }
-    let stage = Stage::of_text(&recipe.language, &recipe.language.probe);
+    let recipe = &recipe.for_probe();
+    let stage = Stage::of_probe(recipe);
     let key = Key::of(&("probe", recipe.key(&stage)));
     let cancel = sandbox.cancel().clone();
     let entry = cache.get_or_make(key, &cancel, |folder| {
         let mut works = |chosen: &[usize]| {
             let chosen = chosen.iter().map(|&index| flags[index].clone());
-            try_out(sandbox, recipe, &stage, folder, chosen.collect())
+            works_with(sandbox, recipe, &stage, folder, chosen.collect())
         };
         let mut kept = Vec::from_iter(0..flags.len());
         if !works(&kept)? {
@@ -59,7 +88,7 @@ pub(super) fn working_flags(
         .collect())
 }
 
-fn try_out(
+fn works_with(
     sandbox: &mut Sandbox,
     recipe: &Recipe,
     stage: &Stage,
@@ -69,7 +98,9 @@ fn try_out(
     stage.write(folder)?;
     let mut launch = recipe.compile(stage, folder);
     launch.argv.extend(flags);
-    let mut works = run_compiler(sandbox, &launch)?.is_ok();
+    // Clang accepts some of GCC's flags, and complains of them in every message.
+    let mut works =
+        run_compiler(sandbox, &launch)?.is_ok_and(|said| !said.contains("argument unused"));
     if works {
         cache::make_executable(folder)?;
         let launch = recipe.run(stage, folder, Limits::default());

@@ -1,5 +1,6 @@
 //! Something built and ready to run.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::Profile;
@@ -13,6 +14,8 @@ use crate::units::{Bytes, Limits, Time};
 
 pub struct Program {
     entry: CacheEntry,
+    /// Not the entry's folder, if the cache has been moved since.
+    built_in: PathBuf,
     recipe: Recipe,
     stage: Stage,
     /// Case after case wants the same one, and making it is a fair part of a tiny case's cost.
@@ -20,10 +23,17 @@ pub struct Program {
 }
 
 impl Program {
-    pub(super) fn new(entry: CacheEntry, recipe: Recipe, mut stage: Stage) -> Self {
+    pub(super) fn new(
+        entry: CacheEntry,
+        built_in: PathBuf,
+        mut recipe: Recipe,
+        mut stage: Stage,
+    ) -> Self {
+        recipe.crates = None;
         stage.forget_contents();
         Self {
             entry,
+            built_in,
             recipe,
             stage,
             last_launch: Mutex::default(),
@@ -37,6 +47,16 @@ impl Program {
     /// `Normal` for a language that has no debug build, whatever was ordered.
     pub fn profile(&self) -> Profile {
         self.recipe.profile
+    }
+
+    /// The version of its language that it was built as, such as `gnu++20` or `2024`.
+    pub fn standard(&self) -> Option<String> {
+        std::fs::read_to_string(self.folder().join(super::standard::FILE)).ok()
+    }
+
+    /// Where it is, beside the copies of its sources.
+    pub fn folder(&self) -> &Path {
+        self.entry.folder()
     }
 
     pub fn launch(&self, limits: Limits) -> Launch {
@@ -71,8 +91,11 @@ impl Program {
 
     /// What the program printed about itself, with the user's own paths in it.
     pub fn localise(&self, message: &[u8]) -> String {
-        self.stage
-            .names
-            .localise(&String::from_utf8_lossy(message), self.entry.folder())
+        let mut message = String::from_utf8_lossy(message);
+        if self.built_in != self.folder() && self.built_in.is_absolute() {
+            let prefix = format!("{}/", self.built_in.display());
+            message = message.replace(&prefix, "").into();
+        }
+        self.stage.names.localise(&message, self.folder())
     }
 }

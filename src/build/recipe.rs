@@ -2,15 +2,19 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use regex_lite::Regex;
 
 use super::cache::{Cache, Key};
+use super::crates::Crates;
+use super::libraries::{self, Libraries};
 use super::stage::Stage;
-use super::toolchain::{Stamp, Tool, Tools};
-use super::{BuildRequest, Profile};
+use super::toolchain::{Tool, Tools};
+use super::{BuildRequest, Profile, reads, supplied};
 use crate::cancel::Cancel;
 use crate::exec::{Access, Launch};
 use crate::language::{Language, Template, Values};
@@ -22,21 +26,31 @@ const COMPILER_LIMITS: Limits = Limits {
     output: Bytes::mib(1024),
 };
 
-/// The user's variables that a compiler still sees: where headers are, then where macOS's SDK is.
-const INCLUDE_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
-const SDK_VARIABLES: [&str; 2] = ["SDKROOT", "DEVELOPER_DIR"];
+/// The user's variables that a compiler still sees, besides those that hold include folders.
+const INHERITED: [&str; 3] = ["PATH", "SDKROOT", "DEVELOPER_DIR"];
+/// Variables of the settings whose folders a compiler reads, wherever they are.
+const LIBRARY_VARIABLES: [&str; 3] = ["LIBRARY_PATH", "CLASSPATH", "GOPATH"];
 
-const FOLDER_FLAGS: [&str; 3] = ["-I", "-isystem", "-iquote"];
+const FOLDER_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
+const HEADER_FLAGS: [&str; 2] = ["-include", "-imacros"];
+const LOCAL_DEFINES: [&str; 3] = ["-DLOCAL", "-DDEBUG", "-D_DEBUG"];
 /// Where people install headers of their own by hand.
 const LOCAL_HEADERS: &str = "/usr/local/include";
 
 pub(super) const EXECUTABLE: &str = "arbiter_program";
 
+#[derive(Clone)]
 pub(super) struct Recipe {
     pub language: Arc<Language>,
     pub profile: Profile,
+    /// The versions of the language to try. The commands are filled in with the first.
+    pub standards: Vec<String>,
+    pub crates: Option<Arc<Crates>>,
     tools: Tools,
     hidden: Vec<OsString>,
+    /// What relative paths in the user's variables start from.
+    base: PathBuf,
+    cache_root: PathBuf,
     shared_cache: PathBuf,
 }
 
@@ -48,12 +62,8 @@ pub(super) fn place_values(language: &Language) -> Values {
 }
 
 impl Recipe {
-    pub fn new(
-        language: &Arc<Language>,
-        tools: Tools,
-        request: &BuildRequest<'_>,
-        cache: &Cache,
-    ) -> Self {
+    pub fn new(tools: Tools, request: &BuildRequest<'_>, cache: &Cache) -> Self {
+        let language = &request.source.language;
         Self {
             language: Arc::clone(language),
             profile: if language.debug_flags.is_empty() {
@@ -61,7 +71,11 @@ impl Recipe {
             } else {
                 request.profile
             },
+            standards: language.standards.clone(),
+            crates: None,
             tools,
+            base: request.source.path.base().to_path_buf(),
+            cache_root: cache.root().to_owned(),
             hidden: request
                 .hidden
                 .iter()
@@ -71,6 +85,57 @@ impl Recipe {
         }
     }
 
+    pub fn in_standard(&self, standard: &str) -> Self {
+        Self {
+            standards: vec![standard.to_owned()],
+            ..self.clone()
+        }
+    }
+
+    /// The same for every source, so that one probe serves them all.
+    pub fn for_probe(&self) -> Self {
+        Self {
+            standards: self.language.standards.clone(),
+            crates: None,
+            ..self.clone()
+        }
+    }
+
+    /// The version of the language that the command asks for, however it came to say so.
+    pub fn standard(&self) -> Option<String> {
+        let values = place_values(&self.language).with(
+            "standard",
+            self.standards.first().map_or("", String::as_str),
+        );
+        let command = self.compile_words(&values).join(" ".as_ref());
+        let flag = Regex::new(r" (?:-std=|--edition[ =])(\S+)").ok()?;
+        let command = command.to_string_lossy();
+        Some(flag.captures_iter(&command).last()?[1].to_owned())
+    }
+
+    pub fn compiler(&self) -> Option<&Tool> {
+        self.tools.compiler.as_deref()
+    }
+
+    pub fn is_bundle(&self) -> bool {
+        self.language.bundle_of.is_some()
+    }
+
+    /// A bundle has to do without the user's modules. Headers stay, since sites have libraries too.
+    fn has_own_folders(&self) -> bool {
+        !(self.is_bundle() && self.language.run.uses("source"))
+    }
+
+    pub fn is_cpp(&self) -> bool {
+        self.language.name == "cpp"
+    }
+
+    /// Whether that is certain. A script could run any compiler.
+    pub fn has_libstdcxx(&self) -> bool {
+        let is_libcxx = |word: &OsString| word == "-stdlib=libc++";
+        self.compiler().is_some_and(Tool::is_gcc) && !self.plain_command().iter().any(is_libcxx)
+    }
+
     fn shared_key(language: &Language) -> Key {
         Key::of(&("shared", &language.name))
     }
@@ -78,23 +143,83 @@ impl Recipe {
     /// Covers everything that decides what the build yields.
     pub fn key(&self, stage: &Stage) -> Key {
         let launch = self.compile(stage, Path::new(""));
-        let named_files: Vec<_> = named_paths(&launch.argv)
-            .filter(|path| path.is_file())
-            .map(|path| Stamp::of(&path))
-            .collect();
-        let env: Vec<_> = launch
-            .env
-            .iter()
+        let env: Vec<_> = (launch.env.iter())
             .filter(|(name, _)| name != "PATH")
             .collect();
-        let commands = (&launch.argv, self.language.optional_flags.words(), env);
         Key::of(&(
             env!("CARGO_PKG_VERSION"),
-            commands,
-            &self.tools.compiler,
-            named_files,
+            (&launch.argv, self.optional_flags(), env, &self.standards),
+            (&self.tools.compiler, &self.tools.helpers),
+            self.libraries(stage).fingerprint(),
             stage.content(),
         ))
+    }
+
+    /// What the compiler may read that is neither a staged file nor part of a toolchain.
+    pub fn libraries(&self, stage: &Stage) -> Libraries<'_> {
+        let (language, values) = (&self.language, place_values(&self.language));
+        let mut words = self
+            .plain_command()
+            .split_off(usize::from(!language.compile.is_empty()));
+        words.extend(self.optional_flags());
+        let is_library = |(name, value): &(&String, &String)| {
+            LIBRARY_VARIABLES.contains(&name.as_str()) || value.contains("{workspace}")
+        };
+        let variables = language.env.iter().filter(is_library);
+        words.extend(variables.map(|(_, value)| values.fill(value)));
+        let mut paths: Vec<_> = libraries::named_in(&words).collect();
+
+        // Of an include folder, only the files that are included count, as long as those are known.
+        let mut folders = self.include_folders();
+        paths.retain(|path| !folders.contains(path));
+        folders.retain(|folder| stage.is_open_ended && folder != Path::new(LOCAL_HEADERS));
+        paths.extend(folders.into_iter().chain(self.declared(&values)));
+        paths.extend(self.own_compiler());
+        let hidden = self.hidden.iter().map(Path::new);
+        Libraries {
+            paths,
+            workspace: &language.workspace,
+            excluded: hidden.chain([&*self.cache_root]).collect(),
+        }
+    }
+
+    /// A compiler among the workspace's files, and its folder if it is a script, which could read
+    /// anything there.
+    fn own_compiler(&self) -> Vec<PathBuf> {
+        let (language, values) = (&self.language, place_values(&self.language));
+        let first = language.compile.words().first().map_or("", String::as_str);
+        let paths = first.split('|').filter(|name| name.contains('/'));
+        let with_folder = |path: PathBuf| {
+            let mut start = [0; 2];
+            let is_read = File::open(&path)
+                .and_then(|mut it| it.read_exact(&mut start))
+                .is_ok();
+            let folder = path.parent().filter(|_| is_read && start == *b"#!");
+            let folder = folder
+                .filter(|it| it.starts_with(&language.workspace) && **it != language.workspace);
+            folder.map(Path::to_owned).unwrap_or(path)
+        };
+        (paths.map(|name| {
+            language
+                .workspace
+                .join(values.fill(name))
+                .components()
+                .collect()
+        }))
+        .map(with_folder)
+        .collect()
+    }
+
+    /// The files and folders that the `run` command names.
+    pub fn named_by_run(&self) -> Vec<PathBuf> {
+        let values = place_values(&self.language).with("dir", ".");
+        libraries::named_in(&self.command(&self.language.run, None, &values)).collect()
+    }
+
+    /// The language's `read`.
+    fn declared(&self, values: &Values) -> Vec<PathBuf> {
+        let place = |path: &String| self.language.workspace.join(values.fill(path));
+        self.language.read.iter().map(place).collect()
     }
 
     fn uses_shared_cache(&self) -> bool {
@@ -111,30 +236,93 @@ impl Recipe {
         self.uses_shared_cache().then(hold).transpose()
     }
 
-    /// Where the compiler looks for the user's headers, besides beside the source.
+    /// Where the user's headers or modules are looked for, besides beside the source.
     pub fn include_folders(&self) -> Vec<PathBuf> {
-        let argv = self.compile_words(&place_values(&self.language));
-        let names_folder = |pair: &&[OsString]| FOLDER_FLAGS.iter().any(|flag| pair[0] == *flag);
-        let from_flags = argv
-            .windows(2)
-            .filter(names_folder)
-            .map(|pair| PathBuf::from(&pair[1]));
-        let variables = INCLUDE_VARIABLES.iter().filter_map(std::env::var_os);
-        let from_variables =
-            variables.flat_map(|value| std::env::split_paths(&value).collect::<Vec<_>>());
-        let folders = from_flags
-            .chain(from_variables)
-            .chain([LOCAL_HEADERS.into()]);
-        folders.filter(|folder| folder.is_absolute()).collect()
+        let variables = &self.language.include_variables;
+        let mut folders = self.paths_after(&FOLDER_FLAGS);
+        folders.extend(self.include_variables().into_iter().flat_map(|(_, it)| it));
+        if variables.is_empty() {
+            folders.extend(self.include_dirs());
+        }
+        folders.extend(
+            variables
+                .iter()
+                .any(|it| it == "CPATH")
+                .then(|| LOCAL_HEADERS.into()),
+        );
+        folders
+    }
+
+    fn include_dirs(&self) -> Vec<PathBuf> {
+        let values = place_values(&self.language);
+        let folders = self
+            .language
+            .include_dirs
+            .iter()
+            .filter(|_| self.has_own_folders());
+        folders
+            .map(|it| self.language.workspace.join(values.fill(it)))
+            .collect()
+    }
+
+    /// Each with its folders: those of the settings, then those of the user's environment.
+    fn include_variables(&self) -> Vec<(&str, Vec<PathBuf>)> {
+        let (language, values) = (&self.language, place_values(&self.language));
+        let listed = |value: Option<OsString>, base: &Path| -> Vec<PathBuf> {
+            let value = value.filter(|value| !value.is_empty() && self.has_own_folders());
+            let folders = value.iter().flat_map(std::env::split_paths);
+            folders
+                .map(|it| base.join(it).components().collect())
+                .collect()
+        };
+        let mut variables = Vec::new();
+        for name in &language.include_variables {
+            let mut folders = Vec::new();
+            if variables.is_empty() {
+                folders = self.include_dirs();
+            }
+            let own = language.env.get(name).map(|value| values.fill(value));
+            folders.extend(listed(own, &language.workspace));
+            folders.extend(listed(std::env::var_os(name), &self.base));
+            variables.push((name.as_str(), folders));
+        }
+        variables
+    }
+
+    fn pass_include_folders(&self, launch: &mut Launch) {
+        for (name, mut folders) in self.include_variables() {
+            folders.extend(
+                (self.is_cpp() && name == supplied::VARIABLE).then(|| supplied::FOLDER.into()),
+            );
+            launch.env.retain(|(other, _)| other != name);
+            let value = std::env::join_paths(folders)
+                .ok()
+                .filter(|it| !it.is_empty());
+            launch.env.extend(value.map(|value| (name.into(), value)));
+        }
+        let folders = self.include_folders().into_iter();
+        launch.access.read.extend(folders.map(OsString::from));
+    }
+
+    /// The compile command, with nothing of any one build filled in.
+    pub fn plain_command(&self) -> Vec<OsString> {
+        self.compile_words(&place_values(&self.language).with("dir", "."))
+    }
+
+    fn paths_after(&self, flags: &[&str]) -> Vec<PathBuf> {
+        let argv = self.plain_command();
+        let pairs = (argv.windows(2)).filter(|pair| flags.iter().any(|flag| pair[0] == *flag));
+        pairs.map(|pair| PathBuf::from(&pair[1])).collect()
     }
 
     /// The headers that the command line includes in every source.
+    pub fn forced_includes(&self) -> Vec<PathBuf> {
+        self.paths_after(&HEADER_FLAGS)
+    }
+
+    /// Those of them that are the user's own files.
     pub fn forced_headers(&self) -> Vec<PathBuf> {
-        let argv = self.compile_words(&place_values(&self.language));
-        let names = argv
-            .windows(2)
-            .filter(|pair| pair[0] == "-include")
-            .map(|pair| PathBuf::from(&pair[1]));
+        let names = self.forced_includes().into_iter();
         let places = |name: PathBuf| {
             self.include_folders()
                 .into_iter()
@@ -146,36 +334,58 @@ impl Recipe {
             .collect()
     }
 
-    /// The compile command. A path to headers becomes a word of its own, and absolute, since the
-    /// compiler runs in the cache and not in the workspace.
+    fn command(&self, template: &Template, tool: Option<&Tool>, values: &Values) -> Vec<OsString> {
+        let mut values = values.clone();
+        values.flags = self.language.flags.expand(&values);
+        let mut argv = template.expand(&values);
+        if let (Some(first), Some(tool)) = (argv.first_mut(), tool) {
+            *first = tool.path.clone().into();
+        }
+        argv
+    }
+
+    /// The compile command. A path to headers or libraries becomes a word of its own, and absolute,
+    /// since the compiler runs in the cache and not in the workspace.
     fn compile_words(&self, values: &Values) -> Vec<OsString> {
-        let mut words = command(
-            &self.language.compile,
-            self.tools.compiler.as_deref(),
-            values,
-        );
-        if self.profile == Profile::Debug {
-            words.extend(self.language.debug_flags.expand(values));
+        let language = &self.language;
+        let mut words = self.command(&language.compile, self.compiler(), values);
+        if !language.compile.uses("flags") && !words.is_empty() {
+            words.extend(language.flags.expand(values));
+        }
+        if self.profile.is_debug() {
+            words.extend(language.debug_flags.expand(values));
+        }
+        if self.is_bundle() {
+            words.retain(|word| !LOCAL_DEFINES.iter().any(|define| word == define));
         }
         let mut words = words.into_iter();
         let mut argv = Vec::new();
         while let Some(word) = words.next() {
             let split = |flag: &'static str| Some((flag, word.to_str()?.strip_prefix(flag)?));
-            let (flag, path) = match FOLDER_FLAGS.into_iter().find_map(split) {
-                Some((flag, "")) => (flag, words.next()),
-                Some((flag, folder)) => (flag, Some(values.fill(folder))),
-                None if word == "-include" => ("-include", words.next()),
-                None => {
+            let header_flag = HEADER_FLAGS.into_iter().find(|flag| word == *flag);
+            let (flag, path) = match (
+                FOLDER_FLAGS.into_iter().chain(["-L"]).find_map(split),
+                header_flag,
+            ) {
+                (Some((flag, "")), _) | (None, Some(flag)) => (flag, words.next()),
+                (Some((flag, folder)), _) => (flag, Some(values.fill(folder))),
+                (None, None) => {
                     argv.push(word);
                     continue;
                 }
             };
-            // `-include bits/stdc++.h` names no file of the workspace's.
-            let absolute = |path: OsString| match self.language.workspace.join(&path) {
-                own if own.exists() || flag != "-include" => own.into(),
-                _ => path,
+            let Some(path) = path else {
+                argv.push(word);
+                continue;
             };
-            argv.extend([flag.into()].into_iter().chain(path.map(absolute)));
+            // `-include bits/stdc++.h` and `-L native=lib` name nothing of the workspace's.
+            let own: PathBuf = language.workspace.join(&path).components().collect();
+            match own.exists() || FOLDER_FLAGS.contains(&flag) {
+                _ if self.is_bundle() && HEADER_FLAGS.contains(&flag) => {}
+                true => argv.extend([flag.into(), own.into()]),
+                false if flag == "-L" && word != flag => argv.push(word),
+                false => argv.extend([flag.into(), path]),
+            }
         }
         argv
     }
@@ -184,16 +394,22 @@ impl Recipe {
     pub fn compile(&self, stage: &Stage, folder: &Path) -> Launch {
         let values = self.values(stage, Path::new("."));
         let mut launch = self.launch(self.compile_words(&values), &values, COMPILER_LIMITS);
-        let inherited = ["PATH"]
-            .iter()
-            .chain(&INCLUDE_VARIABLES)
-            .chain(&SDK_VARIABLES);
-        let inherited = inherited.filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-        launch.env.splice(0..0, inherited);
+        let inherited = INHERITED.map(|name| Some((name.into(), std::env::var_os(name)?)));
+        launch.env.splice(0..0, inherited.into_iter().flatten());
+        (launch.env).extend(reads::VARIABLES.map(|(name, value)| (name.into(), value.into())));
         launch.folder = Some(folder.into());
         launch.stack = Bytes::mib(64);
-        let outside = self.include_folders().into_iter().chain(stage.outside());
+        self.pass_include_folders(&mut launch);
+        let outside = self
+            .libraries(stage)
+            .paths
+            .into_iter()
+            .chain(stage.outside());
         launch.access.read.extend(outside.map(OsString::from));
+        if let Some(crates) = &self.crates {
+            launch.argv.extend(crates.flags.iter().cloned());
+            launch.access.read.push(crates.entry.folder().into());
+        }
         launch.access.write.push(folder.into());
         launch.access.write.extend(
             self.uses_shared_cache()
@@ -203,13 +419,11 @@ impl Recipe {
     }
 
     pub fn optional_flags(&self) -> Vec<OsString> {
-        match self.profile {
-            Profile::Normal => self
-                .language
-                .optional_flags
-                .expand(&place_values(&self.language)),
-            Profile::Debug => Vec::new(),
-        }
+        let flags = match self.profile.is_debug() {
+            true => &self.language.optional_debug_flags,
+            false => &self.language.optional_flags,
+        };
+        flags.expand(&place_values(&self.language))
     }
 
     pub fn run(&self, stage: &Stage, folder: &Path, limits: Limits) -> Launch {
@@ -224,10 +438,23 @@ impl Recipe {
             .with("memory_mib", heap.to_string())
             .with("start_heap_mib", (heap / 2).min(64).to_string())
             .with("stack_kib", (stack.as_kib().max(1024) - 256).to_string());
-        let argv = command(&self.language.run, self.tools.runner.as_deref(), &values);
+        let argv = self.command(&self.language.run, self.tools.runner.as_deref(), &values);
         let mut launch = self.launch(argv, &values, limits);
         launch.access.read.push(folder.into());
-        if self.profile == Profile::Debug {
+        // An interpreter reads its modules as it runs.
+        if self.language.run.uses("source") {
+            self.pass_include_folders(&mut launch);
+        }
+        if self.profile.is_debug() {
+            // Clang's sanitizers name lines through a program that is installed beside it.
+            let beside = self
+                .compiler()
+                .map(|it| it.path.with_file_name("llvm-symbolizer"));
+            let symbolizer =
+                beside.filter(|it| it.exists() && self.compiler().is_some_and(Tool::is_clang));
+            launch
+                .env
+                .extend(symbolizer.map(|it| ("ASAN_SYMBOLIZER_PATH".into(), it.into())));
             launch.env.extend(
                 self.language
                     .debug_env
@@ -243,6 +470,10 @@ impl Recipe {
             .with("source", folder.join(&stage.main))
             .with("exe", folder.join(EXECUTABLE))
             .with("dir", folder)
+            .with(
+                "standard",
+                self.standards.first().map_or("", String::as_str),
+            )
             .with("class", &stage.class)
             .with("cache", &self.shared_cache);
         values.sources = stage
@@ -255,12 +486,8 @@ impl Recipe {
 
     fn launch(&self, argv: Vec<OsString>, values: &Values, limits: Limits) -> Launch {
         let tools = self.tools.compiler.iter().chain(&self.tools.runner);
-        let roots = tools.flat_map(|tool| tool.roots.clone());
-        let declared = self
-            .language
-            .read
-            .iter()
-            .map(|path| self.language.workspace.join(values.fill(path)));
+        let roots = (tools.chain(&self.tools.helpers)).flat_map(|tool| tool.roots.clone());
+        let declared = self.declared(values);
         Launch {
             env: self
                 .language
@@ -272,7 +499,7 @@ impl Recipe {
             access: Access {
                 read: roots
                     .chain(declared)
-                    .chain(named_paths(&argv))
+                    .chain(libraries::named_in(&argv))
                     .map(Into::into)
                     .collect(),
                 write: Vec::new(),
@@ -284,19 +511,4 @@ impl Recipe {
             stack: limits.memory,
         }
     }
-}
-
-fn command(template: &Template, tool: Option<&Tool>, values: &Values) -> Vec<OsString> {
-    let mut argv = template.expand(values);
-    if let (Some(first), Some(tool)) = (argv.first_mut(), tool) {
-        *first = tool.path.clone().into();
-    }
-    argv
-}
-
-/// The files and folders that a command names by their absolute paths, and so may read.
-fn named_paths(argv: &[OsString]) -> impl Iterator<Item = PathBuf> {
-    argv.iter()
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute())
 }

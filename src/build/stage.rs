@@ -3,27 +3,23 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::hash::Hash;
-use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use regex_lite::Regex;
-use walkdir::WalkDir;
+use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
+use super::includes::{self, Reached};
 use super::names::Names;
 use super::recipe::Recipe;
-use super::{BuildFailure, BuildRequest, Missing};
+use super::{BuildFailure, BuildRequest, Missing, classes, supplied};
 use crate::driver::{self, Signature};
-use crate::language::{Language, java};
+use crate::language::{self, Language, java};
 use crate::path::UserPath;
-use crate::text;
-use crate::units::Bytes;
 
 /// A lone source is always compiled under this name, so that its own (`random.py`, `-x.c`,
 /// `my file.rs`) can never upset a compiler.
 const MAIN_STEM: &str = "arbiter_main";
-const MAX_FILE: Bytes = Bytes::mib(64);
 
 #[derive(Default)]
 pub(super) struct Stage {
@@ -38,6 +34,8 @@ pub(super) struct Stage {
     pub names: Names,
     /// Every place where an include was looked for, whether or not it was there.
     pub searched: Vec<PathBuf>,
+    /// Some include is named by a macro, and could be any file in the include folders.
+    pub is_open_ended: bool,
 }
 
 impl Stage {
@@ -47,11 +45,17 @@ impl Stage {
     ) -> Result<Result<Self, BuildFailure>> {
         let (path, language) = (&request.source.path, &request.source.language);
         let mut stage = if path.is_dir() {
-            Self::of_folder(path, language)?
+            Self::of_folder(path, request.hidden, recipe)?
         } else {
             Self::of_file(path, recipe)?
         };
-        stage.add_extras(language);
+        if let Some(entry) = language.entry.as_ref().filter(|_| path.is_dir())
+            && !stage.start_at(entry)
+        {
+            let why = format!("the entry point {entry} is not among the sources");
+            return Ok(Err(BuildFailure::Rejected(why)));
+        }
+        stage.add_extras(recipe);
         if let Some(signature) = request.signature {
             let Some(dialect) = language.driver else {
                 let why = format!(
@@ -65,6 +69,8 @@ impl Stage {
             return Ok(Err(BuildFailure::Rejected(
                 "no class has `public static void main(String[] args)`".to_owned(),
             )));
+        } else if language.run.uses("class") && !path.is_dir() {
+            stage.add_classes(&path.real()?, recipe)?;
         }
         Ok(Ok(stage))
     }
@@ -79,121 +85,113 @@ impl Stage {
         }
     }
 
-    fn of_file(path: &UserPath, recipe: &Recipe) -> Result<Self> {
-        let language = &recipe.language;
-        let path = path.real()?;
-        let mut stage = Self::default();
-        let local = stage.follow_includes(&path, recipe)?;
-        // The copies keep their places relative to one another, so that `../lib.h` still resolves.
-        let top = path
-            .ancestors()
-            .skip(1)
-            .find(|top| local.keys().all(|file| file.starts_with(top)));
-        for (file, bytes) in local {
-            let mut name = file.strip_prefix(top.unwrap_or(Path::new("/")))?.to_owned();
-            if file == *path {
-                name = name
-                    .with_file_name(MAIN_STEM)
-                    .with_extension(language.extension());
-                stage.main.clone_from(&name);
-            }
-            stage.add(name, path.join(file), bytes);
+    pub fn of_probe(recipe: &Recipe) -> Self {
+        let mut stage = Self::of_text(&recipe.language, &recipe.language.probe);
+        stage.add_extras(recipe);
+        if recipe.language.run.uses("class") {
+            stage.name_classes();
         }
-        stage.units = vec![stage.main.clone()];
+        stage
+    }
+
+    fn of_file(path: &UserPath, recipe: &Recipe) -> Result<Self> {
+        let path = path.real()?;
+        let reached = includes::follow(&path.folder(), vec![path.to_path_buf()], recipe)?;
+        let (mut stage, within) = Self::of_reached(&path.folder(), reached)?;
+        stage.main = within.join(path.file_name().unwrap_or_default());
+        let name = within
+            .join(MAIN_STEM)
+            .with_extension(recipe.language.extension());
+        let text = stage.rename_main(&name);
+        stage.files.insert(name.clone(), text);
+        stage.units = vec![name];
         Ok(stage)
     }
 
-    /// Returns the files reached by relative names, `main` among them, and notes the others.
-    fn follow_includes(
-        &mut self,
-        main: &UserPath,
-        recipe: &Recipe,
-    ) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-        let (language, folders) = (&recipe.language, recipe.include_folders());
-        let patterns = language
-            .includes
-            .iter()
-            .map(|include| Ok((Regex::new(&include.pattern)?, &include.files)));
-        let patterns = patterns.collect::<Result<Vec<_>>>()?;
-        let mut local = BTreeMap::new();
-        let forced = recipe
-            .forced_headers()
-            .into_iter()
-            .map(|header| (header, false));
-        let mut pending = Vec::from_iter(forced.chain([(main.to_path_buf(), true)]));
-        while let Some((file, is_local)) = pending.pop() {
-            let found = if is_local {
-                &mut local
-            } else {
-                &mut self.outside
-            };
-            if found.contains_key(&file) {
-                continue;
-            }
-            let bytes = read(&main.join(&file))?;
-            for name in included_names(&String::from_utf8_lossy(&bytes), &file, &patterns) {
-                let beside = tidy(&file.with_file_name(&name));
-                let stays_local = is_local && Path::new(&name).is_relative();
-                let elsewhere = folders
-                    .iter()
-                    .map(|folder| (tidy(&folder.join(&name)), false));
-                let places = [(beside, stays_local)].into_iter().chain(elsewhere);
-                self.searched.extend(places.clone().map(|(place, _)| place));
-                pending.extend(places.filter(|(place, _)| place.is_file() && !is_test_data(place)));
-            }
-            found.insert(file, bytes);
-        }
-        Ok(local)
-    }
-
-    fn of_folder(folder: &UserPath, language: &Language) -> Result<Self> {
-        let mut stage = Self::default();
-        let is_visible = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    fn of_folder(folder: &UserPath, hidden: &[UserPath], recipe: &Recipe) -> Result<Self> {
+        // A folder may hold its own tests, and what its build tool has made.
+        let holds_tests = hidden.contains(folder);
+        let is_wanted = |entry: &DirEntry| {
+            let path = entry.path();
+            entry.depth() == 0
+                || !(language::is_made_by_tools(path)
+                    || hidden.iter().any(|hidden| **hidden == *path)
+                    || holds_tests && includes::is_test_data(path))
         };
-        for entry in WalkDir::new(folder)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(is_visible)
-        {
+        let (real, mut files) = (folder.real()?, Vec::new());
+        let walk = WalkDir::new(folder).follow_links(true).into_iter();
+        for entry in walk.filter_entry(is_wanted) {
             let entry = entry?;
             if entry.file_type().is_file() {
-                let name = entry.path().strip_prefix(folder)?.to_owned();
-                let file = folder.join(entry.path());
-                stage.add(name, file.clone(), read(&file)?);
+                files.push(real.join(entry.path().strip_prefix(folder)?).to_path_buf());
             }
         }
-        stage.units = stage
-            .files
-            .keys()
-            .filter(|name| language.owns(name))
-            .cloned()
-            .collect();
+        let reached = includes::follow(&real, files, recipe)?;
+        let (mut stage, within) = Self::of_reached(&real, reached)?;
+        let is_unit = |name: &&PathBuf| name.starts_with(&within) && recipe.language.owns(name);
+        stage.units = stage.files.keys().filter(is_unit).cloned().collect();
         let rank = |name: &&PathBuf| {
-            let is_main = |stem: &str| ["main", "__main__"].contains(&stem.to_lowercase().as_str());
-            let named_main = name
-                .file_stem()
-                .and_then(|stem| stem.to_str())
-                .is_some_and(is_main);
-            let has_main = memchr::memmem::find(&stage.files[*name], b"main").is_some();
-            (!named_main, !has_main, name.components().count())
+            let text = String::from_utf8_lossy(&stage.files[*name]);
+            (
+                !language::is_named_main(name),
+                !language::defines_main(&text),
+                !text.contains("main"),
+                name.components().count(),
+            )
         };
-        stage.main = stage
-            .units
-            .iter()
-            .min_by_key(rank)
-            .cloned()
-            .unwrap_or_default();
+        stage.main = (stage.units.iter().min_by_key(rank).cloned()).unwrap_or_default();
         Ok(stage)
     }
 
-    fn add_extras(&mut self, language: &Language) {
-        let extras = language
-            .files
-            .iter()
-            .filter_map(|(name, text)| Some((Path::new(name).file_name()?, text)));
+    /// The copies keep their places relative to one another, so that `../lib.h` still resolves.
+    /// Also gives the place of `folder` among them.
+    fn of_reached(folder: &UserPath, reached: Reached) -> Result<(Self, PathBuf)> {
+        let holds_all = |top: &&Path| reached.local.keys().all(|file| file.starts_with(top));
+        let top = folder.ancestors().find(holds_all).unwrap_or(Path::new("/"));
+        let mut stage = Self {
+            outside: reached.outside,
+            searched: reached.searched,
+            is_open_ended: reached.is_open_ended,
+            ..Self::default()
+        };
+        for (file, bytes) in reached.local {
+            stage.add(file.strip_prefix(top)?.to_owned(), folder.join(file), bytes);
+        }
+        Ok((stage, folder.strip_prefix(top)?.to_owned()))
+    }
+
+    /// `entry` is a file's name or a Java class. False if no source is that.
+    fn start_at(&mut self, entry: &str) -> bool {
+        let class = Path::new(entry.rsplit('.').next().unwrap_or(entry)).with_extension("java");
+        let is_class = |unit: &&PathBuf| {
+            let main = java::classes(&String::from_utf8_lossy(self.text(unit))).main;
+            unit.ends_with(&class) || main.is_some_and(|main| main == entry)
+        };
+        let named = (self.units.iter().filter(|unit| unit.ends_with(entry)))
+            .min_by_key(|unit| unit.components().count());
+        let found = named.or_else(|| self.units.iter().find(is_class)).cloned();
+        found.map(|unit| self.main = unit).is_some()
+    }
+
+    fn add_classes(&mut self, source: &UserPath, recipe: &Recipe) -> Result<()> {
+        let classes = classes::near(source, &recipe.include_folders())?;
+        self.searched.extend(classes.searched);
+        for (name, (original, bytes)) in classes.found {
+            let text = String::from_utf8_lossy(&bytes).into_owned();
+            if !self.files.contains_key(&name) {
+                self.add(name, original, text.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The language's own files, and the headers that its toolchain lacks.
+    pub fn add_extras(&mut self, recipe: &Recipe) {
+        let own = (recipe.language.files.iter())
+            .filter_map(|(name, text)| Some((Path::new(name).file_name()?.into(), text.clone())));
+        let extras: Vec<_> = own.chain(supplied::headers(recipe, self)).collect();
         self.files
-            .extend(extras.map(|(name, text)| (name.into(), text.clone().into())));
+            .extend(extras.into_iter().map(|(name, text)| (name, text.into())));
     }
 
     fn add(&mut self, name: PathBuf, original: UserPath, bytes: Vec<u8>) {
@@ -271,6 +269,13 @@ impl Stage {
         let name = public.map_or(unit.clone(), |public| {
             unit.with_file_name(public).with_extension("java")
         });
+        // With `main` outside any class, the file itself is one.
+        let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+        let class = if class.is_empty() {
+            stem.into_owned()
+        } else {
+            class
+        };
         (self.main, self.class) = (unit, class);
         // `javac` turns down a comment in a legacy encoding, which no other compiler minds.
         let text = String::from_utf8_lossy(&self.rename_main(&name)).into_owned();
@@ -279,17 +284,31 @@ impl Stage {
     }
 
     pub fn content(&self) -> impl Hash {
-        (&self.files, &self.outside)
+        (&self.files, &self.outside, &self.main)
     }
 
     pub fn outside(&self) -> impl Iterator<Item = PathBuf> {
         self.outside.keys().cloned()
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        let texts = self.files.values().chain(self.outside.values());
+        texts.map(Vec::as_slice)
+    }
+
+    pub fn text(&self, name: &Path) -> &[u8] {
+        self.files.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn main_text(&self) -> &[u8] {
+        self.text(&self.main)
+    }
+
+    /// Whether a source has `phrase`, apart from the headers that we supply.
     pub fn mentions(&self, phrase: &str) -> bool {
-        self.files
-            .values()
-            .any(|text| memchr::memmem::find(text, phrase.as_bytes()).is_some())
+        let own = (self.files.iter()).filter(|(name, _)| !name.starts_with(supplied::FOLDER));
+        own.chain(&self.outside)
+            .any(|(_, text)| memchr::memmem::find(text, phrase.as_bytes()).is_some())
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -303,76 +322,14 @@ impl Stage {
         Ok(())
     }
 
+    pub fn into_texts(self) -> Vec<(PathBuf, String)> {
+        let text = |(name, bytes): (_, Vec<u8>)| (name, String::from_utf8_lossy(&bytes).into());
+        self.files.into_iter().map(text).collect()
+    }
+
     /// Drops the files' contents, which a built program has no use for.
     pub fn forget_contents(&mut self) {
         self.files.clear();
         self.outside.clear();
     }
-}
-
-fn read(file: &UserPath) -> Result<Vec<u8>> {
-    let unreadable = || format!("cannot read {}", file);
-    let mut bytes = Vec::new();
-    let opened = fs::File::open(file).with_context(unreadable)?;
-    opened
-        .take(MAX_FILE.0 + 1)
-        .read_to_end(&mut bytes)
-        .with_context(unreadable)?;
-    ensure!(
-        bytes.len() as u64 <= MAX_FILE.0,
-        "{} is over {MAX_FILE}, the limit for a source",
-        file
-    );
-    text::decode(&bytes).with_context(unreadable)
-}
-
-fn included_names(source: &str, file: &Path, patterns: &[(Regex, &Vec<String>)]) -> Vec<String> {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let mut names = Vec::new();
-    for (pattern, files) in patterns {
-        for found in source.lines().flat_map(|line| pattern.captures_iter(line)) {
-            for file in *files {
-                let mut name = String::new();
-                found.expand(&file.replace("{stem}", &stem), &mut name);
-                if name.contains("{module}") {
-                    let list = found.get(1).map_or("", |list| list.as_str());
-                    names.extend(modules(list).map(|module| name.replace("{module}", &module)));
-                } else {
-                    names.push(name);
-                }
-            }
-        }
-    }
-    names
-}
-
-/// The paths that an import list leads through: `a.b as c, d` gives `a`, `a/b` and `d`.
-fn modules(list: &str) -> impl Iterator<Item = String> {
-    let dotted = list
-        .split(',')
-        .filter_map(|item| item.split_whitespace().next());
-    dotted.flat_map(|name| {
-        let parts: Vec<_> = name.trim_start_matches('.').split('.').collect();
-        (1..=parts.len()).map(move |count| parts[..count].join("/"))
-    })
-}
-
-/// A solution may not pass by including the answer.
-fn is_test_data(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default();
-    ["in", "out", "ans"]
-        .iter()
-        .any(|data| extension.eq_ignore_ascii_case(data))
-}
-
-/// Resolves `.` and `..` by spelling alone.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => _ = tidied.pop(),
-            other => tidied.push(other),
-        }
-    }
-    tidied
 }

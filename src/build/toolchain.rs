@@ -11,53 +11,20 @@ use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{Cache, Key};
+use super::cache::{self, Cache, Key};
+use super::{Profile, locate};
 use crate::language::{Language, Template};
-
-/// Version managers put a shim on `PATH`, which is slow and needs the user's home folder. These
-/// arguments make the real program say where it is: its path or prefix first, then other folders
-/// that it reads. Failing means that the shim has nothing behind it.
-const LOCATORS: [(&[&str], &[&str]); 5] = [
-    (&["rustc"], &["--print", "sysroot"]),
-    (
-        &["python", "pypy"],
-        &[
-            "-c",
-            "import sys; print(sys.executable, sys.base_prefix, *sys.path, sep='\\n')",
-        ],
-    ),
-    (&["node", "nodejs"], &["-p", "process.execPath"]),
-    (&["go"], &["env", "GOROOT"]),
-    (&["java", "javac"], &["-version"]),
-];
-
-/// What makes a shim choose a version: variables, and files in this folder, above it or at home.
-const SELECTOR_VARIABLES: [&str; 6] = [
-    "PATH",
-    "HOME",
-    "RUSTUP_TOOLCHAIN",
-    "RUSTUP_HOME",
-    "PYENV_VERSION",
-    "VIRTUAL_ENV",
-];
-const SELECTOR_FILES: [&str; 8] = [
-    "rust-toolchain.toml",
-    "rust-toolchain",
-    ".python-version",
-    ".tool-versions",
-    "mise.toml",
-    ".rustup/settings.toml",
-    ".pyenv/version",
-    ".config/mise/config.toml",
-];
 
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Tool {
     pub path: PathBuf,
     /// The folders that it needs to read.
     pub(super) roots: Vec<PathBuf>,
-    stamp: Stamp,
+    pub(super) stamp: Stamp,
 }
+
+/// Seconds and nanoseconds.
+pub(super) type Moment = (i64, i64);
 
 /// Changes when a file is replaced.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,13 +35,22 @@ impl Stamp {
         let file = file.metadata().ok()?;
         Some(Self(file.len(), file.mtime(), file.mtime_nsec()))
     }
+
+    /// With the one date that `cp -p` and `touch` cannot set back.
+    pub fn with_last_change(file: &Path) -> Option<(Self, Moment)> {
+        let file = file.metadata().ok()?;
+        let stamp = Self(file.len(), file.mtime(), file.mtime_nsec());
+        Some((stamp, (file.ctime(), file.ctime_nsec())))
+    }
 }
 
 /// The programs that a language's two commands start with, where they name one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Tools {
     pub compiler: Option<Arc<Tool>>,
     pub runner: Option<Arc<Tool>>,
+    /// Those that the compiler runs in turn, such as a linker, as far as they are on `PATH`.
+    pub(super) helpers: Vec<Arc<Tool>>,
 }
 
 /// Why a language cannot be used here, and what to do about it.
@@ -104,6 +80,19 @@ impl Toolchains {
     }
 
     pub fn of(&self, language: &Language) -> Result<Tools, Missing> {
+        self.for_build(language, Profile::Normal)
+    }
+
+    pub(super) fn for_build(
+        &self,
+        language: &Language,
+        profile: Profile,
+    ) -> Result<Tools, Missing> {
+        let named = |word: &str| {
+            let mut found = self.found.lock().unwrap();
+            let find = || self.find_any(word, language).map(Arc::new);
+            found.entry(word.to_owned()).or_insert_with(find).clone()
+        };
         let tool = |command: &Template| {
             let Some(word) = command.words().first() else {
                 return Ok(None);
@@ -114,28 +103,58 @@ impl Toolchains {
             {
                 return Ok(None);
             }
-            let mut found = self.found.lock().unwrap();
-            let tool = found
-                .entry(word.clone())
-                .or_insert_with(|| self.find_any(word, language).map(Arc::new));
-            tool.clone()
-                .map(Some)
-                .map_err(|why| Missing(format!("{why}: {}", language.install)))
+            // Homebrew's GCC has no sanitizers on Apple's processors, and Apple's Clang does.
+            let is_usable = |name: &&str| {
+                !(cfg!(target_os = "macos") && profile.is_debug() && name.ends_with('*'))
+            };
+            let usable: Vec<_> = word.split('|').filter(is_usable).collect();
+            named(&if usable.is_empty() {
+                word.clone()
+            } else {
+                usable.join("|")
+            })
+            .map(Some)
+            .map_err(|why| Missing(format!("{why}: {}", language.install)))
         };
         Ok(Tools {
             compiler: tool(&language.compile)?,
             runner: tool(&language.run)?,
+            helpers: language
+                .helpers
+                .iter()
+                .flat_map(|name| named(name))
+                .collect(),
         })
     }
 
-    /// `g++|clang++` is the first of the two that is installed.
+    /// `g++|g++-*|clang++` is the first of those that is installed, and `*` the highest number.
+    /// A Mac's `g++` is Clang under another name, so it gives way to a true GCC.
     fn find_any(&self, names: &str, language: &Language) -> Result<Tool, String> {
         let values = super::recipe::place_values(language);
-        let mut attempts = names
-            .split('|')
-            .map(|name| self.find(values.fill(name), &language.workspace));
-        let first = attempts.next().expect("split yields at least one piece");
-        first.or_else(|why| attempts.flatten().next().ok_or(why))
+        let attempt = |name: &str| match name.strip_suffix('*') {
+            Some(stem) => {
+                let newest =
+                    newest_on_path(stem, &self.base).ok_or(format!("{name} was not found"))?;
+                self.find(newest.into(), &language.workspace)
+            }
+            None => self.find(values.fill(name), &language.workspace),
+        };
+        let mut rest = names.split('|');
+        match attempt(rest.next().expect("split yields at least one piece")) {
+            Ok(tool) if tool.is_clang() => {
+                let numbered = rest.filter(|name| name.ends_with('*')).flat_map(attempt);
+                Ok(numbered.into_iter().find(Tool::is_gcc).unwrap_or(tool))
+            }
+            first => first.or_else(|why| rest.flat_map(attempt).next().ok_or(why)),
+        }
+    }
+
+    /// The first line of what a tool says about itself.
+    pub fn version(&self, tool: &Tool) -> Option<String> {
+        let note = self.cache.note(Key::of(&("version", tool)));
+        fs::read_to_string(&note).ok().or_else(|| {
+            (tool.version()).inspect(|version| cache::write_note(&note, version.as_bytes()))
+        })
     }
 
     fn find(&self, name: OsString, workspace: &Path) -> Result<Tool, String> {
@@ -149,64 +168,17 @@ impl Toolchains {
         let path = path
             .filter(|path| path.exists())
             .ok_or(format!("{name} was not found"))?;
-        let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        // A program named by its path has no locator, so it only ever runs contained.
-        match LOCATORS
-            .iter()
-            .find(|(families, _)| families.contains(&family))
-        {
-            Some((_, arguments)) => self.behind_shim(&path, arguments),
+        // A program named by its path is never asked where it is, so it only ever runs contained.
+        match locate::Locator::of(&path).filter(|_| !is_path) {
+            Some(locator) => locator.behind(&path, &self.base, &self.cache),
             None => Tool::at(path.clone(), Vec::new()),
         }
         .ok_or_else(|| format!("{} does not work", path.display()))
     }
-
-    /// Asking takes up to 100 ms, so the answer is kept until something that decides it changes.
-    fn behind_shim(&self, shim: &Path, arguments: &[&str]) -> Option<Tool> {
-        let home = std::env::home_dir();
-        let folders = self.base.ancestors().chain(home.as_deref());
-        let files = folders.flat_map(|folder| SELECTOR_FILES.map(|file| folder.join(file)));
-        let stamps: Vec<_> = files
-            .filter_map(|file| Some((Stamp::of(&file)?, file)))
-            .collect();
-        let variables = SELECTOR_VARIABLES.map(std::env::var_os);
-        let note = self
-            .cache
-            .note(Key::of(&(shim, Stamp::of(shim), stamps, variables)));
-
-        let known = fs::read(&note)
-            .ok()
-            .and_then(|json| serde_json::from_slice::<Tool>(&json).ok());
-        if let Some(tool) = known.filter(|tool| Stamp::of(&tool.path).as_ref() == Some(&tool.stamp))
-        {
-            return Some(tool);
-        }
-        let output = Command::new(shim)
-            .args(arguments)
-            .current_dir(&self.base)
-            .stdin(Stdio::null())
-            .output()
-            .ok()?;
-        let printed = String::from_utf8_lossy(&output.stdout);
-        let mut paths = printed
-            .lines()
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute() && path.exists());
-        let real = match paths.next() {
-            _ if !output.status.success() => return None,
-            Some(prefix) if prefix.is_dir() => prefix.join("bin").join(shim.file_name()?),
-            Some(program) => program,
-            None => shim.to_owned(),
-        };
-        let tool = Tool::at(real, paths.collect())?;
-        _ = fs::create_dir_all(note.parent()?);
-        _ = fs::write(note, serde_json::to_vec(&tool).ok()?);
-        Some(tool)
-    }
 }
 
 impl Tool {
-    fn at(path: PathBuf, mut roots: Vec<PathBuf>) -> Option<Self> {
+    pub(super) fn at(path: PathBuf, mut roots: Vec<PathBuf>) -> Option<Self> {
         roots.extend([
             installation(&path),
             installation(&path.canonicalize().ok()?),
@@ -218,8 +190,28 @@ impl Tool {
         })
     }
 
-    /// The first line of what it says about itself.
-    pub fn version(&self) -> Option<String> {
+    fn real_name(&self) -> String {
+        let real = self.path.canonicalize().unwrap_or_default();
+        let name = real.file_name().unwrap_or_default();
+        name.to_string_lossy().into_owned()
+    }
+
+    pub(super) fn is_clang(&self) -> bool {
+        let is_named = |name: &str| name.contains("clang");
+        let is_apples = ["g++", "gcc", "c++", "cc"]
+            .iter()
+            .any(|name| self.path == Path::new("/usr/bin").join(name));
+        is_named(&self.real_name())
+            || (self.path.file_name()).is_some_and(|name| is_named(&name.to_string_lossy()))
+            || cfg!(target_os = "macos") && is_apples
+    }
+
+    pub(super) fn is_gcc(&self) -> bool {
+        let name = self.real_name();
+        !self.is_clang() && (name.contains("g++") || name.contains("gcc"))
+    }
+
+    fn version(&self) -> Option<String> {
         ["--version", "version"].into_iter().find_map(|argument| {
             let output = Command::new(&self.path)
                 .arg(argument)
@@ -235,7 +227,7 @@ impl Tool {
 }
 
 /// The folder above a program's `bin`, but never a whole home folder or the root.
-fn installation(program: &Path) -> PathBuf {
+pub(super) fn installation(program: &Path) -> PathBuf {
     let folder = program.parent().unwrap_or(program);
     let prefix = folder.parent().filter(|_| folder.ends_with("bin"));
     let is_too_wide = |path: &Path| {
@@ -247,6 +239,17 @@ fn installation(program: &Path) -> PathBuf {
         .find(|path| !is_too_wide(path))
         .unwrap_or(program)
         .to_owned()
+}
+
+/// Of `g++-14` and `g++-15`, the second.
+fn newest_on_path(stem: &str, base: &Path) -> Option<String> {
+    let folders = std::env::var_os("PATH")?;
+    let entries = std::env::split_paths(&folders).flat_map(|it| fs::read_dir(base.join(it)));
+    let number = |entry: fs::DirEntry| -> Option<u32> {
+        entry.file_name().to_str()?.strip_prefix(stem)?.parse().ok()
+    };
+    let newest = entries.flatten().flatten().filter_map(number).max()?;
+    Some(format!("{stem}{newest}"))
 }
 
 /// A relative folder in `PATH` starts from `base`.

@@ -1,10 +1,14 @@
-//! Finds the classes that Java needs named: the public one, and the one with `main`.
+//! Reads what building Java has to know: the public class, the one with `main`, and those that a
+//! source may take from other files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Classes {
     /// The file must be named after it.
     pub public: Option<String>,
-    /// With its package and any enclosing classes, as `java` wants it.
+    /// With its package and any enclosing classes, as `java` wants it. Empty if `main` is in none.
     pub main: Option<String>,
 }
 
@@ -60,7 +64,65 @@ pub fn classes(source: &str) -> Classes {
             _ => {}
         }
     }
+    // In a file that is itself a class, every other is nested.
+    found.public.take_if(|_| found.main.as_deref() == Some(""));
     found
+}
+
+pub struct Outline {
+    /// As a path: `a/b`.
+    pub package: PathBuf,
+    declared: BTreeSet<String>,
+    pub has_main: bool,
+    /// The file of every class that it could mean, from the top of the packages.
+    pub uses: Vec<PathBuf>,
+}
+
+impl Outline {
+    /// Whether it has the class that `javac` would look for in `file`.
+    pub fn declares(&self, file: &Path) -> bool {
+        let class = file.file_stem().unwrap_or_default().to_string_lossy();
+        file.parent() == Some(&self.package) && self.declared.contains(&*class)
+    }
+}
+
+pub fn outline(source: &str) -> Outline {
+    let tokens = tokens(source);
+    let is_class = |name: &str| name.starts_with(char::is_uppercase);
+    let (mut package, mut wildcards) = (PathBuf::new(), Vec::new());
+    let (mut declared, mut simple, mut uses) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for (index, &token) in tokens.iter().enumerate() {
+        let before = index.checked_sub(1).map_or("", |index| tokens[index]);
+        if before == "." || !token.starts_with(is_word) {
+            continue;
+        }
+        let rest = tokens[index + 1..]
+            .chunks_exact(2)
+            .take_while(|pair| pair[0] == ".");
+        let parts: Vec<_> = [token]
+            .into_iter()
+            .chain(rest.map(|pair| pair[1]))
+            .collect();
+        match (before, parts.iter().position(|part| is_class(part))) {
+            ("package", _) => package = parts.iter().collect(),
+            ("class" | "interface" | "enum" | "record", _) => _ = declared.insert(token.to_owned()),
+            ("import", None) => wildcards.push(parts.iter().filter(|it| **it != "*").collect()),
+            (_, Some(0)) => _ = simple.insert(token),
+            (_, Some(class)) => _ = uses.insert(parts[..=class].iter().collect::<PathBuf>()),
+            (_, None) => {}
+        }
+    }
+    simple.retain(|name| !declared.contains(*name));
+    for folder in wildcards.iter().chain([&package]) {
+        uses.extend(simple.iter().map(|name| Path::join(folder, name)));
+    }
+    uses.retain(|class| !class.starts_with("java"));
+    Outline {
+        package,
+        declared,
+        has_main: classes(source).main.is_some(),
+        uses: uses.iter().map(|it| it.with_extension("java")).collect(),
+    }
 }
 
 fn is_word(c: char) -> bool {

@@ -1,5 +1,6 @@
 //! Languages as data: how each is compiled and run, and which one a file is written in.
 
+mod folder;
 pub mod java;
 mod template;
 
@@ -10,11 +11,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+pub use folder::{defines_main, is_made_by_tools, is_named_main};
 pub use template::{Template, Values};
 
 use crate::driver::Dialect;
 use crate::path::UserPath;
 use crate::text;
+
+/// Where compilers of the C family look for headers, which suits most that a user might add.
+const C_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 /// A language's entry in `builtin.toml` or `arbiter.toml`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -23,7 +28,16 @@ pub struct Definition {
     extensions: Option<Vec<String>>,
     compile: Option<Template>,
     run: Option<Template>,
+    flags: Option<Template>,
+    standards: Option<Vec<String>>,
+    include_dirs: Option<Vec<String>>,
+    include_variables: Option<Vec<String>>,
+    crates: Option<CrateSet>,
+    helpers: Option<Vec<String>>,
     optional_flags: Option<Template>,
+    optional_debug_flags: Option<Template>,
+    local_flags: Option<Template>,
+    computed_include: Option<String>,
     probe: Option<String>,
     precompile: Option<String>,
     debug_flags: Option<Template>,
@@ -36,6 +50,13 @@ pub struct Definition {
     out_of_memory: Option<Vec<String>>,
     crashed: Option<Vec<String>>,
     includes: Option<Vec<Include>>,
+}
+
+/// Crates for the Rust files that have no package of their own.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CrateSet {
+    Atcoder,
 }
 
 /// A way in which one source file names another.
@@ -55,13 +76,29 @@ pub struct Language {
     /// Empty when there is nothing to compile.
     pub compile: Template,
     pub run: Template,
+    /// The user's own, at `{flags}` or else at the end of `compile`.
+    pub flags: Template,
+    /// What `{standard}` may stand for, in the order in which to try them.
+    pub standards: Vec<String>,
+    /// The user's folders of headers or modules.
+    pub include_dirs: Vec<String>,
+    /// The variables that list such folders. The first is given `include_dirs`.
+    pub include_variables: Vec<String>,
+    pub crates: Option<CrateSet>,
+    /// Programs on `PATH` that the compiler runs.
+    pub helpers: Vec<String>,
     /// Each is added to `compile` if the program in `probe` builds and runs with it.
     pub optional_flags: Template,
+    /// Their counterpart for a debug build.
+    pub optional_debug_flags: Template,
+    /// A tiny program that ends well.
     pub probe: String,
     /// A header worth precompiling.
     pub precompile: String,
     /// Added to `compile` for a build that explains its crashes.
     pub debug_flags: Template,
+    /// Added to `compile` to switch on what a source does only on its author's machine.
+    pub local_flags: Template,
     pub env: BTreeMap<String, String>,
     pub debug_env: BTreeMap<String, String>,
     /// Texts that are put beside every source, by their names.
@@ -75,16 +112,24 @@ pub struct Language {
     /// What the runtime prints on a crash that its exit code does not give away.
     pub crashed: Vec<String>,
     pub includes: Vec<Include>,
+    /// Matches a line that includes a file without spelling out its name.
+    pub computed_include: String,
     /// What relative paths in the commands start from.
     pub workspace: PathBuf,
+    /// The file or the Java class at which a folder starts, where its package says.
+    pub entry: Option<String>,
+    /// Set for building the bundle of this source.
+    pub bundle_of: Option<UserPath>,
 }
 
 impl Language {
     fn apply(&mut self, definition: Definition) {
         macro_rules! overlay {
             ($($key:ident),*) => {
-                let Definition { driver, $($key),* } = definition;
+                let Definition { driver, crates, env, $($key),* } = definition;
                 self.driver = driver.or(self.driver);
+                self.crates = crates.or(self.crates);
+                self.env.extend(env.unwrap_or_default());
                 $(if let Some(value) = $key { self.$key = value; })*
             };
         }
@@ -92,11 +137,18 @@ impl Language {
             extensions,
             compile,
             run,
+            flags,
+            standards,
+            include_dirs,
+            include_variables,
+            helpers,
             optional_flags,
+            optional_debug_flags,
+            local_flags,
+            computed_include,
             probe,
             precompile,
             debug_flags,
-            env,
             debug_env,
             files,
             read,
@@ -105,8 +157,20 @@ impl Language {
             crashed,
             includes
         );
+        if !self.compile.uses("standard") {
+            self.standards.clear();
+        }
         for extension in &mut self.extensions {
             *extension = extension.trim_start_matches('.').to_owned();
+        }
+    }
+
+    /// For the bundle of `original`, which a site will build with the registry's crates, but with
+    /// none of the user's modules, forced headers or local defines.
+    pub fn for_bundle(&self, original: &UserPath) -> Self {
+        Self {
+            bundle_of: Some(original.clone()),
+            ..self.clone()
         }
     }
 
@@ -134,6 +198,10 @@ fn mentions_any(text: &[u8], phrases: &[String]) -> bool {
         .any(|phrase| memchr::memmem::find(text, phrase.as_bytes()).is_some())
 }
 
+fn definitions(text: &str) -> BTreeMap<String, Definition> {
+    toml::from_str(text).expect("the built-in languages are valid")
+}
+
 /// Every known language, in the order in which they claim an extension.
 #[derive(Debug)]
 pub struct Languages(Vec<Arc<Language>>);
@@ -142,15 +210,16 @@ impl Languages {
     /// The built-in languages, with a workspace's own definitions laid over them.
     pub fn new(overrides: BTreeMap<String, Definition>, workspace: &Path) -> Result<Self> {
         for (name, own) in &overrides {
-            for include in own.includes.iter().flatten() {
-                let pattern = regex_lite::Regex::new(&include.pattern);
+            let patterns = own.includes.iter().flatten().map(|it| &it.pattern);
+            for pattern in patterns.chain(&own.computed_include) {
+                let pattern = regex_lite::Regex::new(pattern);
                 pattern.with_context(|| {
                     format!("[languages.{name}] has a bad pattern in `includes`")
                 })?;
             }
         }
-        let builtin: BTreeMap<String, Definition> =
-            toml::from_str(include_str!("builtin.toml")).expect("the built-in languages are valid");
+        let builtin = definitions(include_str!("builtin.toml"));
+        let platform = cfg!(target_os = "macos").then(|| definitions(include_str!("macos.toml")));
         let mut claims: Vec<_> = overrides
             .iter()
             .filter(|(_, own)| own.extensions.is_some())
@@ -159,10 +228,13 @@ impl Languages {
         claims.push("python".to_owned());
 
         let mut languages = BTreeMap::<String, Language>::new();
-        for (name, definition) in builtin.into_iter().chain(overrides) {
+        for (name, definition) in
+            (builtin.into_iter().chain(platform.into_iter().flatten())).chain(overrides)
+        {
             let blank = || Language {
                 name: name.clone(),
                 install: format!("install it, or correct [languages.{name}] in arbiter.toml"),
+                include_variables: C_VARIABLES.map(str::to_owned).into(),
                 workspace: workspace.to_owned(),
                 ..Language::default()
             };
@@ -172,6 +244,10 @@ impl Languages {
                 .apply(definition);
         }
         for (name, language) in &languages {
+            ensure!(
+                !language.standards.is_empty() || !language.compile.uses("standard"),
+                "[languages.{name}] has {{standard}} in `compile`, so it needs `standards`"
+            );
             let is_complete =
                 !language.run.is_empty() && (!language.extensions.is_empty() || name == "scripts");
             ensure!(
@@ -253,6 +329,12 @@ pub struct Source {
 }
 
 impl Source {
+    /// For a folder that starts at `entry`: a file's name or a Java class.
+    pub fn with_entry(mut self, entry: &str) -> Self {
+        Arc::make_mut(&mut self.language).entry = Some(entry.to_owned());
+        self
+    }
+
     /// Fails if there is nothing at `path`, or nothing in a known language.
     pub fn new(path: &UserPath, languages: &Languages) -> Result<Self> {
         ensure!(path.exists(), "{path} does not exist");
@@ -264,6 +346,7 @@ impl Source {
             let files = walkdir::WalkDir::new(path)
                 .sort_by_file_name()
                 .into_iter()
+                .filter_entry(|entry| entry.depth() == 0 || !is_made_by_tools(entry.path()))
                 .flatten();
             let found: Vec<_> = files
                 .filter_map(|file| languages.of_file(&path.join(file.path())))

@@ -5,12 +5,14 @@ use std::ffi::OsString;
 
 use serde::Deserialize;
 
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 13] = [
     "source",
     "sources",
     "exe",
     "dir",
     "class",
+    "standard",
+    "flags",
     "memory_mib",
     "start_heap_mib",
     "stack_kib",
@@ -91,6 +93,7 @@ impl Template {
     pub fn expand(&self, values: &Values) -> Vec<OsString> {
         let expand = |word: &String| match word.as_str() {
             "{sources}" => values.sources.clone(),
+            "{flags}" => values.flags.clone(),
             _ => vec![values.fill(word)],
         };
         self.0.iter().flat_map(expand).collect()
@@ -102,6 +105,7 @@ impl Template {
 pub struct Values {
     named: Vec<(&'static str, OsString)>,
     pub sources: Vec<OsString>,
+    pub flags: Vec<OsString>,
 }
 
 impl Values {

@@ -1,13 +1,15 @@
 //! Finds out what this machine can judge, and how safely.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::exec::Containment;
-use crate::language::Language;
+use crate::exec::{self, Containment};
+use crate::language::{Language, Source};
 use crate::units::{Bytes, as_kib};
 
 /// The JSON of `doctor`.
@@ -16,6 +18,9 @@ pub struct Checkup {
     version: u32,
     pub toolchains: Vec<Toolchain>,
     pub containment: Containment,
+    /// The most stack that a program can have, if that is less than it should.
+    #[serde(rename = "stack_cap_kib", skip_serializing_if = "Option::is_none")]
+    pub stack_cap: Option<u64>,
     pub cache: CacheUsage,
 }
 
@@ -26,6 +31,12 @@ pub struct Toolchain {
     pub path: Option<PathBuf>,
     /// Its version, or what to install.
     pub message: String,
+    /// Whether a tiny program builds and runs, contained. `None` if none could be tried.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub works: Option<bool>,
+    /// Why it does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -39,13 +50,20 @@ pub struct CacheUsage {
 
 pub fn doctor(cx: Context<'_>) -> Result<Checkup> {
     let languages = cx.workspace().languages.iter();
-    let mut toolchains: Vec<_> = languages.map(|language| examine(cx, language)).collect();
+    let mut toolchains: Vec<_> = thread::scope(|scope| {
+        let exams = Vec::from_iter(languages.map(|it| scope.spawn(move || examine(cx, it))));
+        exams.into_iter().flat_map(|exam| exam.join()).collect()
+    });
+    cx.cancel.check()?;
     toolchains.sort_by(|a, b| a.language.cmp(&b.language));
     let cache = cx.session.builder.cache();
     Ok(Checkup {
         version: 1,
         toolchains,
         containment: cx.runner().sandbox.containment()?,
+        stack_cap: Some(exec::largest_stack())
+            .filter(|cap| *cap < cx.workspace().settings.limits.memory)
+            .map(Bytes::as_kib),
         cache: CacheUsage {
             path: cache.root().display().to_string(),
             size: cache.size(),
@@ -54,16 +72,27 @@ pub fn doctor(cx: Context<'_>) -> Result<Checkup> {
     })
 }
 
-fn examine(cx: Context<'_>, language: &Language) -> Toolchain {
-    let tools = cx.session.builder.toolchains().of(language);
+fn examine(cx: Context<'_>, language: &Arc<Language>) -> Toolchain {
+    let builder = &cx.session.builder;
+    let tools = builder.toolchains().of(language);
+    let trial = (tools.is_ok() && !language.probe.is_empty()).then(|| {
+        let source = Source {
+            path: cx.path("probe").with_extension(language.extension()),
+            language: Arc::clone(language),
+        };
+        let tried = builder.try_out(&mut cx.runner().sandbox, &source);
+        tried.unwrap_or_else(|error| Err(format!("{error:#}")))
+    });
     let tool = tools.clone().ok().and_then(|it| it.compiler.or(it.runner));
     Toolchain {
         language: language.name.clone(),
         found: tools.is_ok(),
+        works: trial.as_ref().map(Result::is_ok),
+        fault: trial.and_then(Result::err),
         message: match tools {
             Ok(_) => tool
                 .as_ref()
-                .and_then(|it| it.version())
+                .and_then(|it| builder.toolchains().version(it))
                 .unwrap_or_default(),
             Err(missing) => missing.to_string(),
         },

@@ -5,7 +5,10 @@ use std::fmt::Write;
 use super::style::{FAINT, STRONG, WARNING, padded, tick, widest};
 use crate::exec::Containment;
 use crate::ops::doctor::Checkup;
-use crate::text::visible;
+use crate::text::{clipped, visible};
+use crate::units::Bytes;
+
+const FAULT_LINES: usize = 8;
 
 pub fn page(checkup: &Checkup) -> String {
     let Checkup {
@@ -36,8 +39,23 @@ pub fn page(checkup: &Checkup) -> String {
         _ = writeln!(
             page,
             "  {} {name}  {message}{}",
-            mark(toolchain.found),
+            toolchain.works.map_or_else(|| mark(toolchain.found), tick),
             path.unwrap_or_default()
+        );
+        for line in toolchain
+            .fault
+            .iter()
+            .flat_map(|it| it.lines().take(FAULT_LINES))
+        {
+            _ = writeln!(page, "      {}", clipped(&visible(line), 200));
+        }
+    }
+    if let Some(cap) = checkup.stack_cap {
+        _ = writeln!(
+            page,
+            "  {} this system caps the stack at {} (`ulimit -Hs`), so a deep recursion may fail here alone",
+            mark(false),
+            Bytes(cap << 10)
         );
     }
 

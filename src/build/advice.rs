@@ -1,0 +1,121 @@
+//! What to do about a compile error that is no mistake in the source: a compiler that is too old
+//! for a feature, or a crate that is not there.
+
+use regex_lite::Regex;
+
+/// What an error mentions, the feature, and the first GCC and the first Clang that have it.
+const CPP_FEATURES: [(&str, &str, u32, u32); 12] = [
+    (r"<print>|\bprint(ln)?\b", "std::print", 14, 18),
+    (r"<format>|\bformat\b", "std::format", 13, 17),
+    (r"\(\s*this\s+\w", "an explicit `this` parameter", 14, 18),
+    (r"ranges::to\b", "std::ranges::to", 14, 17),
+    (r"views::zip\b", "std::views::zip", 13, 15),
+    (
+        r"views::(enumerate|adjacent|pairwise|chunk|slide|stride|cartesian_product|join_with|repeat)",
+        "this view of C++23",
+        13,
+        23,
+    ),
+    (
+        r"ranges::(fold_|contains|iota|find_last)",
+        "this algorithm of C++23",
+        13,
+        18,
+    ),
+    (
+        r"\b(append|insert|assign)_range\b|\bfrom_range\b",
+        "filling a container from a range",
+        15,
+        17,
+    ),
+    (
+        r"\bflat_(multi)?(map|set)\b",
+        "std::flat_map or std::flat_set",
+        15,
+        21,
+    ),
+    (r"<generator>|\bgenerator<", "std::generator", 14, 23),
+    (r"<expected>|\bexpected<", "std::expected", 12, 16),
+    (r"\bmdspan\b", "std::mdspan", 16, 17),
+];
+
+/// Advice on a compiler's `message`. `version` is asked only if the advice turns on it.
+pub(super) fn on(
+    language: &str,
+    message: &str,
+    version: impl FnOnce() -> Option<String>,
+) -> Option<String> {
+    match language {
+        "cpp" => on_cpp(message, version),
+        "rust" => on_rust(message, version),
+        "java"
+            if matches(
+                r"(?s)(record expected|preview feature).*\bvoid\s+main\s*\(",
+                message,
+            ) =>
+        {
+            let version = version().filter(|version| major(version) < Some(25))?;
+            Some(format!(
+                "a `main` outside any class needs JDK 25, and {version} is too old"
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn on_cpp(message: &str, version: impl FnOnce() -> Option<String>) -> Option<String> {
+    if matches(r"(pb_ds/\S+|extc\+\+\.h)' file not found", message) {
+        return Some("this header is GCC's own: install GCC (on a Mac, `brew install gcc`)".into());
+    }
+    // The first error and its line of source. Later ones quote the library at length.
+    let lines = message.lines().skip_while(|line| !line.contains("error: "));
+    let first = lines.take(2).collect::<Vec<_>>().join("\n");
+    let is_unknown = r"No such file|not found|not declared|not a member|no member|undeclared|no template|not name a|before .this|parameter declarator";
+    let (_, feature, gcc, clang) = (CPP_FEATURES.iter())
+        .find(|(pattern, ..)| matches(pattern, &first) && is_about(pattern, &first))
+        .filter(|_| matches(is_unknown, &first))?;
+    let version = version()?;
+    let needed = if version.contains("clang") {
+        clang
+    } else {
+        gcc
+    };
+    let or_clang = (*clang < 23).then(|| format!(" or Clang {clang}"));
+    (major(&version)? < *needed).then(|| {
+        let or_clang = or_clang.unwrap_or_default();
+        format!("{feature} needs GCC {gcc}{or_clang}, and this compiler is too old: {version}")
+    })
+}
+
+/// A bare word such as `print` must be what the error names, and not just be on its line.
+fn is_about(pattern: &str, error: &str) -> bool {
+    let headline = error.lines().next().unwrap_or_default();
+    let said = headline.split_once("error: ").map_or("", |(_, said)| said);
+    !pattern.contains(r"|\bprint") && !pattern.contains(r"|\bformat") || matches(pattern, said)
+}
+
+fn on_rust(message: &str, version: impl FnOnce() -> Option<String>) -> Option<String> {
+    let missing = r"(?:unlinked crate|undeclared crate or module|missing crate|can't find crate for|no external crate) `(\w+)`";
+    if let Some(found) = Regex::new(missing).ok()?.captures(message) {
+        let name = &found[1];
+        return Some(format!(
+            "there is no crate `{name}` here. For AtCoder's usual crates, put the line \
+             languages.rust.crates = \"atcoder\" at the top of arbiter.toml; for any other, \
+             add it to a Cargo.toml in or above the source's folder"
+        ));
+    }
+    let version = message.contains("E0658").then(version)??;
+    Some(format!(
+        "{version} is too old for this feature, unless only nightly has it: try `rustup update`"
+    ))
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(text))
+}
+
+/// Of the first number with a dot in it.
+fn major(version: &str) -> Option<u32> {
+    let number = Regex::new(r"\b(\d+)\.\d").ok()?;
+    number.captures(version)?[1].parse().ok()
+}

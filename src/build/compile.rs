@@ -1,0 +1,147 @@
+//! Runs the compiler for one build: in each version of the language until one fits, with the
+//! optional flags that work, and with the precompiled header if there is one.
+
+use std::fs::File;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::recipe::Recipe;
+use super::stage::Stage;
+use super::standard::{self, LastChoice};
+use super::{Builder, advice, cache, header, probe};
+use crate::exec::{Launch, Sandbox};
+use crate::language::Source;
+use crate::units::Bytes;
+
+/// With less free space than this, a failed build says nothing about the source.
+const ROOM_TO_BUILD: Bytes = Bytes::mib(16);
+
+/// How the message of a compiler that passed a limit starts.
+pub(super) const STOPPED: &str = "the compiler was stopped";
+
+/// Files that the build depends on and the compiler does not list, or the compiler's message.
+type Compiled = Result<Vec<PathBuf>, String>;
+
+impl Builder {
+    pub(super) fn compile(
+        &self,
+        sandbox: &mut Sandbox,
+        source: &Source,
+        recipe: &Recipe,
+        stage: &Stage,
+        folder: &Path,
+    ) -> Result<Compiled> {
+        if recipe.language.compile.is_empty() {
+            return stage.write(folder).map(|()| Ok(Vec::new()));
+        }
+        let _shared = recipe.hold_shared_cache(&self.cache, sandbox.cancel())?;
+        let mut standards = recipe.standards.clone();
+        let last = LastChoice::of(source, &standards, &self.cache);
+        last.put_first(&mut standards);
+        standards.resize(standards.len().max(1), String::new());
+
+        let mut refusals: Vec<(&str, String)> = Vec::new();
+        for standard in &standards {
+            cache::empty(folder)?;
+            stage.write(folder)?;
+            match self.compile_as(sandbox, &recipe.in_standard(standard), stage, folder)? {
+                Ok(reads) => {
+                    if !refusals.is_empty() {
+                        last.set(standard);
+                    }
+                    if let Some(used) = recipe.in_standard(standard).standard() {
+                        std::fs::write(folder.join(standard::FILE), used)?;
+                    }
+                    return Ok(Ok(reads));
+                }
+                Err(message) if message.starts_with(STOPPED) => return Ok(Err(message)),
+                Err(message) => refusals.push((standard, message)),
+            }
+        }
+        let (standard, message) = (refusals.iter())
+            .min_by_key(|(_, message)| standard::count_errors(message))
+            .expect("one was tried");
+        if *standard != standards[0] {
+            last.set(standard);
+        }
+        let version = || {
+            let mut launch = recipe.compile(stage, folder);
+            launch.argv.splice(1.., ["--version".into()]);
+            let printed = run_compiler(sandbox, &launch).ok()?.ok()?;
+            printed.lines().next().map(str::to_owned)
+        };
+        let message = stage.names.localise(message, folder);
+        // It comes first, because a report shows only the start of a long message.
+        Ok(Err(
+            match advice::on(&recipe.language.name, &message, version) {
+                Some(advice) => format!("note: {advice}\n{message}"),
+                None => message,
+            },
+        ))
+    }
+
+    fn compile_as(
+        &self,
+        sandbox: &mut Sandbox,
+        recipe: &Recipe,
+        stage: &Stage,
+        folder: &Path,
+    ) -> Result<Compiled> {
+        let optional = probe::working_flags(&self.cache, sandbox, recipe)?;
+        let mut launch = recipe.compile(stage, folder);
+        launch.argv.extend(optional.iter().cloned());
+        if let Some(mut header) = header::Job::for_build(recipe, stage, &optional, &self.cache) {
+            if let Some(outcome) = header.compile_with(sandbox, &launch)? {
+                return Ok(outcome);
+            }
+            self.wanted_headers.lock().unwrap().push(header);
+        }
+        Ok(run_compiler(sandbox, &launch)?.map(|_| Vec::new()))
+    }
+}
+
+/// Gives what the compiler said, as the inner error if it failed.
+pub(super) fn run_compiler(
+    sandbox: &mut Sandbox,
+    launch: &Launch,
+) -> Result<Result<String, String>> {
+    let (finished, mut message) = sandbox.run(launch, File::open("/dev/null")?.as_fd())?;
+    let execution = finished.execution;
+    message.extend(finished.stderr);
+    let message = String::from_utf8_lossy(&message);
+    let message = message.trim_end();
+    if execution.succeeded() {
+        return Ok(Ok(message.to_owned()));
+    }
+    // A linker that fills the disk may say so, or just die of a bus error.
+    if let Some(folder) = launch
+        .folder
+        .as_ref()
+        .map(Path::new)
+        .filter(|it| is_full(it))
+    {
+        let folder = folder.display();
+        bail!(
+            "the build failed with almost no disk space left for {folder}: free some, or run `arbiter clean`"
+        );
+    }
+    // In namespaces, a compiler's temporary files are in memory.
+    let temporary = std::env::temp_dir();
+    if is_full(&temporary) && !sandbox.containment()?.namespaces {
+        let folder = temporary.display();
+        bail!(
+            "the build failed with almost no disk space left in {folder}: free some, or set TMPDIR to another folder"
+        );
+    }
+    Ok(Err(match execution.stopped {
+        Some(stop) => format!("{STOPPED}: {}\n{message}", stop.describe(&launch.limits)),
+        None if message.is_empty() => format!("the compiler ended with {}", execution.exit),
+        None => message.to_owned(),
+    }))
+}
+
+fn is_full(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < ROOM_TO_BUILD.0)
+}

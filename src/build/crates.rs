@@ -1,0 +1,298 @@
+//! Gives a Rust source the crates that it names.
+//!
+//! Cargo builds them once, and their libraries become an entry of the cache. From then on an edit
+//! is one plain, contained run of `rustc`, and Cargo is not even started.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use regex_lite::Regex;
+
+use super::cache::{self, CacheEntry, Key};
+use super::cargo::{Artifact, Cargo, Graph};
+use super::manifest::Manifest;
+use super::recipe::Recipe;
+use super::stage::Stage;
+use super::toolchain::on_path;
+use super::{BuildFailure, Builder, Missing, includes, reads};
+use crate::cancel::Cancel;
+use crate::language::CrateSet;
+
+const ATCODER: &str = include_str!("atcoder.toml");
+/// In an entry: each name's library, as JSON.
+const EXTERNS: &str = "externs.json";
+const BUILT_IN: [&str; 7] = ["std", "core", "alloc", "crate", "self", "super", "test"];
+
+/// Built libraries, and the flags that hand them to `rustc`.
+pub(super) struct Crates {
+    pub entry: CacheEntry,
+    pub flags: Vec<OsString>,
+}
+
+/// The names in a program that could be those of crates.
+pub(super) struct Mentions {
+    /// What a `use` or an `extern crate` starts with.
+    imported: BTreeSet<String>,
+    /// Whatever starts a path, such as `i64` in `i64::MAX`.
+    qualifying: BTreeSet<String>,
+}
+
+impl Mentions {
+    pub fn of(stage: &Stage) -> Result<Self> {
+        let statement = Regex::new(r"\b(use|crate|mod)\s+(?:::)?([a-z_]\w*)\s*(?:::|;|\{|as\b)")?;
+        let (mut imported, mut qualifying, mut own) =
+            (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        for text in stage.texts().map(String::from_utf8_lossy) {
+            for line in text.lines().filter(|it| !it.trim_start().starts_with("//")) {
+                if ["use ", "crate ", "mod "]
+                    .iter()
+                    .any(|it| line.contains(it))
+                {
+                    for found in statement.captures_iter(line) {
+                        match &found[1] {
+                            "mod" => own.push(found[2].to_owned()),
+                            _ => _ = imported.insert(found[2].to_owned()),
+                        }
+                    }
+                }
+                let last_word = |(at, _)| {
+                    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+                    line[..at].rsplit(is_gap).next().map(str::to_owned)
+                };
+                qualifying.extend(line.match_indices("::").filter_map(last_word));
+            }
+        }
+        for name in own.iter().map(String::as_str).chain(BUILT_IN) {
+            imported.remove(name);
+            qualifying.remove(name);
+        }
+        Ok(Self {
+            imported,
+            qualifying,
+        })
+    }
+
+    pub fn imports_any(&self) -> bool {
+        !self.imported.is_empty()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.imported.contains(name) || self.qualifying.contains(name)
+    }
+
+    /// Only Cargo knows a library's name for certain: that of `ac-library-rs` is `ac_library`.
+    pub fn may_need(&self, manifest: &Manifest) -> bool {
+        let mut names = manifest.crate_names().peekable();
+        names.peek().is_some() && self.imports_any()
+            || names.any(|name| self.has(&name) || self.has(name.trim_end_matches("_rs")))
+    }
+}
+
+impl Builder {
+    /// Those of the source's own package or, if that has none for it, those of the settings.
+    pub(super) fn crates(
+        &self,
+        recipe: &Recipe,
+        stage: &Stage,
+        own: Option<Manifest>,
+        cancel: &Cancel,
+    ) -> Result<Result<Option<Crates>, BuildFailure>> {
+        let Some(rustc) = recipe
+            .compiler()
+            .filter(|_| own.is_some() || recipe.language.crates.is_some())
+        else {
+            return Ok(Ok(None));
+        };
+        let mentions = Mentions::of(stage)?;
+        let shared = Key::of(&("cargo", rustc));
+        let folder = self.cache.folder(shared);
+        let atcoder = (recipe.language.crates).map(|CrateSet::Atcoder| {
+            let name = format!("atcoder-{}", Key::of(&ATCODER).name());
+            (
+                Manifest::built_in(&folder.join(name), ATCODER),
+                Some(ATCODER),
+            )
+        });
+        let manifests = own.map(|own| (own, None)).into_iter().chain(atcoder);
+        for (manifest, unwritten) in manifests.filter(|(it, _)| mentions.may_need(it)) {
+            let beside = Some(rustc.path.with_file_name("cargo")).filter(|it| it.exists());
+            let Some(program) = beside.or_else(|| on_path("cargo", &manifest.path.base())) else {
+                let why = "crates need cargo, which was not found: install Rust with rustup";
+                return Ok(Err(BuildFailure::Unsupported(Missing(why.to_owned()))));
+            };
+            let _held = self.cache.hold(shared, cancel)?;
+            if let Some(text) = unwritten.filter(|_| !manifest.path.exists()) {
+                cache::write_note(&manifest.path.with_file_name("unused.rs"), b"");
+                cache::write_note(&manifest.path, text.as_bytes());
+            }
+            let cargo = Cargo {
+                program,
+                rustc: &rustc.path,
+                manifest: &manifest.path,
+                target: &folder.join("target"),
+                cancel,
+            };
+            let graph = match self.graph(&cargo, &manifest, shared)? {
+                Ok(graph) => graph,
+                Err(message) => {
+                    let why = format!(
+                        "Cargo cannot get the crates of {}:\n{message}",
+                        manifest.path
+                    );
+                    return Ok(Err(BuildFailure::Unsupported(Missing(why))));
+                }
+            };
+            let is_wanted = |(name, id): &(&String, &String)| {
+                let is_local = graph.packages.get(*id).is_some_and(|it| it.local.is_some());
+                mentions.has(name) && !(recipe.is_bundle() && is_local)
+            };
+            let wanted: BTreeMap<_, _> = graph.externs.iter().filter(is_wanted).collect();
+            if !wanted.is_empty() {
+                let built = self.libraries(&cargo, &graph, &wanted, shared)?;
+                return Ok(built.map(Some).map_err(BuildFailure::Rejected));
+            }
+        }
+        Ok(Ok(None))
+    }
+
+    /// Cargo's answer is kept until a manifest or the lock file changes.
+    fn graph(
+        &self,
+        cargo: &Cargo<'_>,
+        manifest: &Manifest,
+        toolchain: Key,
+    ) -> Result<Result<Graph, String>> {
+        let note = || {
+            let texts: Vec<_> = (manifest.settings_files().into_iter())
+                .map(|file| (fs::read(&file).ok(), file))
+                .collect();
+            self.cache.note(Key::of(&(toolchain, texts)))
+        };
+        let known = fs::read(note()).ok();
+        if let Some(graph) = known.and_then(|json| serde_json::from_slice(&json).ok()) {
+            return Ok(Ok(graph));
+        }
+        let graph = cargo.resolve()?;
+        if let Ok(graph) = &graph {
+            cache::write_note(&note(), &serde_json::to_vec(graph)?);
+        }
+        Ok(graph)
+    }
+
+    /// The entry goes by the versions alone, so a repository's hundreds of packages share it.
+    fn libraries(
+        &self,
+        cargo: &Cargo<'_>,
+        graph: &Graph,
+        wanted: &BTreeMap<&String, &String>,
+        toolchain: Key,
+    ) -> Result<Result<Crates, String>> {
+        let ids: Vec<_> = wanted.values().map(|id| id.as_str()).collect();
+        let closure = graph.closure(&ids);
+        let local: BTreeMap<_, _> = (closure.iter())
+            .filter_map(|(id, package)| Some((*id, package.local.as_ref()?)))
+            .collect();
+        let key = Key::of(&(toolchain, wanted, &closure));
+        let entry = reads::get_or_make(&self.cache, key, cargo.cancel, |folder| {
+            // Cargo goes by dates, and takes two packages of one name for the same.
+            let stale: Vec<_> = local.keys().copied().collect();
+            let _alone = lock(cargo.target, cargo.cancel)?;
+            let artifacts = match cargo.build(&ids, &stale)? {
+                Ok(artifacts) => artifacts,
+                Err(message) => return Ok(Err(message)),
+            };
+            let mut read: Vec<_> = local.values().map(|&manifest| manifest.clone()).collect();
+            let mut externs = BTreeMap::new();
+            for artifact in artifacts
+                .iter()
+                .filter(|it| closure.contains_key(&*it.package_id))
+            {
+                let Some((library, name)) = library_of(artifact) else {
+                    continue;
+                };
+                fs::copy(&library, folder.join(&name))?;
+                let names = wanted.iter().filter(|(_, id)| ***id == artifact.package_id);
+                externs.extend(names.map(|(extern_name, _)| (*extern_name, name.clone())));
+                if let Some(manifest) = local.get(&*artifact.package_id) {
+                    read.extend(sources_of(&library, &graph.workspace_root));
+                    read.push(manifest.with_file_name("build.rs"));
+                }
+            }
+            fs::write(folder.join(EXTERNS), serde_json::to_vec(&externs)?)?;
+            Ok(Ok(read))
+        })?;
+        let entry = match entry {
+            Ok((entry, _)) => entry,
+            Err(message) => return Ok(Err(message)),
+        };
+        let folder = entry.folder();
+        let externs: BTreeMap<String, String> =
+            serde_json::from_slice(&fs::read(folder.join(EXTERNS))?)?;
+        let flag =
+            |start: &str, path: &Path| OsString::from_iter([start.as_ref(), path.as_os_str()]);
+        let externs = (externs.iter())
+            .map(|(name, library)| flag(&format!("--extern={name}="), &folder.join(library)));
+        let flags = externs.chain([flag("-Ldependency=", folder)]).collect();
+        Ok(Ok(Crates { entry, flags }))
+    }
+}
+
+/// The file to link with, and its name. Cargo reports a copy with a plainer name than the one by
+/// which other libraries know it, but the metadata lies beside the original.
+fn library_of(artifact: &Artifact) -> Option<(PathBuf, String)> {
+    let ending =
+        |end: &str| (artifact.filenames.iter()).find(|it| it.extension() == Some(end.as_ref()));
+    let original = ending("rmeta").map(|metadata| metadata.with_extension("rlib"));
+    let library = original.or_else(|| ending("rlib").or(artifact.filenames.first()).cloned())?;
+    let name = library.file_name()?.to_str()?.to_owned();
+    Some((library, name))
+}
+
+/// What `rustc` read to make `libNAME.rlib`, from the `NAME.d` or `libNAME.d` beside it.
+fn sources_of(library: &Path, workspace_root: &Path) -> Vec<PathBuf> {
+    let stem = library.file_stem().unwrap_or_default().to_string_lossy();
+    let names = [stem.strip_prefix("lib").unwrap_or(&stem), &stem];
+    let rules = names.map(|name| fs::read_to_string(library.with_file_name(format!("{name}.d"))));
+    let files = rules
+        .iter()
+        .flatten()
+        .flat_map(|rule| reads::prerequisites(rule));
+    files.map(|file| workspace_root.join(file)).collect()
+}
+
+/// Keeps other judges out of Cargo's folder until its libraries have been copied.
+fn lock(target: &Path, cancel: &Cancel) -> Result<File> {
+    let file = File::create(target.with_extension("lock"))?;
+    while let Err(error) = file.try_lock() {
+        if let fs::TryLockError::Error(error) = error {
+            return Err(error.into());
+        }
+        cancel.check()?;
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok(file)
+}
+
+/// The files that decide what a source gets from its package.
+pub(super) fn inputs(manifest: &Manifest, stage: &Stage, recipe: &Recipe) -> Result<Vec<PathBuf>> {
+    let mut paths = vec![manifest.path.to_path_buf()];
+    let mentions = Mentions::of(stage)?;
+    if !mentions.may_need(manifest) {
+        return Ok(paths);
+    }
+    paths.extend(manifest.settings_files());
+    let libraries = manifest.libraries().unwrap_or_default();
+    if libraries.iter().any(|library| mentions.has(&library.name)) {
+        for library in libraries {
+            paths.push(library.manifest.with_file_name("build.rs"));
+            let root = library.root.to_path_buf();
+            let reached = includes::follow(&library.root.folder(), vec![root.clone()], recipe)?;
+            paths.extend(reached.searched.into_iter().chain([root]));
+        }
+    }
+    Ok(paths)
+}
