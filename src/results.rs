@@ -1,7 +1,7 @@
 //! What judging found. These types are the JSON that users' scripts read: add to them, and never
 //! rename. Every report is drawn from them alone.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +11,8 @@ use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::scaling::Scaling;
 use crate::text::visible;
-use crate::units::{Bytes, Limits, Time, as_kib, as_millis};
-use crate::verdict::Verdict;
+use crate::units::{Bytes, Limits, Points, Time, as_kib, as_millis};
+use crate::verdict::{Expectation, Verdict};
 use crate::workspace::{Plan, Solution};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -106,6 +106,9 @@ pub struct SolutionResult {
     pub expected: String,
     /// It ended as expected. A skipped solution did not.
     pub ok: bool,
+    /// If the problem is scored, and all the cases that count were judged.
+    #[serde(flatten)]
+    pub score: Option<Score>,
     /// What the cases do not say: the compiler's message, or why it was skipped or is not ok.
     pub message: String,
     /// That it passed, but close to a limit. These change no verdict and no exit code.
@@ -126,6 +129,32 @@ pub struct SolutionResult {
     /// Its file, unless the result was read from a report.
     #[serde(skip)]
     pub source: Option<UserPath>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    pub score: Points,
+    /// `None` if it has no bound.
+    pub max_score: Option<Points>,
+    pub groups: Vec<GroupScore>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupScore {
+    pub name: String,
+    /// SKIP if it does not count, because another group failed.
+    pub verdict: Verdict,
+    pub score: Points,
+    pub max_score: Option<Points>,
+}
+
+/// What a checker gave for one case.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Credit {
+    /// Of what the case is worth, from 0 to 1.
+    Share(f64),
+    Points(f64),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -151,6 +180,14 @@ pub struct CaseResult {
         skip_serializing_if = "std::ops::Not::not"
     )]
     pub is_unanswered: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
+    /// The identical case whose run this is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
+    /// A Kattis validator's `judgemessage.txt`.
+    #[serde(skip)]
+    pub feedback: String,
     /// The bound that the run went past.
     #[serde(skip)]
     pub stopped: Option<Stop>,
@@ -333,7 +370,8 @@ impl SolutionResult {
             language: solution.source.language.name.clone(),
             verdict,
             expected: solution.expectation.to_string(),
-            ok: solution.expectation.required.contains(&verdict),
+            ok: solution.expectation.is_met_unrun(verdict),
+            score: None,
             message,
             warnings: Vec::new(),
             deciding_case: None,
@@ -346,31 +384,9 @@ impl SolutionResult {
         }
     }
 
-    /// `partial` says that some of the problem's cases were left out.
-    pub fn of_cases(solution: &Solution, cases: Vec<CaseResult>, partial: bool) -> Self {
-        let expectation = &solution.expectation;
-        let first = |test: &dyn Fn(&CaseResult) -> bool| cases.iter().position(test);
-        let unexpected = first(&|case| case.verdict == Verdict::Je && !case.is_unanswered)
-            .or(first(&|case| !case.ok && !case.is_unanswered))
-            .or(first(&|case| !case.ok));
-        let required = first(&|case| {
-            expectation.is_met_by(&case.name, case.verdict) && case.verdict != Verdict::Ac
-        });
-        let deciding_case = unexpected
-            .or(required)
-            .or(first(&|case| case.verdict != Verdict::Ac));
-        let verdict = deciding_case.map_or(Verdict::Ac, |index| cases[index].verdict);
-        let is_met = partial || required.is_some() || expectation.required.contains(&Verdict::Ac);
-        let message = match (unexpected, is_met, verdict) {
-            (None, false, Verdict::Ac) => {
-                format!("expected {expectation}, but it passes every case: the tests are too weak")
-            }
-            (None, false, _) => format!("expected {expectation}, but no case ends so"),
-            _ => String::new(),
-        };
+    /// With these cases, and the most that any of them used.
+    pub fn with(self, cases: Vec<CaseResult>) -> Self {
         Self {
-            ok: unexpected.is_none() && is_met,
-            deciding_case,
             cpu: cases.iter().map(|case| case.cpu).max().unwrap_or_default(),
             memory: cases
                 .iter()
@@ -378,7 +394,7 @@ impl SolutionResult {
                 .max()
                 .unwrap_or_default(),
             cases,
-            ..Self::unrun(solution, verdict, message)
+            ..self
         }
     }
 
@@ -452,11 +468,16 @@ impl SolutionResult {
     }
 
     pub fn should_pass(&self) -> bool {
-        self.expected == Verdict::Ac.code()
+        (self.expected.parse()).is_ok_and(|it: Expectation| it.should_pass())
     }
 }
 
 impl CaseResult {
+    pub fn not_run(name: &str) -> Self {
+        let message = "not run: it could change nothing".to_owned();
+        Self::new(name, Verdict::Skip, message, None)
+    }
+
     /// As the failure of a solution that was run on this case alone.
     pub fn failure(&self, problem: &str, solution: &Solution) -> Failure {
         let result = SolutionResult {
@@ -488,8 +509,28 @@ impl CaseResult {
             message,
             evidence: None,
             is_unanswered: false,
+            credit: None,
+            same_as: None,
+            feedback: String::new(),
             stopped: execution.and_then(|run| run.stopped),
         }
+    }
+}
+
+/// "30/100", or "30" if there is no most.
+fn out_of(score: Points, most: Option<Points>) -> String {
+    most.map_or(score.to_string(), |most| format!("{score}/{most}"))
+}
+
+impl Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&out_of(self.score, self.max_score))
+    }
+}
+
+impl Display for GroupScore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&out_of(self.score, self.max_score))
     }
 }
 

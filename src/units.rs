@@ -6,6 +6,41 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+/// A score, or part of one. JSON and TOML have a whole number of points as an integer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize)]
+pub struct Points(pub f64);
+
+impl Points {
+    /// To six decimals, as Kattis has it, so that three thirds make a whole.
+    pub fn new(points: f64) -> Self {
+        Self(format!("{points:.6}").parse().unwrap_or(points) + 0.0)
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Rounded towards zero, so that a score just short of a round number does not look like it.
+        let text = format!("{:.6}", self.0);
+        let text = text
+            .split_once('.')
+            .map(|(whole, rest)| format!("{whole}.{rest:.2}"));
+        f.pad(
+            text.unwrap_or_default()
+                .trim_end_matches('0')
+                .trim_end_matches('.'),
+        )
+    }
+}
+
+impl Serialize for Points {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 as i64 {
+            whole if whole as f64 == self.0 => serializer.serialize_i64(whole),
+            _ => serializer.serialize_f64(self.0),
+        }
+    }
+}
+
 /// An amount of memory or output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bytes(pub u64);

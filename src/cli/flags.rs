@@ -24,6 +24,9 @@ pub struct JudgingFlags {
     /// Stop at the first result that is not as expected
     #[arg(long)]
     fail_fast: bool,
+    /// Skip the cases that can no longer change a score, or whether a solution is as expected
+    #[arg(long)]
+    lazy: bool,
     /// Keep each run's whole input, answer, output and stderr in this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -39,6 +42,7 @@ impl JudgingFlags {
                 ..selection
             },
             fail_fast: self.fail_fast,
+            lazy: self.lazy,
             keep: self.keep.as_ref().map(|keep| app.path(keep)),
         }
     }

@@ -24,6 +24,7 @@ pub struct Capture<'a> {
     pub(super) stdout: OutputPipe,
     pub(super) stderr: OutputPipe,
     log: Log,
+    logged: u64,
     echo: Option<Echo<'a>>,
     pub(super) written: u64,
     pub(super) output_limit: u64,
@@ -38,6 +39,8 @@ pub struct Capture<'a> {
 pub struct Finished {
     pub execution: Execution,
     pub stderr: Vec<u8>,
+    /// The bytes written to stdout and stderr together.
+    pub written: u64,
 }
 
 impl Sandbox {
@@ -66,6 +69,7 @@ impl Sandbox {
             stdout,
             stderr,
             log: Log::default(),
+            logged: 0,
             echo,
             written: 0,
             output_limit: launch.limits.output.0,
@@ -109,7 +113,12 @@ impl Capture<'_> {
         }
         let used = [self.stdout, self.stderr].map(OutputPipe::into_ends);
         self.running.fds.close_later(used.into_iter().flatten());
-        Ok(Finished { execution, stderr })
+        let written = self.written + self.logged;
+        Ok(Finished {
+            execution,
+            stderr,
+            written,
+        })
     }
 
     fn pump(&mut self, buffer: &mut [u8]) -> Result<usize> {
@@ -184,6 +193,7 @@ impl Capture<'_> {
     pub(super) fn take_stderr(&mut self) -> io::Result<bool> {
         let mut buffer = [0; 16 << 10];
         let count = self.stderr.read(&mut buffer)?;
+        self.logged += count as u64;
         self.log.write_all(&buffer[..count])?;
         self.echo.inspect(|echo| echo(&buffer[..count]));
         Ok(count > 0)

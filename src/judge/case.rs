@@ -116,11 +116,12 @@ impl<'a> Attempt<'a> {
     }
 
     fn fault_in(&self, run: &Finished) -> Option<Ruling> {
-        ruling::on_run(
-            run,
-            &self.prepared.limits(),
-            self.prepared.program.language(),
-        )
+        let limits = self.prepared.limits();
+        let fault = ruling::on_run(run, &limits, self.prepared.program.language());
+        match self.given.problem.counts_stderr {
+            true => ruling::with_stderr(fault, run, &limits),
+            false => fault,
+        }
     }
 
     fn run_batch(&self, runner: &mut Runner) -> Result<(Finished, Finding)> {
@@ -171,14 +172,16 @@ impl<'a> Attempt<'a> {
             }
             return compare(rules, self.given, &mut output);
         }
+        let mut all = Ruling::accepted();
         for checker in &self.prepared.jury.checkers {
             let ruling = self.given.check(&mut runner.jury, checker, &mut output)?;
             if !ruling.is_accepted() {
                 output.rewind()?;
                 return Finding::showing(ruling, &mut output);
             }
+            all = all.and(ruling);
         }
-        Ok(Ruling::accepted().into())
+        Ok(all.into())
     }
 
     fn interact(&self, runner: &mut Runner, interactor: &Program) -> Result<(Finished, Finding)> {
@@ -210,7 +213,8 @@ impl<'a> Attempt<'a> {
         let mut finding = Finding::from(ruling);
         if finding.0.is_accepted() && protocol == Protocol::Testlib {
             let record = CheckerInput::interactors_record(&runner.jury)?;
-            finding = self.check_file(runner, record)?;
+            let Finding(checked, evidence) = self.check_file(runner, record)?;
+            finding = Finding(finding.0.and(checked), evidence);
         }
         if finding.0.verdict == Verdict::Tle
             && dialogue.solution.execution.stopped == Some(Stop::Idle)
@@ -295,8 +299,13 @@ impl<'a> Attempt<'a> {
 
     fn conclude(&self, run: &Finished, finding: Finding) -> Result<(CaseResult, String)> {
         let CheckerInput { problem, case, .. } = self.given;
-        let Finding(Ruling { verdict, message }, evidence) = finding;
-        let mut result = CaseResult::new(&case.name, verdict, message, Some(&run.execution));
+        let Finding(ruling, evidence) = finding;
+        let verdict = ruling.verdict;
+        let mut result = CaseResult {
+            credit: ruling.credit,
+            feedback: ruling.feedback,
+            ..CaseResult::new(&case.name, verdict, ruling.message, Some(&run.execution))
+        };
         if verdict == Verdict::Ac {
             return Ok((result, String::new()));
         }

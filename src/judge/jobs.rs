@@ -3,27 +3,33 @@
 //! A job is one solution. A free worker takes work from the earliest job that has any: its build,
 //! or its next case. So results come in nearly in order, and only a few programs are held at once.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::Schedule;
-use crate::build::Profile;
+use super::tally::Tally;
+use super::{Schedule, conclusion};
 use crate::event::{CaseFiles, Event};
 use crate::results::{CaseResult, ProblemResult, SolutionResult};
 use crate::verdict::Verdict;
 use crate::workspace::{Plan, Solution};
 
-/// Evidence is kept for this many failures of each verdict in one solution.
-const EVIDENCE_KEPT: usize = 5;
-
 /// `P` is a built solution, which the schedule only passes along.
 pub struct Jobs<'a, P> {
-    jobs: Vec<(Job<'a>, Phase<P>)>,
+    jobs: Vec<(Job<'a>, Phase<'a, P>)>,
     /// The jobs before this one have been reported.
     first: usize,
     /// The jobs from this one on do not count. Failing fast lowers it.
     end: usize,
-    fail_fast: bool,
+    thrift: Thrift,
     pub results: Vec<ProblemResult>,
+}
+
+/// What may be left undone.
+#[derive(Clone, Copy, Default)]
+pub struct Thrift {
+    /// Everything after the first result that is not as expected.
+    pub fail_fast: bool,
+    /// The cases that can no longer change a score, or whether a solution is as expected.
+    pub lazy: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -37,35 +43,30 @@ pub struct Job<'a> {
 pub enum Task<P> {
     Build,
     Case(P, usize),
+    /// Concluding takes a worker only where the problem has a grader to run.
+    Grade(P, Vec<CaseResult>),
 }
 
 pub enum Done<P> {
-    Built(P),
+    /// With each case's first twin.
+    Built(P, Arc<[usize]>),
     NotBuilt(Verdict, String),
     Case(usize, CaseResult, Option<CaseFiles>),
+    Graded(Box<SolutionResult>),
 }
 
-enum Phase<P> {
+enum Phase<'a, P> {
     Waiting,
-    Building,
-    Running(P, Tally),
+    /// Its build or its grading is under way.
+    Busy,
+    Running(P, Box<Tally<'a>>),
+    Ungraded(P, Vec<CaseResult>),
     Judged(Box<SolutionResult>),
     Reported,
 }
 
-#[derive(Default)]
-struct Tally {
-    /// A slot for each case that has been handed out.
-    results: Vec<Option<CaseResult>>,
-    /// How many of the first results are in.
-    settled: usize,
-    /// How many cases count. Failing fast lowers it.
-    wanted: usize,
-    with_evidence: HashMap<Verdict, usize>,
-}
-
 impl<'a, P> Jobs<'a, P> {
-    pub fn new(plans: &'a [Plan], fail_fast: bool) -> Self {
+    pub fn new(plans: &'a [Plan], thrift: Thrift) -> Self {
         let mut jobs = Vec::new();
         for (plan_number, plan) in plans.iter().enumerate() {
             for solution in &plan.solutions {
@@ -85,7 +86,7 @@ impl<'a, P> Jobs<'a, P> {
             first: 0,
             end: jobs.len(),
             jobs,
-            fail_fast,
+            thrift,
             results: Vec::new(),
         }
     }
@@ -115,107 +116,74 @@ impl<'a, P: Clone + Send> Schedule for Jobs<'a, P> {
     type Done = (Job<'a>, Done<P>);
 
     fn next(&mut self) -> Option<Self::Task> {
-        let mut open = self.jobs.get_mut(self.first..self.end)?.iter_mut();
-        open.find_map(|(job, phase)| match phase {
-            Phase::Waiting => {
-                *phase = Phase::Building;
-                Some((*job, Task::Build))
-            }
-            Phase::Running(built, tally) if tally.results.len() < tally.wanted => {
-                tally.results.push(None);
-                Some((*job, Task::Case(built.clone(), tally.results.len() - 1)))
-            }
-            _ => None,
-        })
+        let mut take = |may_join: bool| {
+            let mut open = self.jobs.get_mut(self.first..self.end)?.iter_mut();
+            open.find_map(|(job, phase)| Some((*job, phase.next_task(may_join)?)))
+        };
+        // A case that runs beside another may turn out not to matter, so other work comes first.
+        take(!self.thrift.lazy).or_else(|| take(true))
     }
 
     fn record(&mut self, (job, done): Self::Done, events: &mut Vec<Event>) {
-        let (problem, solution) = (job.plan.problem.id.clone(), job.solution.path.clone());
+        let Job { plan, solution, .. } = job;
+        let built = |verdict, message| Event::Built {
+            problem: plan.problem.id.clone(),
+            solution: solution.path.clone(),
+            verdict,
+            message,
+        };
         let phase = &mut self.jobs[job.number].1;
+        match (done, &mut *phase) {
+            (Done::Built(program, twins), _) => {
+                events.push(built(None, String::new()));
+                let tally = Tally::new(job, twins, self.thrift, events);
+                *phase = Phase::Running(program, tally.into());
+            }
+            (Done::NotBuilt(verdict, message), _) => {
+                events.push(built(Some(verdict), message.clone()));
+                *phase = Phase::Judged(conclusion::unrun(plan, solution, verdict, message).into());
+            }
+            (Done::Case(index, result, files), Phase::Running(_, tally)) => {
+                tally.add(index, result, files, events);
+            }
+            (Done::Case(..), _) => return,
+            (Done::Graded(result), _) => *phase = Phase::Judged(result),
+        }
         let mut has_failed = false;
-        match done {
-            Done::Built(built) => {
-                events.push(Event::Built {
-                    problem,
-                    solution,
-                    verdict: None,
-                    message: String::new(),
-                });
-                let wanted = job.plan.cases.len();
-                *phase = Phase::Running(
-                    built,
-                    Tally {
-                        wanted,
-                        ..Tally::default()
-                    },
-                );
-            }
-            Done::NotBuilt(verdict, message) => {
-                *phase = Phase::Judged(
-                    SolutionResult::unrun(job.solution, verdict, message.clone()).into(),
-                );
-                events.push(Event::Built {
-                    problem,
-                    solution,
-                    verdict: Some(verdict),
-                    message,
-                });
-            }
-            Done::Case(index, mut result, files) => {
-                let Phase::Running(_, tally) = phase else {
-                    return;
-                };
-                result.ok = job
-                    .solution
-                    .expectation
-                    .permits(&result.name, result.verdict);
-                has_failed = !result.ok;
-                if has_failed && self.fail_fast {
-                    tally.wanted = tally.wanted.min(index + 1);
-                }
-                events.push(Event::Case {
-                    problem,
-                    solution,
-                    index,
-                    result: result.clone(),
-                    files,
-                });
-                if let Some(cases) = tally.add(index, result) {
-                    let mut result =
-                        SolutionResult::of_cases(job.solution, cases, job.plan.is_partial);
-                    if job.plan.profile == Profile::Normal {
-                        result.warn_of_near_limits(job.plan.problem.limits);
-                    }
+        if let Phase::Running(program, tally) = phase {
+            has_failed = tally.has_failed;
+            let has_grader = (plan.problem.scoring.as_ref()).is_some_and(|it| it.grader.is_some());
+            match tally.finish() {
+                Some(cases) if has_grader => *phase = Phase::Ungraded(program.clone(), cases),
+                Some(cases) => {
+                    let result =
+                        conclusion::conclude(plan, solution, cases, &mut conclusion::ungraded);
                     *phase = Phase::Judged(result.into());
                 }
+                None => {}
             }
         }
         has_failed |= matches!(phase, Phase::Judged(it) if !it.ok && it.verdict != Verdict::Skip);
-        if has_failed && self.fail_fast {
+        if has_failed && self.thrift.fail_fast {
             self.end = self.end.min(job.number + 1);
         }
         self.report(events);
     }
 }
 
-impl Tally {
-    /// Gives the results of the cases that count, once they are all in.
-    fn add(&mut self, index: usize, result: CaseResult) -> Option<Vec<CaseResult>> {
-        self.results[index] = Some(result);
-        // Evidence is thinned in the cases' order, so that what is kept does not depend on timing.
-        while let Some(Some(result)) = self.results.get_mut(self.settled) {
-            if result.evidence.is_some() {
-                let kept = self.with_evidence.entry(result.verdict).or_default();
-                if *kept < EVIDENCE_KEPT * if result.ok { 1 } else { 2 } {
-                    *kept += 1;
-                } else {
-                    result.evidence = None;
-                }
+impl<P: Clone> Phase<'_, P> {
+    /// `may_join` allows a case to start while another of the same solution runs.
+    fn next_task(&mut self, may_join: bool) -> Option<Task<P>> {
+        let task = match self {
+            Self::Running(program, tally) if may_join || tally.is_idle() => {
+                return tally.next().map(|index| Task::Case(program.clone(), index));
             }
-            self.settled += 1;
-        }
-        (self.settled >= self.wanted)
-            .then(|| self.results.drain(..).take(self.wanted).flatten().collect())
+            Self::Waiting => Task::Build,
+            Self::Ungraded(program, cases) => Task::Grade(program.clone(), std::mem::take(cases)),
+            _ => return None,
+        };
+        *self = Self::Busy;
+        Some(task)
     }
 }
 

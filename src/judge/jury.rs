@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::Runner;
 use super::ruling::{self, CheckerRun, Ruling};
+use super::{Runner, credit};
 use crate::build::{BuildFailure, Program};
 use crate::exec::{Finished, Launch, Sandbox, memory_file};
-use crate::units::{Bytes, Limits};
+use crate::units::Limits;
 use crate::workspace::{Case, Check, Data, Problem, Protocol};
 
 // The files that jury programs find in their scratch folder.
@@ -22,12 +22,14 @@ const OUTPUT: &str = "output";
 /// Kattis's feedback folder is the scratch folder itself.
 const FEEDBACK: &str = "./";
 const MESSAGES: [&str; 2] = ["judgemessage.txt", "teammessage.txt"];
+const LONGEST_FEEDBACK: u64 = 16 << 10;
 
 /// The built checkers and interactor of a problem. Most problems have none.
 #[derive(Default)]
 pub struct Jury {
     pub(super) checkers: Vec<Program>,
     pub(super) interactor: Option<Program>,
+    pub(super) grader: Option<Program>,
 }
 
 impl Jury {
@@ -36,21 +38,25 @@ impl Jury {
         problem: &Problem,
     ) -> Result<Result<Arc<Self>, BuildFailure>> {
         let mut checkers = Vec::new();
+        let grader = problem.scoring.as_ref().and_then(|it| it.grader.as_ref());
         for source in problem
             .check
             .programs()
             .iter()
             .chain(problem.flow.interactor())
+            .chain(grader)
         {
             match runner.build(problem.jury_build(source))? {
                 Ok(program) => checkers.push(program),
                 Err(failure) => return Ok(Err(failure.naming(&source.path))),
             }
         }
+        let grader = checkers.pop_if(|_| grader.is_some());
         let interactor = checkers.pop_if(|_| problem.is_interactive());
         Ok(Ok(Arc::new(Self {
             checkers,
             interactor,
+            grader,
         })))
     }
 }
@@ -111,7 +117,7 @@ impl CheckerInput<'_> {
     fn limits(&self) -> Limits {
         Limits {
             time: self.rules().time_limit,
-            memory: Bytes::mib(2048),
+            memory: self.rules().memory_limit,
             output: self.problem.limits.output.max(Limits::default().output),
         }
     }
@@ -125,25 +131,42 @@ impl CheckerInput<'_> {
         run: &Finished,
         stdout: &[u8],
     ) -> Result<Ruling> {
-        let mut feedback = Vec::new();
-        for name in MESSAGES {
-            if let Some(file) = sandbox.left_file(name)? {
-                file.take(4096).read_to_end(&mut feedback)?;
-                feedback.push(b'\n');
-            }
-        }
-        Ok(ruling::on_checker(&CheckerRun {
+        let left = |name| -> Result<Option<String>> {
+            let mut bytes = Vec::new();
+            let file = sandbox.left_file(name)?;
+            let read = file.map(|it| it.take(LONGEST_FEEDBACK).read_to_end(&mut bytes));
+            Ok(read
+                .transpose()?
+                .map(|_| String::from_utf8_lossy(&bytes).into_owned()))
+        };
+        let [for_judges, for_team] = MESSAGES.map(left);
+        let (for_judges, for_team) = (for_judges?.unwrap_or_default(), for_team?);
+        let feedback = format!("{for_judges}\n{}", for_team.unwrap_or_default());
+        let ruling = ruling::on_checker(&CheckerRun {
             role,
             protocol: self.rules().protocol,
             run: &Finished {
-                execution: run.execution,
                 stderr: program.localise(&run.stderr).into(),
+                ..*run
             },
             limits: &self.limits(),
             language: program.language(),
-            feedback: &feedback,
+            feedback: feedback.as_bytes(),
             stdout,
-        }))
+        });
+        let mut ruling = if self.rules().protocol == Protocol::Kattis {
+            let [score, multiplier] = credit::FILES.map(left);
+            credit::of_kattis(ruling, [score?, multiplier?])
+        } else {
+            credit::of_testlib(ruling, self.rules().scale)
+        };
+        if self.problem.scoring.is_none() {
+            ruling = credit::without_groups(ruling, self.problem.is_package());
+        }
+        Ok(Ruling {
+            feedback: for_judges,
+            ..ruling
+        })
     }
 
     /// What a testlib interactor wrote down for the checker.

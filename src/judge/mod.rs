@@ -1,8 +1,11 @@
 //! Judges solutions: shares the work among workers, and turns evidence into verdicts.
 
 mod case;
+mod conclusion;
+mod credit;
 mod evidence;
 mod explain;
+mod grader;
 mod hints;
 mod jobs;
 mod jury;
@@ -11,10 +14,13 @@ pub mod pool;
 mod prepared;
 mod recording;
 mod ruling;
+mod score;
+mod tally;
 mod timing_lock;
+mod twins;
 mod warm;
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -24,12 +30,12 @@ pub use jury::Jury;
 pub use pool::Schedule;
 pub use prepared::{Prepared, Runner};
 
-use self::jobs::{Done, Job, Jobs, Task};
+use self::jobs::{Done, Job, Jobs, Task, Thrift};
 use crate::build::{BuildFailure, Builder};
 use crate::cancel::Cancel;
 use crate::event::{Event, Outline, Sink};
 use crate::path::UserPath;
-use crate::results::Report;
+use crate::results::{CaseResult, Report};
 use crate::text;
 use crate::units::Time;
 use crate::verdict::Verdict;
@@ -44,12 +50,18 @@ pub struct Judge<'a> {
     pub workers: usize,
     /// Stop at the first result that is not as expected.
     pub fail_fast: bool,
+    /// Skip the cases that can no longer change a score, or whether a solution is as expected.
+    pub lazy: bool,
     /// A folder to keep each run's whole input, answer, output and stderr in.
     pub keep: Option<&'a UserPath>,
 }
 
-/// A problem's jury, for as long as some job holds it, or why it cannot be built.
-type SharedJury = Mutex<Result<Weak<Jury>, BuildFailure>>;
+/// What the jobs of one plan have in common. The first to need a part makes it.
+struct Shared {
+    /// For as long as some job holds it, or why it cannot be built.
+    jury: Mutex<Result<Weak<Jury>, BuildFailure>>,
+    twins: OnceLock<Arc<[usize]>>,
+}
 
 impl Judge<'_> {
     /// Runs each plan's solutions on its cases.
@@ -61,10 +73,13 @@ impl Judge<'_> {
             .iter()
             .map(|plan| plan.solutions.len() * plan.cases.len());
         let mut runners = Runner::team(self.builder, self.cancel, self.workers.min(runs.sum()));
-        let juries: Vec<SharedJury> = plans.iter().map(|_| Ok(Weak::new()).into()).collect();
+        let shared = Vec::from_iter(plans.iter().map(|_| Shared {
+            jury: Ok(Weak::new()).into(),
+            twins: OnceLock::new(),
+        }));
         let work = |runner: &mut Runner, (job, task): (Job<'p>, Task<Arc<Prepared>>)| {
             let done = match task {
-                Task::Build => build(runner, job, &juries[job.plan_number])?,
+                Task::Build => build(runner, job, &shared[job.plan_number])?,
                 Task::Case(prepared, index) => {
                     let name = format!("{}-{}", job.number + 1, index + 1);
                     let folder = self.keep.map(|keep| keep.join(name));
@@ -76,10 +91,15 @@ impl Judge<'_> {
                     )?;
                     Done::Case(index, result, files)
                 }
+                Task::Grade(prepared, cases) => grade(runner, job, &prepared, cases)?,
             };
             Ok((job, done))
         };
-        let jobs = Jobs::<Arc<Prepared>>::new(plans, self.fail_fast);
+        let thrift = Thrift {
+            fail_fast: self.fail_fast,
+            lazy: self.lazy,
+        };
+        let jobs = Jobs::<Arc<Prepared>>::new(plans, thrift);
         let jobs = pool::run(&mut runners, jobs, self.sink, work);
         self.cancel.check()?;
         let (results, containment) = (jobs?.results, runners[0].sandbox.containment()?);
@@ -87,14 +107,17 @@ impl Judge<'_> {
     }
 }
 
-fn build(runner: &mut Runner, job: Job<'_>, shared: &SharedJury) -> Result<Done<Arc<Prepared>>> {
+fn build(runner: &mut Runner, job: Job<'_>, shared: &Shared) -> Result<Done<Arc<Prepared>>> {
     let problem = &job.plan.problem;
     let not_built = |verdict, why: &str| Done::NotBuilt(verdict, text::visible_lines(why));
     if job.plan.cases.is_empty() {
         return Ok(not_built(Verdict::Je, &problem.lack_of_cases()));
     }
     let program = runner.build(problem.solution_build(&job.solution.source, job.plan.profile))?;
-    let mut shared = shared.lock().unwrap();
+    let twins = shared
+        .twins
+        .get_or_init(|| twins::first_of_each(job.plan).into());
+    let mut shared = shared.jury.lock().unwrap();
     let jury = match shared.as_ref().map(Weak::upgrade) {
         Ok(Some(jury)) => Ok(jury),
         Ok(None) => Jury::build(runner, problem)?,
@@ -107,6 +130,32 @@ fn build(runner: &mut Runner, job: Job<'_>, shared: &SharedJury) -> Result<Done<
             not_built(Verdict::Skip, &why.0)
         }
         (_, Err(BuildFailure::Rejected(message))) => not_built(Verdict::Ce, &message),
-        (Ok(jury), Ok(program)) => Done::Built(Prepared::new(problem, jury, program).into()),
+        (Ok(jury), Ok(program)) => Done::Built(
+            Prepared::new(problem, jury, program).into(),
+            Arc::clone(twins),
+        ),
     })
+}
+
+/// Concludes with the help of the problem's own grader.
+fn grade(
+    runner: &mut Runner,
+    job: Job<'_>,
+    prepared: &Prepared,
+    cases: Vec<CaseResult>,
+) -> Result<Done<Arc<Prepared>>> {
+    let program = prepared
+        .jury
+        .grader
+        .as_ref()
+        .expect("only a grader needs this task");
+    let mut own_failure = None;
+    let mut ask = |arguments: &[String], grades: &[_]| {
+        grader::ask(&mut runner.jury, program, arguments, grades).unwrap_or_else(|error| {
+            own_failure = Some(error);
+            Err(String::new())
+        })
+    };
+    let result = conclusion::conclude(job.plan, job.solution, cases, &mut ask);
+    own_failure.map_or(Ok(Done::Graded(result.into())), Err)
 }

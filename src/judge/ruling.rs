@@ -3,8 +3,10 @@
 #[cfg(test)]
 mod tests;
 
+use super::credit;
 use crate::exec::{Ending, Execution, Exit, Finished, Speaker, Stop};
 use crate::language::Language;
+use crate::results::Credit;
 use crate::text;
 use crate::units::Limits;
 use crate::verdict::Verdict;
@@ -14,6 +16,9 @@ use crate::workspace::Protocol;
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
+    pub credit: Option<Credit>,
+    /// A Kattis validator's `judgemessage.txt`, whole.
+    pub feedback: String,
 }
 
 impl Ruling {
@@ -21,11 +26,23 @@ impl Ruling {
         Self {
             verdict,
             message: message.into(),
+            credit: None,
+            feedback: String::new(),
         }
     }
 
     pub fn accepted() -> Self {
         Self::new(Verdict::Ac, "")
+    }
+
+    /// Of an acceptance and the ruling that came after it. Credit that only this one gave stands.
+    pub fn and(self, next: Self) -> Self {
+        let feedback = self.feedback.clone() + &next.feedback;
+        let says_more = !next.is_accepted() || next.credit.is_some();
+        Self {
+            feedback,
+            ..if says_more { next } else { self }
+        }
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -54,6 +71,16 @@ pub fn on_run(run: &Finished, limits: &Limits, language: &Language) -> Option<Ru
         None if failed => Ruling::new(Verdict::Re, exit.to_string()),
         None => return None,
     })
+}
+
+/// Amends [`on_run`] where stderr counts toward the output limit.
+pub fn with_stderr(fault: Option<Ruling>, run: &Finished, limits: &Limits) -> Option<Ruling> {
+    let is_settled = |it: &Ruling| matches!(it.verdict, Verdict::Mle | Verdict::Ole);
+    if run.written <= limits.output.0 || fault.as_ref().is_some_and(is_settled) {
+        return fault;
+    }
+    let message = format!("stdout and stderr together are over {}", limits.output);
+    Some(Ruling::new(Verdict::Ole, message))
 }
 
 /// How a checker or an interactor ended, and what it had to say.
@@ -145,7 +172,13 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
         (Protocol::Kattis, _) => judge_error(format!("ended with {exit}, not 42 or 43")),
         // Partial credit can exit with any code, 0 included.
         _ if has_line("partially correct") || exit == Exit::Code(7) => {
-            judge_error("gave a partial score, and scoring is not supported".to_owned())
+            match credit::in_stderr(stderr) {
+                None => judge_error("gave partial credit, but no number".to_owned()),
+                credit => Ruling {
+                    credit,
+                    ..Ruling::new(Verdict::Wa, said.clone())
+                },
+            }
         }
         (_, Exit::Code(0)) => Ruling::accepted(),
         // An uncaught exception exits with 1 or 2 as well.
@@ -179,7 +212,10 @@ pub fn on_dialogue(
             ),
         ),
         (Verdict::Je, _) | (_, None) => interactor,
-        (Verdict::Wa, _) if ending.first == Speaker::Interactor => interactor,
+        // Partial credit is no rejection, and does not excuse a crash or a time-out.
+        (Verdict::Wa, _) if ending.first == Speaker::Interactor && interactor.credit.is_none() => {
+            interactor
+        }
         (_, Some(run_failure)) => run_failure,
     }
 }

@@ -22,6 +22,8 @@ pub struct Request {
     pub selection: Selection,
     /// Stop at the first result that is not as expected.
     pub fail_fast: bool,
+    /// Skip the cases that can no longer change a score, or whether a solution is as expected.
+    pub lazy: bool,
     /// A folder to keep each run's whole input, answer, output and stderr in.
     pub keep: Option<UserPath>,
 }
@@ -51,6 +53,7 @@ impl Request {
         let overrides = &self.selection.overrides;
         let judge = Judge {
             fail_fast: self.fail_fast,
+            lazy: self.lazy,
             keep: self.keep.as_ref(),
             ..cx.judge()
         };

@@ -13,7 +13,7 @@ use crate::language::Source;
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::units::counted;
-use crate::verdict::{Expectation, Verdict};
+use crate::verdict::Expectation;
 use crate::workspace::{Case, Overrides, Plan, Problem, Solution, is_package, package_of};
 use crate::{practice, text};
 
@@ -213,7 +213,10 @@ impl Selection {
             left_out.retain(|it| it.kind != Work::Solution);
         }
         left_out.retain(|it| match it.kind {
-            Work::Rule => named.iter().any(|solution| solution.name == it.what),
+            Work::Rule => {
+                let is_its = |solution: &Solution| solution.name == it.what;
+                named.iter().any(is_its) || !problem.solutions.iter().any(is_its)
+            }
             Work::Cases => overrides.tests.is_none(),
             Work::Problem | Work::Solution => true,
         });
@@ -273,12 +276,10 @@ impl Selection {
         left_out: &mut Vec<LeftOut>,
     ) -> Result<Vec<Solution>> {
         let (id, language) = (&problem.id, self.overrides.language.as_deref());
-        let is_about_limits =
-            |it: &Verdict| matches!(it, Verdict::Ac | Verdict::Tle | Verdict::Mle);
         let mut solutions = problem.solutions.clone();
         solutions.retain(|Solution { expectation, .. }| match purpose {
             Purpose::Judge | Purpose::Add => expectation.should_pass(),
-            Purpose::Rank => expectation.required.iter().all(is_about_limits),
+            Purpose::Rank => expectation.is_right_if_slow(),
             Purpose::Verify { .. } => true,
         });
         if problem.is_in_contest && purpose == Purpose::Judge {

@@ -139,6 +139,7 @@ impl<'a> Context<'a> {
             cancel: self.cancel,
             workers: self.session.workers(),
             fail_fast: false,
+            lazy: false,
             keep: None,
         }
     }

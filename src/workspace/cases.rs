@@ -38,6 +38,22 @@ impl Case {
         }
     }
 
+    /// All that bears on a run of it besides its input and answer, for telling identical cases.
+    pub fn settings(&self) -> String {
+        let Self {
+            name: _,
+            input: _,
+            answer: _,
+            alternatives,
+            fault,
+            check,
+        } = self;
+        format!(
+            "{alternatives:?} {fault:?} {:?}",
+            check.as_ref().map(|it| &it.args)
+        )
+    }
+
     pub fn is_sample(&self) -> bool {
         self.name.split('/').any(|part| {
             part.get(..6)

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::compare::{Comparison, Levels, Mode, Tolerance};
 use crate::driver::Signature;
 use crate::language::{Languages, Source};
 use crate::path::UserPath;
-use crate::units::{Time, Written};
+use crate::units::{Bytes, Time, Written};
 
 #[derive(Clone, Debug)]
 pub struct Check {
@@ -20,6 +20,19 @@ pub struct Check {
     pub args: Vec<String>,
     /// The CPU time that each of them has for a case.
     pub time_limit: Time,
+    pub memory_limit: Bytes,
+    pub scale: Scale,
+}
+
+/// What the number means that a testlib checker gives as `points`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scale {
+    /// Of what the case is worth, from 0 to 1.
+    #[default]
+    Share,
+    Percent,
+    Points,
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +55,8 @@ impl Default for Check {
             protocol: Protocol::Testlib,
             args: Vec::new(),
             time_limit: Time::seconds(5),
+            memory_limit: Bytes::mib(2048),
+            scale: Scale::default(),
         }
     }
 }
@@ -98,6 +113,7 @@ pub struct CheckKeys {
     pub interactor: Option<PathBuf>,
     pub args: Vec<String>,
     pub time_limit: Option<Written<Time>>,
+    pub scale: Scale,
 }
 
 impl CheckKeys {
@@ -185,6 +201,8 @@ impl CheckKeys {
             time_limit: self
                 .time_limit
                 .map_or(Check::default().time_limit, |limit| limit.0),
+            scale: self.scale,
+            ..Check::default()
         };
         Ok((check, interactor))
     }

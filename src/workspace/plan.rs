@@ -1,8 +1,9 @@
 //! What is to be judged of one problem.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Case, Problem, Solution};
+use super::{Case, Problem, Scoring, Solution};
 use crate::build::Profile;
 use crate::left_out::LeftOut;
 
@@ -31,6 +32,14 @@ impl Plan {
             is_partial: false,
             left_out: Vec::new(),
         }
+    }
+
+    /// The problem's, if the plan has all the cases that a score is made of.
+    pub fn scoring(&self) -> Option<&Scoring> {
+        let scoring = self.problem.scoring.as_ref()?;
+        let own: HashSet<_> = self.cases.iter().map(|case| &*case.name).collect();
+        let mut scored = scoring.root.cases().peekable();
+        (scored.peek().is_some() && scored.all(|case| own.contains(case))).then_some(scoring)
     }
 
     pub fn with_cases(self, cases: Vec<Case>) -> Self {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Case, Check, Checker, Cleaning, Data, TimeLimitRule, Workspace};
+use super::{Case, Check, Checker, Cleaning, Data, Scoring, TimeLimitRule, Workspace};
 use crate::build::{BuildRequest, Profile};
 use crate::compare::Mode;
 use crate::driver::Signature;
@@ -12,7 +12,7 @@ use crate::left_out::LeftOut;
 use crate::path::UserPath;
 use crate::text;
 use crate::units::Limits;
-use crate::verdict::Expectation;
+use crate::verdict::{Condition, Demand, Expectation};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -25,6 +25,9 @@ pub struct Problem {
     /// How to find the time limit, for as long as `limits` has only a stand-in for it.
     pub unmeasured: Option<TimeLimitRule>,
     pub check: Check,
+    /// What it writes to stderr counts toward the output limit.
+    pub counts_stderr: bool,
+    pub scoring: Option<Scoring>,
     pub flow: Flow,
     pub harness: Harness,
     pub description: Option<Description>,
@@ -155,6 +158,8 @@ impl Problem {
             statement: None,
             unmeasured: None,
             check: Check::default(),
+            counts_stderr: false,
+            scoring: None,
             flow: Flow::STANDARD,
             harness: Harness::None,
             description: None,
@@ -208,6 +213,20 @@ impl Problem {
 
     pub fn check_of<'a>(&'a self, case: &'a Case) -> &'a Check {
         case.check.as_deref().unwrap_or(&self.check)
+    }
+
+    /// Why no solution can be held to this condition, if none can.
+    pub fn obstacle_to(&self, condition: &Condition) -> Option<&'static str> {
+        let is_on_score = matches!(condition.demand, Demand::Score(..) | Demand::PartialScore);
+        let has_cases = self.cases.iter().any(|case| condition.covers(&case.name));
+        match (&self.scoring, &condition.group) {
+            (None, _) if is_on_score => Some("the problem gives no points"),
+            (Some(scoring), Some(group)) if scoring.has_group(group.as_str()) && is_on_score => {
+                None
+            }
+            (_, Some(_)) if is_on_score || !has_cases => Some("there is no such group of cases"),
+            _ => None,
+        }
     }
 
     /// Why there is nothing to judge, when it has no cases.

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::groups::{self, GroupsTable};
 use super::toml_file::TomlFile;
 use super::{Cases, CheckKeys, Flow, Harness, Origin, Problem, Workspace, is_package};
 use crate::driver::Signature;
@@ -29,6 +30,8 @@ struct ProblemFile {
     output_file: Option<Spanned<String>>,
     trim_input: Option<bool>,
     check: Option<Spanned<CheckKeys>>,
+    #[serde(default)]
+    groups: GroupsTable,
 }
 
 impl Workspace {
@@ -53,6 +56,11 @@ impl Workspace {
                 self.settings.limits,
             )
         };
+        problem.adopt(
+            folders.tests.clone(),
+            Cases::discover(&folders.tests)?,
+            notices,
+        );
         let settings = folders.problem.join(Problem::FILE);
         self.read_settings(&mut problem, &settings)?;
         if !settings.exists() {
@@ -63,11 +71,7 @@ impl Workspace {
                 misnamed.map(|file| format!("{file} is ignored: call it {}", Problem::FILE)),
             );
         }
-        problem.adopt(
-            folders.tests.clone(),
-            Cases::discover(&folders.tests)?,
-            notices,
-        );
+        notices.extend(groups::on_loose_cases(&problem));
         self.read_solutions(&mut problem, &folders.solutions)?;
         let names = || problem.solutions.iter().map(|solution| &*solution.name);
         if let Some(name) = problem
@@ -144,6 +148,7 @@ impl Workspace {
         problem.harness = signature.map_or(Harness::None, Harness::Driver);
         problem.keeps_blanks = file.trim_input == Some(false);
         problem.reference = file.reference;
+        problem.scoring = groups::read(&toml, &file.groups, &problem.cases, &mut problem.left_out)?;
         (problem.check, problem.description) = (check, description);
         Ok(())
     }

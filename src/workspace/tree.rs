@@ -55,9 +55,10 @@ impl Tree {
     /// The text of a small file, if there is one.
     pub fn text(&self, name: impl AsRef<Path>) -> Result<Option<String>> {
         let path = self.path(name)?;
-        if !path.is_file() {
+        if !path.is_present()? {
             return Ok(None);
         }
+        ensure!(path.is_file(), "{} should be a file", self.name_of(&path));
         ensure!(
             path.metadata()?.len() <= Self::LARGEST_TEXT.0,
             "{} is over {}, the limit for such a file",
@@ -82,6 +83,9 @@ impl Tree {
     fn walk(&self, folder: &Path, depth: usize) -> Result<Vec<UserPath>> {
         let folder = self.path(folder)?;
         let mut found = Vec::new();
+        if !folder.is_present()? || !folder.is_dir() {
+            return Ok(found);
+        }
         let walk = WalkDir::new(&folder)
             .min_depth(1)
             .max_depth(depth)
@@ -89,7 +93,7 @@ impl Tree {
             .sort_by_file_name()
             .into_iter()
             .filter_entry(|entry| !is_clutter(entry.file_name()));
-        for entry in walk.take_while(|_| folder.is_dir()) {
+        for entry in walk {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => match self.name_of(error.path().unwrap_or(&folder)) {

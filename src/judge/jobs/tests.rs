@@ -1,6 +1,5 @@
-use std::sync::Arc;
-
 use super::*;
+use crate::build::Profile;
 use crate::language::Source;
 use crate::path::UserPath;
 use crate::units::Limits;
@@ -34,7 +33,16 @@ fn judge(scripts: &[Script<'_>], fail_fast: bool, seed: u64) -> Vec<String> {
     let solutions = scripts.iter().enumerate().map(solution).collect();
     let plans = [Plan::new(problem, solutions, Profile::Normal)];
 
-    let (mut jobs, mut random) = (Jobs::new(&plans, fail_fast), fastrand::Rng::with_seed(seed));
+    let (mut jobs, mut random) = (
+        Jobs::new(
+            &plans,
+            Thrift {
+                fail_fast,
+                lazy: false,
+            },
+        ),
+        fastrand::Rng::with_seed(seed),
+    );
     let (mut running, mut events) = (Vec::new(), Vec::new());
     loop {
         let room = 4 - running.len();
@@ -48,7 +56,8 @@ fn judge(scripts: &[Script<'_>], fail_fast: bool, seed: u64) -> Vec<String> {
             Task::Build if [Ce, Skip].contains(&verdicts[0]) => {
                 Done::NotBuilt(verdicts[0], String::new())
             }
-            Task::Build => Done::Built(()),
+            Task::Build => Done::Built((), [0, 1, 2].into()),
+            Task::Grade(..) => unreachable!("there is no grader"),
             Task::Case((), index) => {
                 let name = &job.plan.cases[index].name;
                 Done::Case(

@@ -35,6 +35,7 @@ fn finished(exit: Exit, stopped: Option<Stop>, cpu_ms: u64, stderr: &str) -> Fin
         memory: Bytes::mib(1),
     };
     Finished {
+        written: 0,
         execution,
         stderr: stderr.into(),
     }
@@ -110,8 +111,7 @@ fn memory_comes_before_output_before_time_before_a_crash() {
 fn a_checker_is_read_by_its_protocol() {
     use Protocol::{Kattis, Testlib};
     let rejected = "rejected by the checker";
-    let partial = "the checker gave a partial score, and scoring is not supported";
-    let partial_5 = &*format!("{partial}: partially correct 5");
+    let partial = "the checker gave partial credit, but no number";
     #[rustfmt::skip]
     let table = [
         (Testlib, Code(0),  "ok 3 numbers",           Ac, ""),
@@ -131,8 +131,8 @@ fn a_checker_is_read_by_its_protocol() {
         (Testlib, Code(1),  CRASH,                    Je, "the checker crashed with exit code 1: Traceback"),
         (Testlib, Code(3),  "FAIL n",                 Je, "the checker found fault with the test: FAIL n"),
         (Testlib, Code(7),  "",                       Je, partial),
-        (Testlib, Code(0),  "partially correct 5",    Je, partial_5),
-        (Testlib, Code(1),  "partially correct 5",    Je, partial_5),
+        (Testlib, Code(0),  "partially correct 5",    Wa, "partially correct 5"),
+        (Testlib, Code(1),  "partially correct 5",    Wa, "partially correct 5"),
         (Testlib, Code(42), "",                       Je, "the checker crashed with exit code 42"),
         (Testlib, SIGKILL,  "wrong answer",           Je, "the checker crashed with SIGKILL (killed): wrong answer"),
         (Kattis,  Code(42), "partially correct 5",    Ac, ""),

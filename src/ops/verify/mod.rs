@@ -3,7 +3,7 @@
 mod changed;
 mod shard;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 pub use shard::Part;
 
@@ -98,15 +98,16 @@ fn check_groups(
         expectation, path, ..
     } in solutions
     {
-        ensure!(
-            expectation.group.is_none()
-                || problem
-                    .cases
-                    .iter()
-                    .any(|case| expectation.covers(&case.name)),
-            "{path} says `expect: {expectation}`, but {} has no such group of cases",
-            problem.id
-        );
+        let mut obstacles = expectation
+            .conditions
+            .iter()
+            .filter_map(|it| problem.obstacle_to(it));
+        if let Some(why) = obstacles.next().filter(|_| !problem.is_in_contest) {
+            bail!(
+                "{path} says `expect: {expectation}`, but in {} {why}",
+                problem.id
+            );
+        }
     }
     Ok(())
 }

@@ -7,12 +7,23 @@ use anyhow::{Result, ensure};
 
 use super::config::Config;
 use super::yaml::Value;
+use super::{absent, has_valid_name, misnamed};
+use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::workspace::{Case, Data, Tree};
 
 const GROUPS: [&str; 2] = ["sample", "secret"];
+/// A group's settings, by the name that 2025-09 has for them and by the older one.
+pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+/// Of a group's or a case's settings, in every version.
+const KEYS: &str = "accept_score args description full_feedback grader_flags grading hint \
+    input_validator_args input_validator_flags input_visualizer_args max_score on_reject \
+    output_validator_args output_validator_flags output_visualizer_args range reject_score \
+    require_pass score_aggregation scoring static_validation static_validation_score \
+    static_validator_args";
 /// These test the validators, not the submissions.
-const NOT_CASES: [&str; 5] = [
+const NOT_CASES: [&str; 6] = [
+    "invalid_answer",
     "invalid_input",
     "invalid_inputs",
     "invalid_output",
@@ -25,45 +36,58 @@ pub fn read(
     tree: &Tree,
     config: &Config,
     notices: &mut Vec<String>,
+    left_out: &mut Vec<LeftOut>,
 ) -> Result<Vec<(Case, Vec<String>)>> {
     let data = tree.path("data")?;
     for entry in tree.entries(&data)? {
         let is_known = |name: &&str| entry.ends_with(name);
         let is_tests = entry.is_dir() || entry.extension().is_some_and(|end| end == "in");
         if is_tests && !GROUPS.iter().chain(&NOT_CASES).any(is_known) {
-            notices.push(format!(
-                "{} is ignored: cases are in data/sample and data/secret",
-                tree.name_of(&entry)
-            ));
+            let reason = "cases are in data/sample and data/secret";
+            left_out.push(LeftOut::new(Work::Cases, tree.name_of(&entry), reason).excused());
         }
     }
-    let mut flags = Flags::new(tree, config);
+    let files = GROUPS.map(|group| tree.files(data.join(group)));
+    let files = Result::<Vec<_>>::from_iter(files)?.concat();
+    let (files, ignored): (Vec<_>, Vec<_>) = files.iter().partition(|it| has_valid_name(tree, it));
+    let is_input = |file: &&UserPath| file.extension().is_some_and(|end| end == "in");
+    let ignored = ignored.into_iter().filter(is_input);
+    left_out.extend(ignored.map(|file| misnamed(Work::Cases, tree.name_of(file))));
+
+    let mut flags = Flags::new(tree, config, notices);
     let mut cases = Vec::new();
-    for group in GROUPS {
-        for file in tree.files(data.join(group))? {
-            let inside = file.strip_prefix(&data)?;
-            let is_dashed = |part: &std::ffi::OsStr| part.as_encoded_bytes().starts_with(b"-");
-            match file.extension().and_then(|end| end.to_str()) {
-                _ if inside.iter().any(is_dashed) => {}
-                Some("in") => {
-                    let name = inside.with_extension("").to_string_lossy().into_owned();
-                    let args = flags.of_case(&file)?;
-                    cases.push((case(name, file, config)?, args));
-                }
-                Some("ans") if !file.with_extension("in").exists() => notices.push(format!(
-                    "{} is ignored: it has no .in file",
-                    tree.name_of(&file)
-                )),
-                _ => {}
-            }
-        }
+    for file in files.iter().copied().filter(is_input) {
+        let name = file.strip_prefix(&data)?.with_extension("");
+        let case = case(name.to_string_lossy().into_owned(), file.clone(), config)?;
+        cases.push((case, flags.of_case(file)?));
     }
     ensure!(
         !cases.is_empty(),
         "it has no test cases: they are NAME.in and NAME.ans, in data/sample and data/secret"
     );
     cases.sort_by(|(a, _), (b, _)| a.name.split('/').cmp(b.name.split('/')));
+    let (files, found) = (
+        files.iter().map(|it| &***it),
+        cases.iter().map(|(it, _)| &*it.name),
+    );
+    left_out.extend(absent::cases(
+        tree,
+        &Vec::from_iter(files),
+        &Vec::from_iter(found),
+    )?);
     Ok(cases)
+}
+
+/// Those in the folder itself, if it has a file of them.
+pub fn group_settings(
+    tree: &Tree,
+    folder: &UserPath,
+    notices: &mut Vec<String>,
+) -> Result<Option<Value>> {
+    let mut files = GROUP_FILES.iter().map(|name| folder.join(name));
+    let file = files.find(|file| file.symlink_metadata().is_ok());
+    file.map(|file| Value::read(tree, file, notices))
+        .transpose()
 }
 
 fn case(name: String, input: UserPath, config: &Config) -> Result<Case> {
@@ -81,21 +105,23 @@ fn case(name: String, input: UserPath, config: &Config) -> Result<Case> {
 
 /// The validator's flags for an input that is not the package's, such as one made by `stress`.
 pub fn usual_flags(tree: &Tree, config: &Config) -> Result<Vec<String>> {
-    Flags::new(tree, config).of_case(&tree.path("data/secret/.in")?)
+    Flags::new(tree, config, &mut Vec::new()).of_case(&tree.path("data/secret/.in")?)
 }
 
 /// A case has the flags of its own file, or else of the nearest group that sets any.
 struct Flags<'a> {
     tree: &'a Tree,
     config: &'a Config,
+    notices: &'a mut Vec<String>,
     of_folders: HashMap<PathBuf, Option<Vec<String>>>,
 }
 
 impl<'a> Flags<'a> {
-    fn new(tree: &'a Tree, config: &'a Config) -> Self {
+    fn new(tree: &'a Tree, config: &'a Config, notices: &'a mut Vec<String>) -> Self {
         Self {
             tree,
             config,
+            notices,
             of_folders: HashMap::new(),
         }
     }
@@ -105,8 +131,8 @@ impl<'a> Flags<'a> {
         let folders = input.ancestors().skip(1);
         for folder in folders.take_while(|folder| **folder != **self.tree.root()) {
             if !self.of_folders.contains_key(folder) {
-                let own = self.of_file(&folder.join("test_group.yaml"))?;
-                let own = own.or(self.of_file(&folder.join("testdata.yaml"))?);
+                let own = self.of_file(&folder.join(GROUP_FILES[0]))?;
+                let own = own.or(self.of_file(&folder.join(GROUP_FILES[1]))?);
                 self.of_folders.insert(folder.to_owned(), own);
             }
             flags = flags.or_else(|| self.of_folders[folder].clone());
@@ -115,12 +141,13 @@ impl<'a> Flags<'a> {
         Ok(common.chain(flags.unwrap_or_default()).collect())
     }
 
-    fn of_file(&self, file: &Path) -> Result<Option<Vec<String>>> {
+    fn of_file(&mut self, file: &Path) -> Result<Option<Vec<String>>> {
         if !file.exists() {
             return Ok(None);
         }
         self.config.refuse_constants_in(self.tree, file)?;
-        let yaml = Value::read(self.tree, file)?;
+        let yaml = Value::read(self.tree, file, self.notices)?;
+        yaml.note_unknown_keys(KEYS, self.notices)?;
         let args = yaml.get("args");
         ensure!(
             args.words()?.is_empty(),

@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::yaml::Value;
-use crate::text;
 use crate::units::{Bytes, Time};
 use crate::workspace::{Solution, Tree};
 
@@ -14,11 +13,14 @@ use crate::workspace::{Solution, Tree};
 const KEYS: &str = "allow_file_writing author constants credits embargo_until grading keywords \
     languages license limits name problem_format_version rights_owner scoring source source_url \
     type uuid validation validator_flags version";
+const LIMITS: &str = "code compilation_memory compilation_time memory output time_limit \
+    time_multiplier time_multipliers time_resolution time_safety_margin validation_memory \
+    validation_output validation_passes validation_time";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
     Legacy,
-    /// 2025-09, and its drafts under the name 2023-07.
+    /// 2025-09, and its drafts under the names 2023-07 and `draft`.
     Current,
 }
 
@@ -29,12 +31,15 @@ pub struct Config {
     pub is_scoring: bool,
     pub asks_for_validator: bool,
     pub validator_scores: bool,
+    /// The legacy format's settings for the scoring as a whole.
+    pub grading: Value,
     /// They come before the flags of each group.
     pub validator_flags: Vec<String>,
     pub time_limit: Option<Time>,
     pub memory_limit: Bytes,
     pub output_limit: Bytes,
     pub validation_time: Time,
+    pub validation_memory: Bytes,
     multiplier: f64,
     resolution: Time,
     /// How a use of each begins: `{{name`.
@@ -61,23 +66,18 @@ impl TimeLimitRule {
 
 impl Config {
     pub fn read(tree: &Tree, notices: &mut Vec<String>) -> Result<Self> {
-        let yaml = Value::read(tree, "problem.yaml")?;
-        let version = match yaml.get("problem_format_version").text().as_deref() {
+        let yaml = Value::read(tree, "problem.yaml", notices)?;
+        let version = match yaml.get("problem_format_version").word()?.as_deref() {
             None | Some("legacy" | "legacy-icpc") => Version::Legacy,
-            Some("2023-07-draft" | "2023-07" | "2025-09-draft" | "2025-09") => Version::Current,
+            Some("draft" | "2023-07-draft" | "2023-07" | "2025-09-draft" | "2025-09") => {
+                Version::Current
+            }
             Some(other) => bail!(
                 "problem.yaml: the format version `{other}` is not supported, \
                  only legacy, 2023-07 and 2025-09"
             ),
         };
-        for (key, _) in yaml.entries()? {
-            if !KEYS.split(' ').any(|known| known == key) {
-                let nearest = text::did_you_mean(&key, KEYS.split(' '));
-                notices.push(format!(
-                    "problem.yaml: the unknown key `{key}` is ignored.{nearest}"
-                ));
-            }
-        }
+        yaml.note_unknown_keys(KEYS, notices)?;
         let traits = [yaml.get("type").words()?, yaml.get("validation").words()?].concat();
         for word in &traits {
             match word.as_str() {
@@ -87,13 +87,13 @@ impl Config {
         }
         let is = |word: &str| traits.iter().any(|own| own == word);
         let limits = yaml.get("limits");
-        limits.entries()?;
+        limits.note_unknown_keys(LIMITS, notices)?;
+        let multipliers = limits.get("time_multipliers");
+        multipliers.note_unknown_keys("ac_to_time_limit time_limit_to_tle", notices)?;
+        let grading = Some(yaml.get("scoring")).filter(Value::is_set);
         let multiplier = match version {
             Version::Legacy => limits.get("time_multiplier").factor()?.unwrap_or(5.0),
-            Version::Current => {
-                let multiplier = limits.get("time_multipliers").get("ac_to_time_limit");
-                multiplier.factor()?.unwrap_or(2.0)
-            }
+            Version::Current => multipliers.get("ac_to_time_limit").factor()?.unwrap_or(2.0),
         };
         let time = |key, seconds| -> Result<Time> {
             let time = limits.get(key).quantity()?;
@@ -110,6 +110,7 @@ impl Config {
             is_scoring: is("scoring"),
             asks_for_validator: is("custom") || is("interactive"),
             validator_scores: is("score"),
+            grading: grading.unwrap_or_else(|| yaml.get("grading")),
             validator_flags: yaml.get("validator_flags").words()?,
             time_limit: match limits.get("time_limit").quantity()? {
                 Some(limit) => Some(limit),
@@ -118,6 +119,7 @@ impl Config {
             memory_limit: size("memory", 2048)?,
             output_limit: size("output", 8)?,
             validation_time: time("validation_time", 60)?,
+            validation_memory: size("validation_memory", 2048)?,
             multiplier,
             resolution: time("time_resolution", 1)?,
             constants: constants.map(|(name, _)| format!("{{{{{name}")).collect(),

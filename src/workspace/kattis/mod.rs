@@ -1,13 +1,16 @@
 //! A package in the Kattis problem package format, legacy or 2025-09, read where it lies.
 //!
-//! What would change verdicts and is not supported is an error. What would not is a notice.
+//! What is not supported is an error if it would change verdicts, and is otherwise left out by name.
 
+mod absent;
 mod cases;
 mod config;
 mod rules;
+mod scoring;
 mod submissions;
 mod yaml;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,27 +22,30 @@ use self::config::{Config, Version};
 use super::check::kattis_comparison;
 use super::{Check, Checker, Flow, Origin, Problem, Protocol, Tree, Workspace};
 use crate::language::{Languages, Source};
+use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 
 /// Packages of either version are seen with either name.
 const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 
 /// What judging reads of a package, besides each submission.
-const PARTS: [&str; 9] = [
+const PARTS: [&str; 10] = [
     "problem.yaml",
     ".timelimit",
     "domjudge-problem.ini",
     "data",
     "include",
     "graders",
+    "generators/generators.yaml",
     "submissions/submissions.yaml",
     VALIDATOR_FOLDERS[0],
     VALIDATOR_FOLDERS[1],
 ];
 
 pub fn is_package(folder: &Path) -> bool {
-    let has = |name| folder.join(name).exists();
-    (has("problem.yaml") || has("data/secret")) && !has("problem.toml")
+    let has = |name| folder.join(name).symlink_metadata().is_ok();
+    let has_parts = has("data/secret") || has("data/sample") && has("submissions");
+    (has("problem.yaml") || has_parts) && !has("problem.toml")
 }
 
 /// The package that `file` is a submission of.
@@ -56,6 +62,9 @@ impl Workspace {
         let problem = self
             .read_package(&tree, &mut own)
             .with_context(|| format!("cannot use the package {}", tree.root()))?;
+        // A file of settings is read once for each thing that it sets.
+        let mut said = HashSet::new();
+        own.retain(|notice| said.insert(notice.clone()));
         notices.extend(own.iter().map(|notice| format!("{}: {notice}", problem.id)));
         Ok(problem)
     }
@@ -64,7 +73,8 @@ impl Workspace {
     pub fn read_package(&self, tree: &Tree, notices: &mut Vec<String>) -> Result<Problem> {
         let config = Config::read(tree, notices)?;
         let mut validators = validators(tree, &config, &self.languages, notices)?;
-        check_features(tree, &config, !validators.is_empty(), notices)?;
+        let mut left_out = Vec::new();
+        check_features(tree, &mut left_out)?;
         let mut flow = Flow::STANDARD;
         if config.is_interactive {
             ensure!(
@@ -83,11 +93,15 @@ impl Workspace {
                 protocol: Protocol::Kattis,
                 args: args.to_vec(),
                 time_limit: config.validation_time,
+                memory_limit: config.validation_memory,
+                ..Check::default()
             })
         };
         // If every case has the same flags, they are the problem's.
         let (mut cases, args): (Vec<_>, Vec<_>) =
-            cases::read(tree, &config, notices)?.into_iter().unzip();
+            cases::read(tree, &config, notices, &mut left_out)?
+                .into_iter()
+                .unzip();
         let is_uniform = args.iter().all(|own| *own == args[0]);
         for (case, args) in cases.iter_mut().zip(&args) {
             let own = check_with(args)
@@ -97,9 +111,9 @@ impl Workspace {
         let usual = cases::usual_flags(tree, &config)?;
         let check = check_with(if is_uniform { &args[0] } else { &usual })?;
 
-        let submissions = submissions::read(self, tree, &config, notices)?;
-        let timed = submissions.iter().filter(|submission| submission.is_timed);
-        let unmeasured = config.timing(timed.map(|timed| timed.solution.clone()).collect());
+        let scoring = (config.is_scoring)
+            .then(|| scoring::read(tree, &config, &cases, &self.languages, notices))
+            .transpose()?;
         let statement = statement(tree)?;
         let tex = statement.as_ref().map(|path| tree.text(path)).transpose()?;
         // An enclosing repository holds the answers as well.
@@ -121,22 +135,26 @@ impl Workspace {
             Some(config.memory_limit),
             Some(config.output_limit),
         );
-        Ok(Problem {
-            title: config.title.or_else(|| title_in_tex(&tex??)),
+        let mut problem = Problem {
+            title: config.title.clone().or_else(|| title_in_tex(&tex??)),
             statement,
-            unmeasured,
+            scoring,
+            counts_stderr: config.version == Version::Current,
+            left_out,
             check,
             flow,
             keeps_blanks: true,
             cases,
-            solutions: submissions.into_iter().map(|it| it.solution).collect(),
             read_from: PARTS.map(|part| root.join(part)).into(),
             hidden: repositories
                 .filter(|repository| repository.exists())
                 .chain([root.join("data")])
                 .collect(),
             ..Problem::plain(root.name(), origin, root.join("data/secret"), limits)
-        })
+        };
+        let timed = submissions::read(self, tree, &config, &mut problem, notices)?;
+        problem.unmeasured = config.timing(timed);
+        Ok(problem)
     }
 }
 
@@ -170,44 +188,53 @@ fn validators(
         ));
         return Ok(Vec::new());
     }
-    let mut programs = tree.entries(folder)?;
+    let mut paths = tree.entries(folder)?;
     let is_one_program = folder == VALIDATOR_FOLDERS[0];
-    if is_one_program && !matches!(&programs[..], [only] if only.is_dir()) {
-        programs = vec![tree.path(folder)?];
+    if is_one_program && !matches!(&paths[..], [only] if only.is_dir()) {
+        paths = vec![tree.path(folder)?];
     }
-    programs.retain(|path| !submissions::is_accessory(path) && !submissions::is_binary(path));
-    ensure!(!programs.is_empty(), "{folder}/ has no program's source");
+    let validators = programs(tree, paths, languages)?;
+    ensure!(!validators.is_empty(), "{folder}/ has no program's source");
+    Ok(validators)
+}
+
+/// Those of `paths` that are programs.
+fn programs(tree: &Tree, mut paths: Vec<UserPath>, languages: &Languages) -> Result<Vec<Source>> {
+    paths.retain(|path| !submissions::is_accessory(path) && !submissions::is_binary(path));
+    paths.retain(|path| has_valid_name(tree, path));
     let source = |path: &UserPath| {
         Source::new(path, languages).ok().with_context(|| {
             let name = tree.name_of(path);
             format!("{name} is in no known language: add one to arbiter.toml, as [languages.NAME]")
         })
     };
-    programs.iter().map(source).collect()
+    paths.iter().map(source).collect()
 }
 
-fn check_features(
-    tree: &Tree,
-    config: &Config,
-    has_validator: bool,
-    notices: &mut Vec<String>,
-) -> Result<()> {
+/// The format has a judge act as if files and folders with other names were not there.
+fn has_valid_name(tree: &Tree, path: &Path) -> bool {
+    let is_valid = |name: &str| {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+        !name.starts_with(['.', '-']) && name.chars().all(is_allowed)
+    };
+    tree.name_of(path).split('/').all(is_valid)
+}
+
+fn misnamed(kind: Work, name: String) -> LeftOut {
+    let reason =
+        "the format ignores it: a name has only letters, digits and `_.-`, and no `-` first";
+    LeftOut::new(kind, name, reason).excused()
+}
+
+fn check_features(tree: &Tree, left_out: &mut Vec<LeftOut>) -> Result<()> {
     let has = |folder| tree.files(folder).map(|files| !files.is_empty());
     ensure!(
         !has("include")?,
         "include/ adds files to every submission, which is not supported"
     );
-    // There, a case that is accepted may still be worth nothing.
-    let may_score = has_validator && config.is_scoring && config.version == Version::Current;
-    ensure!(
-        !config.validator_scores && !may_score && !has("graders")?,
-        "its own programs give the scores, and scoring is not supported"
-    );
-    if config.is_scoring {
-        notices.push("scoring is not supported: each case passes or fails, for no points".into());
-    }
     if has("static_validator")? {
-        notices.push("static validation is not supported: static_validator/ is not run".into());
+        let reason = "static_validator/ is not run";
+        left_out.push(LeftOut::new(Work::Rule, "every submission", reason));
     }
     Ok(())
 }

@@ -1,13 +1,14 @@
 //! What is asked of a submission: by its folder, by `submissions.yaml`, or by a comment in it.
 
-use anyhow::{Context, Result, bail};
-use glob::{MatchOptions, Pattern};
+use anyhow::{Context, Result, ensure};
 
 use super::config::Version;
 use super::yaml::Value;
-use crate::verdict::Expectation;
+use crate::text;
+use crate::units::Points;
 use crate::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
-use crate::workspace::Tree;
+use crate::verdict::{Condition, Demand, Expectation, Glob};
+use crate::workspace::{Checker, Problem, Tree};
 
 const ANY: &[Verdict] = &[Ac, Wa, Tle, Re, Mle, Ole];
 const FAILURE: &[Verdict] = &[Wa, Tle, Re, Mle, Ole];
@@ -18,79 +19,185 @@ const RTE: &[Verdict] = &[Re, Mle, Ole];
 /// The keys of one rule. What is not set asks for nothing.
 #[derive(Clone, Default)]
 pub struct Rule {
-    /// Every case ends with one of these, or with AC.
+    /// Every case ends with one of these.
     permitted: Option<Vec<Verdict>>,
-    /// Some case ends with one of these.
-    required: Option<Vec<Verdict>>,
+    /// For each of these lists, some case ends with a verdict in it.
+    required: Vec<Vec<Verdict>>,
+    /// The overall verdict is one of these.
+    overall: Option<Vec<Verdict>>,
+    /// On scores, messages and groups.
+    others: Vec<Condition>,
     pub language: Option<String>,
+    pub entrypoint: Option<String>,
     /// Whether it bounds the time limit from below, if that is not left to its verdicts.
     pub is_timed: Option<bool>,
-    /// The conditions that we cannot hold it to.
+    /// Why it cannot be held to some of what is asked.
     pub unchecked: Vec<String>,
 }
 
-pub struct Rules {
+pub struct Rules<'a> {
     version: Version,
-    /// Each with its key, and the globs that the key's braces expand to.
-    written: Vec<(String, Vec<Pattern>, Rule)>,
+    /// It has no solutions yet.
+    problem: &'a Problem,
+    written: Vec<(Glob, Rule)>,
 }
 
-impl Rules {
-    pub fn read(tree: &Tree, version: Version) -> Result<Self> {
+impl<'a> Rules<'a> {
+    pub fn read(
+        tree: &Tree,
+        version: Version,
+        problem: &'a Problem,
+        notices: &mut Vec<String>,
+    ) -> Result<Self> {
         let mut written = Vec::new();
-        for (key, value) in Value::read(tree, "submissions/submissions.yaml")?.entries()? {
-            let key = key.trim_end_matches('/').to_owned();
-            let globs = globs(&key).with_context(|| format!("{}: bad glob", value.place()))?;
-            written.push((key, globs, Rule::parse(&value)?));
+        for (key, value) in Value::read(tree, "submissions/submissions.yaml", notices)?.entries()? {
+            let glob = key.parse::<Glob>().context(value.place().to_owned())?;
+            written.push((glob, Rule::parse(&value)?));
         }
-        Ok(Self { version, written })
+        Ok(Self {
+            version,
+            problem,
+            written,
+        })
+    }
+
+    /// The keys of `submissions.yaml` that are about none of these submissions.
+    pub fn idle(&self, names: &[String]) -> impl Iterator<Item = &Glob> {
+        let globs = self.written.iter().map(|(glob, _)| glob);
+        globs.filter(|glob| !names.iter().any(|name| glob.covers(name)))
     }
 
     /// All that is asked of the submission `name` in `folder`, whose text is `source`.
     pub fn of(&self, folder: &str, name: &str, source: &str) -> Rule {
-        let mut rule = Rule::of_comment(source).unwrap_or_else(|| self.of_folder(folder));
+        let is_folders = |(glob, _): &&(Glob, Rule)| glob.as_str() == folder;
+        let own = self.written.iter().find(is_folders).map(|(_, own)| own);
+        // Verdicts that are asked of each case are 2025-09's way, and build on its defaults.
+        let is_restated = own.is_some_and(|it| it.permitted.is_some() || !it.required.is_empty());
+        let mut rule = self.of_folder(folder, self.version == Version::Legacy && !is_restated);
+        self.read_comments(&mut rule, folder, source);
         // The folder's bare name replaces its rule, key by key. Any other glob adds to it.
-        for (_, _, own) in self.written.iter().filter(|(key, ..)| key == folder) {
-            rule = Rule {
-                permitted: own.permitted.clone().or(rule.permitted),
-                required: own.required.clone().or(rule.required),
-                ..own.clone()
-            };
+        if let Some(own) = own {
+            rule.permitted.take_if(|_| own.permitted.is_some());
+            rule.required.retain(|_| own.required.is_empty());
+            rule.add(own);
         }
-        let options = MatchOptions {
-            require_literal_separator: true,
-            ..MatchOptions::new()
-        };
         let path = format!("{folder}/{name}");
-        let matches = |glob: &Pattern| {
-            glob.matches_with(&path, options) || glob.matches_with(folder, options)
-        };
-        for (key, globs, other) in &self.written {
-            if key != folder && globs.iter().any(matches) {
-                rule.add(other);
+        for written in self.written.iter().filter(|it| !is_folders(it)) {
+            if written.0.covers(&path) {
+                rule.add(&written.1);
+            }
+        }
+        let others = std::mem::take(&mut rule.others);
+        for condition in others {
+            match self.obstacle(&condition) {
+                Some(why) => rule.unchecked.push(format!("`{condition}`: {why}")),
+                None => rule.others.push(condition),
             }
         }
         rule
     }
 
-    fn of_folder(&self, folder: &str) -> Rule {
-        let is_legacy = self.version == Version::Legacy;
-        let (required, also_permitted): (&[_], &[_]) = match folder {
-            "accepted" => (ANY, &[]),
-            "wrong_answer" => (&[Wa], &[Wa]),
-            "time_limit_exceeded" if is_legacy => (&[Tle], &[Tle, Wa]),
-            "time_limit_exceeded" => (&[Tle], &[Tle]),
-            "run_time_error" if is_legacy => (RTE, ANY),
-            "run_time_error" => (RTE, RTE),
-            "rejected" | "partially_accepted" => (FAILURE, ANY),
-            "brute_force" => (&[Tle, Re, Mle, Ole], &[Tle, Re, Mle, Ole]),
+    /// problemtools goes by one verdict for the submission, and 2025-09 by each case's.
+    fn of_folder(&self, folder: &str, is_legacy: bool) -> Rule {
+        let is_scored = self.problem.scoring.is_some();
+        let by_case = |permitted: &[Verdict], required: &[Verdict]| Rule {
+            permitted: Some([&[Ac], permitted].concat()),
+            required: vec![required.to_vec()],
+            ..Rule::default()
+        };
+        let overall = |verdicts: &[Verdict]| Rule {
+            overall: Some(verdicts.to_vec()),
+            ..Rule::default()
+        };
+        let rule = match (folder, verdict_of_folder(folder)) {
+            (_, Some(verdicts)) if is_legacy => overall(verdicts),
+            (_, Some([Ac])) => by_case(&[], ANY),
+            (_, Some(verdicts)) => by_case(verdicts, verdicts),
+            ("partially_accepted", _) if is_scored => Rule {
+                overall: is_legacy.then(|| vec![Ac]),
+                others: vec![Demand::PartialScore.of(None)],
+                ..Rule::default()
+            },
+            ("rejected" | "partially_accepted", _) => by_case(FAILURE, FAILURE),
+            ("brute_force", _) => by_case(&[Tle, Re, Mle, Ole], &[Tle, Re, Mle, Ole]),
             _ => return Rule::default(),
         };
         Rule {
-            permitted: Some(also_permitted.to_vec()),
-            required: Some(required.to_vec()),
-            is_timed: is_legacy.then_some(folder == "accepted"),
-            ..Rule::default()
+            is_timed: (self.version == Version::Legacy).then_some(folder == "accepted"),
+            ..rule
+        }
+    }
+
+    /// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT` and `@EXPECTED_SCORE@: 30`, and the
+    /// Swedish olympiad's `@EXPECTED_GRADES@ AC AC TLE`.
+    fn read_comments(&self, rule: &mut Rule, folder: &str, source: &str) {
+        let source = source.to_ascii_uppercase();
+        for tag in [
+            "@EXPECTED_RESULTS@",
+            "@EXPECTED_SCORE@",
+            "@EXPECTED_GRADES@",
+        ] {
+            let Some((_, rest)) = source.split_once(tag) else {
+                continue;
+            };
+            let line = rest.split(['\r', '\n']).next().unwrap_or_default();
+            let words = line.split(|c: char| c.is_whitespace() || ":,*/\"'#".contains(c));
+            let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+            let listed = Option::<Vec<_>>::from_iter(words.iter().map(|word| verdicts(word)));
+            let number = |word: &&str| word.parse().ok().map(Points::new);
+            let numbers = Option::<Vec<_>>::from_iter(words.iter().map(number));
+            match (tag, listed.filter(|it| !it.is_empty()), numbers.as_deref()) {
+                ("@EXPECTED_SCORE@", _, Some(both @ ([_] | [_, _]))) => {
+                    let score = Demand::Score(both[0], both[both.len() - 1]);
+                    rule.others.push(score.of(None));
+                }
+                ("@EXPECTED_GRADES@", Some(grades), _) => self.hold_to_grades(rule, &grades),
+                // DOMjudge took the tag for a score as another name of the one for verdicts.
+                (_, Some(listed), _) => {
+                    // It lets the folder decide among the verdicts listed.
+                    if verdict_of_folder(folder).is_none_or(|its| !listed.contains(&its)) {
+                        let listed = listed.concat();
+                        (rule.permitted, rule.required) = (None, Vec::new());
+                        (rule.is_timed, rule.overall) = (Some(listed == [Ac]), Some(listed));
+                        rule.others.retain(|it| it.demand != Demand::PartialScore);
+                    }
+                }
+                _ => {
+                    let line = text::clipped(line.trim_end(), 60);
+                    rule.unchecked
+                        .push(format!("`{tag}{line}` is not understood"));
+                }
+            }
+        }
+    }
+
+    /// One grade for each group of secret cases, in the order of their numbers.
+    fn hold_to_grades(&self, rule: &mut Rule, grades: &[&[Verdict]]) {
+        let cases = self.problem.cases.iter();
+        let mut groups = Vec::from_iter(cases.filter_map(|case| {
+            let (group, _) = case.name.strip_prefix("secret/")?.split_once('/')?;
+            Some(group)
+        }));
+        groups.dedup();
+        groups.sort_by(|a, b| text::natural_order(a, b));
+        if groups.len() != grades.len() {
+            let (grades, groups) = (grades.len(), groups.len());
+            let why = format!("@EXPECTED_GRADES@ has {grades} grades, for {groups} groups");
+            return rule.unchecked.push(why);
+        }
+        for (group, grade) in groups.into_iter().zip(grades) {
+            let group = Glob::literal(&format!("secret/{group}"));
+            rule.others
+                .push(Demand::Overall(grade.to_vec()).of(Some(group)));
+        }
+    }
+
+    fn obstacle(&self, condition: &Condition) -> Option<&'static str> {
+        let problem = self.problem;
+        let is_compared = matches!(problem.check.checker, Checker::Compare(_));
+        match condition.demand {
+            Demand::Message(_) if is_compared => Some("our default validator has its own wording"),
+            _ => problem.obstacle_to(condition),
         }
     }
 }
@@ -99,45 +206,34 @@ impl Rule {
     fn parse(yaml: &Value) -> Result<Self> {
         let mut rule = Self::default();
         for (key, value) in yaml.entries()? {
-            let listed = || -> Result<Option<Vec<Verdict>>> {
-                let mut all = Vec::new();
-                for word in value.words()? {
-                    all.extend(verdicts(&word).with_context(|| {
-                        format!("{}: `{word}` is not AC, WA, TLE or RTE", value.place())
-                    })?);
-                }
-                Ok(Some(all))
-            };
-            match key.as_str() {
-                "permitted" => rule.permitted = listed()?,
-                "required" => rule.required = listed()?,
-                "language" => rule.language = value.text(),
-                "use_for_time_limit" => {
-                    rule.is_timed = match value.text().as_deref() {
+            match (key.as_str(), demand(&key, &value)?) {
+                (_, Some(Demand::Every(verdicts))) => rule.permitted = Some(verdicts),
+                (_, Some(Demand::Some(verdicts))) => rule.required.push(verdicts),
+                (_, Some(demand)) => rule.others.push(demand.of(None)),
+                ("language", _) => rule.language = value.word()?,
+                ("entrypoint", _) => rule.entrypoint = value.word()?,
+                ("use_for_time_limit", _) => {
+                    rule.is_timed = match value.word()?.as_deref() {
                         Some("lower") => Some(true),
                         Some("false" | "upper") => Some(false),
                         _ => None,
                     };
                 }
-                "authors" | "model_solution" => {}
-                _ if value.is_map() => rule.unchecked.push(format!("the rule for `{key}`")),
-                _ => rule.unchecked.push(format!("`{key}`")),
+                ("authors" | "model_solution", _) => {}
+                _ if value.is_map() => {
+                    let group = key.parse::<Glob>().context(value.place().to_owned())?;
+                    for (key, value) in value.entries()? {
+                        match demand(&key, &value)? {
+                            Some(demand) => rule.others.push(demand.of(Some(group.clone()))),
+                            None if key == "use_for_time_limit" => {}
+                            None => rule.unchecked.push(format!("the key `{key}` is unknown")),
+                        }
+                    }
+                }
+                _ => rule.unchecked.push(format!("the key `{key}` is unknown")),
             }
         }
         Ok(rule)
-    }
-
-    /// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
-    fn of_comment(source: &str) -> Option<Self> {
-        let (_, rest) = source.split_once("@EXPECTED_RESULTS@:")?;
-        let words = rest.lines().next()?.split([',', ' ']);
-        let listed: Vec<_> = words.filter_map(verdicts).flatten().copied().collect();
-        (!listed.is_empty()).then(|| Self {
-            is_timed: Some(listed == [Ac]),
-            permitted: Some(listed.clone()),
-            required: Some(listed),
-            ..Self::default()
-        })
     }
 
     fn add(&mut self, other: &Self) {
@@ -145,42 +241,98 @@ impl Rule {
             let ours = self.permitted.get_or_insert_with(|| ANY.to_vec());
             ours.retain(|verdict| theirs.contains(verdict));
         }
-        let within = |a: &[Verdict], b: &[Verdict]| a.iter().all(|verdict| b.contains(verdict));
-        match (&self.required, &other.required) {
-            (_, None) => {}
-            (Some(ours), Some(theirs)) if within(ours, theirs) => {}
-            (Some(ours), Some(theirs)) if !within(theirs, ours) => {
-                self.unchecked.push("a second `required`".to_owned());
-            }
-            _ => self.required.clone_from(&other.required),
-        }
-        self.language = other.language.clone().or(self.language.take());
-        self.is_timed = other.is_timed.or(self.is_timed);
+        self.required.extend(other.required.iter().cloned());
+        self.others.extend(other.others.iter().cloned());
         self.unchecked.extend(other.unchecked.iter().cloned());
+        self.language = other.language.clone().or(self.language.take());
+        self.entrypoint = other.entrypoint.clone().or(self.entrypoint.take());
+        self.is_timed = other.is_timed.or(self.is_timed);
     }
 
-    /// `None` if nothing at all is asked.
-    pub fn expectation(&self) -> Result<Option<Expectation>> {
-        if self.permitted.is_none() && self.required.is_none() {
-            return Ok(None);
+    /// In as few words as say it. `None` if nothing at all is asked.
+    pub fn expectation(&self, is_scored: bool) -> Result<Option<Expectation>> {
+        let mut demands =
+            Vec::from_iter(self.overall.clone().map(|verdicts| match &verdicts[..] {
+                [Ac] if !is_scored => Demand::ends(verdicts, Vec::new()),
+                _ => Demand::Overall(verdicts),
+            }));
+        if self.permitted.is_some() || !self.required.is_empty() {
+            demands.extend(self.demands_by_case(is_scored)?);
         }
-        let mut allowed = self.permitted.clone().unwrap_or(ANY.to_vec());
-        let mut required = self.required.clone().unwrap_or(ANY.to_vec());
-        if required.contains(&Ac) {
-            required = vec![Ac];
-        } else {
-            required.retain(|verdict| allowed.contains(verdict));
-        }
-        if required.is_empty() {
-            bail!("no verdict is both permitted and required");
-        }
-        allowed.retain(|verdict| *verdict != Ac && !required.contains(verdict));
-        Ok(Some(Expectation {
-            required,
-            allowed,
-            group: None,
-        }))
+        let whole = demands.into_iter().map(|demand| demand.of(None));
+        let conditions = Vec::from_iter(whole.chain(self.others.iter().cloned()));
+        Ok((!conditions.is_empty()).then_some(Expectation { conditions }))
     }
+
+    fn demands_by_case(&self, is_scored: bool) -> Result<Vec<Demand>> {
+        let permitted = self.permitted.clone().unwrap_or(ANY.to_vec());
+        let within = |a: &[Verdict], b: &[Verdict]| a.iter().all(|verdict| b.contains(verdict));
+        let mut lists = self.required.clone();
+        for list in &mut lists {
+            list.retain(|verdict| permitted.contains(verdict));
+        }
+        ensure!(
+            !permitted.is_empty() && lists.iter().all(|list| !list.is_empty()),
+            "no verdict is both permitted and required"
+        );
+        // A list asks for nothing more if it has all that is permitted, or all of another list.
+        lists.sort_by_key(Vec::len);
+        let mut required: Vec<Vec<Verdict>> = Vec::new();
+        for list in lists {
+            if !(required.iter().chain([&permitted])).any(|other| within(other, &list)) {
+                required.push(list);
+            }
+        }
+        // A plain AC would also ask for the full score, which the format does not.
+        let first = if !permitted.contains(&Ac) || is_scored && permitted == [Ac] {
+            Demand::Every(permitted)
+        } else {
+            let failure = required.iter().position(|list| !list.contains(&Ac));
+            let own = failure.map_or(vec![Ac], |index| required.remove(index));
+            let allowed = permitted
+                .into_iter()
+                .filter(|it| *it != Ac && !own.contains(it));
+            let allowed = allowed.collect();
+            Demand::ends(own, allowed)
+        };
+        let rest = required.into_iter().map(Demand::Some);
+        Ok([first].into_iter().chain(rest).collect())
+    }
+}
+
+/// What `key` asks, if it is one of those that can be asked of a group as well.
+fn demand(key: &str, value: &Value) -> Result<Option<Demand>> {
+    let listed = || -> Result<Vec<Verdict>> {
+        let mut all = Vec::new();
+        for word in value.words()? {
+            all.extend(verdicts(&word).with_context(|| {
+                format!("{}: `{word}` is not AC, WA, TLE or RTE", value.place())
+            })?);
+        }
+        Ok(all)
+    };
+    Ok(match key {
+        "permitted" => Some(Demand::Every(listed()?)),
+        "required" => Some(Demand::Some(listed()?)),
+        "message" => Some(Demand::Message(value.word()?.unwrap_or_default())),
+        "score" => {
+            let one = value.number().ok().flatten().map(|score| (score, score));
+            let both = one.map_or_else(|| value.range(), |one| Ok(Some(one)))?;
+            both.map(|(least, most)| Demand::Score(Points::new(least), Points::new(most)))
+        }
+        _ => None,
+    })
+}
+
+/// Of the four folders that every version has.
+pub fn verdict_of_folder(folder: &str) -> Option<&'static [Verdict]> {
+    let official = [
+        "accepted",
+        "wrong_answer",
+        "time_limit_exceeded",
+        "run_time_error",
+    ];
+    verdicts(folder).filter(|_| official.contains(&folder))
 }
 
 /// By the format's name or DOMjudge's.
@@ -190,28 +342,9 @@ fn verdicts(word: &str) -> Option<&'static [Verdict]> {
         "WA" | "WRONG-ANSWER" | "NO-OUTPUT" => &[Wa],
         "TLE" | "TIME-LIMIT-EXCEEDED" | "TIMELIMIT" => &[Tle],
         "RTE" | "RUN-TIME-ERROR" | "RUN-ERROR" => RTE,
-        "OUTPUT-LIMIT" => &[Ole],
+        "MLE" | "MEMORY-LIMIT" => &[Mle],
+        "OLE" | "OUTPUT-LIMIT" => &[Ole],
         "COMPILER-ERROR" => &[Ce],
         _ => return None,
     })
-}
-
-/// `{a,b}.py` is `a.py` and `b.py`.
-fn globs(key: &str) -> Option<Vec<Pattern>> {
-    const MOST: usize = 1000;
-    let (mut pending, mut globs) = (vec![key.to_owned()], Vec::new());
-    while let Some(glob) = pending.pop() {
-        match glob.split_once('}') {
-            None => globs.push(Pattern::new(&glob).ok()?),
-            Some((head, after)) => {
-                let (before, choices) = head.rsplit_once('{')?;
-                let expand = |choice| format!("{before}{choice}{after}");
-                pending.extend(choices.split(',').map(expand));
-            }
-        }
-        if pending.len() + globs.len() > MOST {
-            return None;
-        }
-    }
-    Some(globs)
 }

@@ -1,6 +1,5 @@
 //! `submissions/`: the jury's solutions, among whatever else was left there.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -9,89 +8,147 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::config::Config;
-use super::rules::Rules;
+use super::rules::{Rules, verdict_of_folder};
+use super::{has_valid_name, misnamed};
 use crate::build::on_path;
 use crate::language::{Languages, Source};
+use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::text;
 use crate::verdict::Verdict;
-use crate::workspace::{Solution, Tree, Workspace};
+use crate::workspace::solutions::looks_like_source;
+use crate::workspace::{Problem, Solution, Tree, Workspace};
 
-pub struct Submission {
-    pub solution: Solution,
-    /// It bounds the time limit from below.
-    pub is_timed: bool,
-}
-
+/// Gives the problem its solutions, and returns those that bound the time limit from below.
 pub fn read(
     workspace: &Workspace,
     tree: &Tree,
     config: &Config,
+    problem: &mut Problem,
     notices: &mut Vec<String>,
-) -> Result<Vec<Submission>> {
-    let rules = Rules::read(tree, config.version)?;
-    let mut submissions = Vec::new();
-    // By the reason for each, so that one notice covers many files.
-    let mut skipped = BTreeSet::<(String, String)>::new();
-    for folder in tree.entries("submissions")? {
-        let folder_name = folder.name();
-        if !folder.is_dir() && !is_accessory(&folder) {
-            skipped.insert(("not in a verdict's folder".to_owned(), folder_name));
-            continue;
+) -> Result<Vec<Solution>> {
+    // Some juries keep theirs in solutions/, in the verdicts' folders or loose as in a workspace.
+    let top = match tree.entries("submissions")?.is_empty() {
+        true => "solutions",
+        false => "submissions",
+    };
+    let folders = tree.entries(top)?;
+    if top == "solutions"
+        && folders
+            .iter()
+            .all(|it| verdict_of_folder(&it.name()).is_none())
+    {
+        if !tree.files(top)?.is_empty() {
+            workspace.read_solutions(problem, &tree.path(top)?)?;
         }
-        for path in tree.entries(&folder)? {
-            let own_name = path.name();
-            if is_accessory(&path) || own_name.starts_with('-') {
-                continue;
-            }
-            let name = format!("{folder_name}/{own_name}");
-            let files = if path.is_dir() {
-                tree.files(&path)?
-            } else {
-                vec![path.clone()]
-            };
-            let code = tree.text(&path).ok().flatten().unwrap_or_default();
-            let rule = rules.of(&folder_name, &own_name, &code);
-            let expectation = rule
-                .expectation()
-                .with_context(|| format!("the rules for submissions/{name} conflict"))?;
-            if !rule.unchecked.is_empty() {
-                let unchecked = rule.unchecked.join(", ");
-                notices.push(format!(
-                    "not supported, so not checked for {name}: {unchecked}"
-                ));
-            }
-            let usable = || {
-                let expectation = expectation.context("its folder has no rule")?;
-                let source = source(&path, &code, rule.language.as_deref(), &workspace.languages)?;
-                let is_plain = |file: &_| config.refuse_constants_in(tree, file).is_ok();
-                ensure!(
-                    files.iter().all(|file| is_plain(file)),
-                    "`constants` are not supported"
-                );
-                Ok((expectation, source))
-            };
-            match usable() {
-                Ok((expectation, source)) => submissions.push(Submission {
-                    is_timed: rule
-                        .is_timed
-                        .unwrap_or(!expectation.permits("", Verdict::Tle)),
-                    solution: Solution {
-                        name,
-                        path: path.to_string(),
-                        source,
-                        expectation,
-                    },
-                }),
-                Err(why) => _ = skipped.insert((why.to_string(), name)),
+        let solutions = problem.solutions.iter().cloned();
+        return Ok(solutions
+            .filter(|it| it.expectation.should_pass())
+            .collect());
+    }
+
+    let mut reader = Reader {
+        workspace,
+        tree,
+        config,
+        rules: Rules::read(tree, config.version, problem, notices)?,
+        is_scored: problem.scoring.is_some(),
+        left_out: Vec::new(),
+    };
+    let (mut names, mut solutions, mut timed) = (Vec::new(), Vec::new(), Vec::new());
+    for folder in &folders {
+        if !folder.is_dir() && !is_accessory(folder) {
+            let reason = "it is in no verdict's folder";
+            (reader.left_out).push(LeftOut::new(Work::Solution, folder.name(), reason).excused());
+        }
+        for path in tree.entries(folder)?.iter().filter(|it| !is_accessory(it)) {
+            names.push(format!("{}/{}", folder.name(), path.name()));
+            if let Some((solution, is_timed)) = reader.submission(&folder.name(), path)? {
+                timed.extend(is_timed.then(|| solution.clone()));
+                solutions.push(solution);
             }
         }
     }
-    for group in Vec::from_iter(skipped).chunk_by(|a, b| a.0 == b.0) {
-        let names: Vec<_> = group.iter().map(|(_, name)| &**name).collect();
-        notices.push(format!("left out ({}): {}", group[0].0, names.join(", ")));
+    let idle = |glob| format!("submissions.yaml: `{glob}` matches no submission");
+    notices.extend(reader.rules.idle(&names).map(idle));
+    let left_out = reader.left_out;
+    problem.left_out.extend(left_out);
+    problem.solutions = solutions;
+    Ok(timed)
+}
+
+struct Reader<'a> {
+    workspace: &'a Workspace,
+    tree: &'a Tree,
+    config: &'a Config,
+    rules: Rules<'a>,
+    is_scored: bool,
+    left_out: Vec<LeftOut>,
+}
+
+impl Reader<'_> {
+    /// With whether it is timed, unless it is left out.
+    fn submission(&mut self, folder: &str, path: &UserPath) -> Result<Option<(Solution, bool)>> {
+        let (tree, languages) = (self.tree, &self.workspace.languages);
+        let name = format!("{folder}/{}", path.name());
+        let leave = |why: &str| LeftOut::new(Work::Solution, &name, why);
+        let is_code = |it: &UserPath| languages.of_file(it).is_some() || looks_like_source(it);
+        if !has_valid_name(tree, path) {
+            self.left_out.push(misnamed(Work::Solution, name));
+            return Ok(None);
+        } else if is_binary(path) && !is_code(path) {
+            self.left_out.push(leave("a binary").excused());
+            return Ok(None);
+        }
+        let files = match path.is_dir() {
+            true => tree.files(path)?,
+            false => vec![path.clone()],
+        };
+        let mut code = String::new();
+        for file in files.iter().filter(|it| is_code(it) || it.ends_with("run")) {
+            code += &(tree.text(file)?.unwrap_or_default() + "\n");
+        }
+        let rule = self.rules.of(folder, &path.name(), &code);
+        let expectation = (rule.expectation(self.is_scored))
+            .with_context(|| format!("the rules for submissions/{name} conflict"))?;
+        let Some(expectation) = expectation else {
+            self.left_out.push(match rule.unchecked.first() {
+                Some(why) => leave(why),
+                None => leave("its folder has no rule").excused(),
+            });
+            return Ok(None);
+        };
+        let usable = || {
+            let source = source(path, &code, rule.language.as_deref(), languages)?;
+            let is_plain = |file: &_| self.config.refuse_constants_in(tree, file).is_ok();
+            ensure!(
+                files.iter().all(|file| is_plain(file)),
+                "`constants` are not supported"
+            );
+            Ok(source)
+        };
+        let source = match usable() {
+            Ok(source) => source,
+            Err(why) => {
+                let is_stray = rule.language.is_none() && !files.iter().any(is_code);
+                self.left_out
+                    .push(leave(&why.to_string()).excused_if(is_stray));
+                return Ok(None);
+            }
+        };
+        let unchecked = rule.unchecked.iter();
+        (self.left_out).extend(unchecked.map(|why| LeftOut::new(Work::Rule, &name, why)));
+        let is_timed = rule
+            .is_timed
+            .unwrap_or(!expectation.permits("", Verdict::Tle));
+        let solution = Solution {
+            name,
+            path: path.to_string(),
+            source,
+            expectation,
+        };
+        Ok(Some((solution, is_timed)))
     }
-    Ok(submissions)
 }
 
 /// The error is why it cannot be run, in a few words.

@@ -5,9 +5,12 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use yaml_rust2::Yaml;
 use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::scanner::TScalarStyle;
+use yaml_rust2::yaml::Hash;
 
+use crate::text;
 use crate::workspace::Tree;
 
 /// A value, and where it stands, for messages. What is absent is an empty value.
@@ -18,13 +21,24 @@ pub struct Value {
 }
 
 impl Value {
-    pub fn read(tree: &Tree, file: impl AsRef<Path>) -> Result<Self> {
+    pub fn read(tree: &Tree, file: impl AsRef<Path>, notices: &mut Vec<String>) -> Result<Self> {
         let place = tree.name_of(file.as_ref());
         let text = tree.text(file)?.unwrap_or_default();
-        let yaml = parse(&text).with_context(|| format!("{place} is not valid YAML"))?;
+        let mut repeated = Vec::new();
+        let yaml =
+            parse(&text, &mut repeated).with_context(|| format!("{place} is not valid YAML"))?;
+        let repeat = |key| format!("{place}: `{key}` is given twice, and the last one counts");
+        notices.extend(repeated.iter().map(repeat));
         let value = Self { yaml, place };
         value.entries()?;
         Ok(value)
+    }
+
+    pub fn absent() -> Self {
+        Self {
+            yaml: Yaml::Null,
+            place: String::new(),
+        }
     }
 
     pub fn place(&self) -> &str {
@@ -65,6 +79,67 @@ impl Value {
         scalar(&self.yaml)
     }
 
+    /// Like [`Self::text`], where a list or a map would be a mistake.
+    pub fn word(&self) -> Result<Option<String>> {
+        let word = self.text();
+        ensure!(
+            word.is_some() || !self.is_set(),
+            "{}: expected one value",
+            self.place
+        );
+        Ok(word)
+    }
+
+    /// Those of a list. Anything else is a list of one.
+    pub fn items(&self) -> Vec<Self> {
+        let item = |yaml: &Yaml| Self {
+            yaml: yaml.clone(),
+            place: self.place.clone(),
+        };
+        let list = self
+            .yaml
+            .as_vec()
+            .map_or(std::slice::from_ref(&self.yaml), |it| it);
+        list.iter().map(item).collect()
+    }
+
+    /// A misspelt key would silently leave its default in force.
+    pub fn note_unknown_keys(&self, known: &str, notices: &mut Vec<String>) -> Result<()> {
+        for (key, _) in self.entries()? {
+            if !known.split(' ').any(|known| known == key) {
+                let (place, nearest) = (&self.place, text::did_you_mean(&key, known.split(' ')));
+                notices.push(format!(
+                    "{place}: the unknown key `{key}` is ignored.{nearest}"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn number(&self) -> Result<Option<f64>> {
+        match self.text().and_then(|text| text.parse::<f64>().ok()) {
+            _ if !self.is_set() => Ok(None),
+            Some(number) if number.is_finite() => Ok(Some(number)),
+            _ => bail!("{}: expected a number", self.place),
+        }
+    }
+
+    /// The least and the most. Either may be infinite.
+    pub fn range(&self) -> Result<Option<(f64, f64)>> {
+        let numbers = self
+            .words()?
+            .into_iter()
+            .map(|word| word.parse::<f64>().ok());
+        match Option::<Vec<_>>::from_iter(numbers).as_deref() {
+            Some([]) => Ok(None),
+            Some(&[least, most]) if least <= most => Ok(Some((least, most))),
+            _ => bail!(
+                "{}: expected two numbers, the least and the most",
+                self.place
+            ),
+        }
+    }
+
     /// A list, or a string of words.
     pub fn words(&self) -> Result<Vec<String>> {
         let words = match &self.yaml {
@@ -100,39 +175,75 @@ fn scalar(yaml: &Yaml) -> Option<String> {
     }
 }
 
-fn parse(text: &str) -> Result<Yaml> {
-    check_size(text)?;
-    let documents = YamlLoader::load_from_str(text)?;
-    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
-}
-
-/// The loader recurses, and copies what an alias stands for, so ten lines can exhaust any memory.
-fn check_size(text: &str) -> Result<()> {
+/// Reads as PyYAML does, and so the jury's tools: a repeated key's last value counts, and `<<` merges.
+/// An alias stands for a copy, so without bounds ten lines could exhaust any memory.
+fn parse(text: &str, repeated: &mut Vec<String>) -> Result<Yaml> {
     const MOST_DEPTH: usize = 32;
     const MOST_WEIGHT: usize = 1 << 20;
     let mut parser = Parser::new_from_str(text);
-    let (mut weight, mut open, mut anchors) = (0, Vec::new(), HashMap::new());
+    // Each unfinished list or map: its anchor, the weight before it, and its items so far.
+    let mut open: Vec<(usize, usize, Vec<Yaml>)> = Vec::new();
+    let (mut weight, mut anchors, mut document) = (0, HashMap::new(), Yaml::Null);
     loop {
-        match parser.next_token()?.0 {
-            Event::StreamEnd => return Ok(()),
-            Event::Scalar(text, _, anchor, _) => {
-                anchors.insert(anchor, text.len());
+        let before = weight;
+        let (anchor, before, node) = match parser.next_token()?.0 {
+            Event::StreamEnd => return Ok(document),
+            Event::Scalar(text, style, anchor, _) => {
                 weight += text.len();
+                match style {
+                    TScalarStyle::Plain => (anchor, before, Yaml::from_str(&text)),
+                    _ => (anchor, before, Yaml::String(text)),
+                }
             }
-            Event::Alias(anchor) => weight += anchors.get(&anchor).unwrap_or(&0),
+            Event::Alias(anchor) => {
+                let (heft, node) = anchors
+                    .get(&anchor)
+                    .context("an alias is inside its anchor")?;
+                weight += heft;
+                (0, before, Yaml::clone(node))
+            }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                open.push((anchor, weight));
+                open.push((anchor, before, Vec::new()));
+                ensure!(open.len() <= MOST_DEPTH, "it nests over {MOST_DEPTH} deep");
+                continue;
             }
-            Event::SequenceEnd | Event::MappingEnd => {
-                anchors.extend(open.pop().map(|(anchor, start)| (anchor, weight - start)));
+            end @ (Event::SequenceEnd | Event::MappingEnd) => {
+                let (anchor, before, items) = open.pop().context("nothing is open")?;
+                match end {
+                    Event::SequenceEnd => (anchor, before, Yaml::Array(items)),
+                    _ => (anchor, before, Yaml::Hash(map_of(items, repeated))),
+                }
             }
-            _ => {}
-        }
+            _ => continue,
+        };
         weight += 1;
-        ensure!(open.len() <= MOST_DEPTH, "it nests over {MOST_DEPTH} deep");
         ensure!(
             weight <= MOST_WEIGHT,
             "it is over 1 MiB, with its aliases written out"
         );
+        if anchor != 0 {
+            anchors.insert(anchor, (weight - before, node.clone()));
+        }
+        match open.last_mut() {
+            Some((.., items)) => items.push(node),
+            None if document.is_null() => document = node,
+            None => ensure!(node.is_null(), "it has a second document, after `---`"),
+        }
     }
+}
+
+/// `items` are keys and values by turns.
+fn map_of(items: Vec<Yaml>, repeated: &mut Vec<String>) -> Hash {
+    let (mut map, mut merged, mut items) = (Hash::new(), Vec::new(), items.into_iter());
+    while let Some((key, value)) = items.next().zip(items.next()) {
+        match (scalar(&key), value) {
+            (Some(name), Yaml::Array(maps)) if name == "<<" => merged.extend(maps),
+            (Some(name), other) if name == "<<" => merged.push(other),
+            (name, value) => repeated.extend(map.insert(key, value).and(name)),
+        }
+    }
+    for (key, value) in merged.into_iter().filter_map(Yaml::into_hash).flatten() {
+        map.entry(key).or_insert(value);
+    }
+    map
 }

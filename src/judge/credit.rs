@@ -1,0 +1,101 @@
+//! Partial credit: what a checker's number means under each protocol. Pure.
+
+use super::ruling::Ruling;
+use crate::results::Credit;
+use crate::units::Points;
+use crate::verdict::Verdict::{Ac, Je, Wa};
+use crate::workspace::Scale;
+
+/// The files in which a Kattis validator gives a score, and a multiplier.
+pub const FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
+
+/// What testlib's `quitp` or `_pc` wrote, as `points 0.5 why` or `partially correct (50) why`.
+pub fn in_stderr(stderr: &[u8]) -> Option<Credit> {
+    let number = |rest: &str| {
+        let word = rest.split([' ', '(', ')']).find(|word| !word.is_empty())?;
+        word.parse().ok().filter(|it: &f64| it.is_finite())
+    };
+    String::from_utf8_lossy(stderr).lines().find_map(|line| {
+        match (
+            line.strip_prefix("points "),
+            line.strip_prefix("partially correct"),
+        ) {
+            (Some(rest), _) => number(rest).map(Credit::Points),
+            (_, rest) => number(rest?).map(|percent| Credit::Share(percent / 100.0)),
+        }
+    })
+}
+
+/// Credit is given in place of a verdict, so an output is right only if it earns all there is.
+pub fn of_testlib(ruling: Ruling, scale: Scale) -> Ruling {
+    let credit = match (ruling.credit, scale) {
+        (None, _) => return ruling,
+        (Some(Credit::Points(share)), Scale::Share) => Credit::Share(share),
+        (Some(Credit::Points(percent)), Scale::Percent) => Credit::Share(percent / 100.0),
+        (Some(credit), _) => credit,
+    };
+    let verdict = match credit {
+        Credit::Share(share) if !(0.0..=1.0).contains(&share) => {
+            let advice =
+                "if that is in other units, set scale = \"percent\" or \"points\" in [check]";
+            let message = format!("the checker gave {share} times the case's points: {advice}");
+            return Ruling::new(Je, message);
+        }
+        Credit::Share(1.0) => Ac,
+        // Whether these are all the case's points is for the score to show.
+        Credit::Points(points) if points > 0.0 => Ac,
+        _ => Wa,
+    };
+    Ruling {
+        verdict,
+        credit: Some(credit),
+        ..ruling
+    }
+}
+
+/// Credit comes on top of a verdict. `files` has the text of each of [`FILES`] that was written.
+pub fn of_kattis(ruling: Ruling, files: [Option<String>; 2]) -> Ruling {
+    let fault = |what: &str| Ruling::new(Je, format!("the validator {what}"));
+    let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.is_finite());
+    let credit = match (&files, ruling.verdict) {
+        ([None, None], _) | (_, Je) => return ruling,
+        // problemtools calls a score on a rejection an error, but old validators write one.
+        (_, Wa) => return ruling,
+        ([Some(_), Some(_)], _) => return fault("wrote both a score and a multiplier"),
+        ([Some(score), _], _) => match number(score) {
+            Some(points) => Credit::Points(points),
+            None => return fault("wrote no number in score.txt"),
+        },
+        ([_, Some(multiplier)], _) => match number(multiplier) {
+            Some(share @ 0.0..=1.0) => Credit::Share(share),
+            _ => return fault("wrote no number from 0 to 1 in score_multiplier.txt"),
+        },
+    };
+    let message = match credit {
+        Credit::Points(points) => format!("score {}", Points(points)),
+        Credit::Share(share) => format!("{}% of the points", Points(100.0 * share)),
+    };
+    Ruling {
+        message,
+        credit: Some(credit),
+        ..ruling
+    }
+}
+
+/// Where there are no points to give, a score could only be ignored, and that might pass a 0.
+pub fn without_groups(ruling: Ruling, is_package: bool) -> Ruling {
+    let advice = match is_package {
+        true => "problem.yaml does not say `type: scoring`",
+        false => "problem.toml has no [groups] to give points",
+    };
+    match (ruling.credit, ruling.verdict) {
+        (None, _) | (Some(Credit::Share(1.0)), Ac) | (Some(Credit::Share(0.0)), Wa) => ruling,
+        (Some(_), _) => {
+            let said = &ruling.message;
+            Ruling::new(
+                Je,
+                format!("the checker gave a score ({said}), and {advice}"),
+            )
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Calls a package's own grader, which turns the grades of a group's members into the group's.
+
+use std::io::{Seek, Write};
+use std::os::fd::AsFd;
+
+use anyhow::Result;
+
+use super::score::Grade;
+use crate::build::Program;
+use crate::exec::{Exit, Sandbox, memory_file};
+use crate::text;
+use crate::units::{Limits, Time};
+use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
+
+const CODES: [(&str, Verdict); 6] = [
+    ("AC", Ac),
+    ("WA", Wa),
+    ("TLE", Tle),
+    ("RTE", Re),
+    ("MLE", Mle),
+    ("OLE", Ole),
+];
+
+/// The inner error is the grader's fault.
+pub fn ask(
+    sandbox: &mut Sandbox,
+    grader: &Program,
+    arguments: &[String],
+    grades: &[Grade],
+) -> Result<Result<Grade, String>> {
+    let mut stdin = memory_file()?;
+    for Grade { verdict, score } in grades {
+        // The format tells a grader of four verdicts, and counts the other limits as crashes.
+        let code = CODES[..3].iter().find(|(_, it)| it == verdict);
+        writeln!(stdin, "{} {score:?}", code.map_or("RTE", |it| it.0))?;
+    }
+    stdin.rewind()?;
+    let limits = Limits::default().with(Some(Time::seconds(30)), None, None);
+    let mut launch = grader.launch(limits);
+    launch.argv.extend(arguments.iter().map(Into::into));
+    let (run, stdout) = sandbox.run(&launch, stdin.as_fd())?;
+
+    let stdout = String::from_utf8_lossy(&stdout);
+    let grade = || {
+        let (code, score) = stdout.trim().split_once(char::is_whitespace)?;
+        let (_, verdict) = *CODES.iter().find(|(it, _)| *it == code)?;
+        let score = score
+            .trim()
+            .parse()
+            .ok()
+            .filter(|it: &f64| it.is_finite())?;
+        Some(Grade { verdict, score })
+    };
+    Ok(match (run.execution.stopped, run.execution.exit) {
+        (Some(stop), _) => Err(format!(
+            "the grader did not finish ({})",
+            stop.describe(&limits)
+        )),
+        (_, Exit::Code(0)) => grade().ok_or_else(|| {
+            let said = text::clipped(stdout.trim(), 100);
+            format!("the grader must print a verdict and a score, and printed `{said}`")
+        }),
+        (_, exit) => {
+            let stderr = grader.localise(&run.stderr);
+            let last = stderr.trim().lines().last().unwrap_or_default();
+            Err(format!(
+                "the grader ended with {exit}: {}",
+                text::clipped(last, 200)
+            ))
+        }
+    })
+}

@@ -1,0 +1,200 @@
+//! One solution's way through its cases: which to run next, and their results in order.
+//!
+//! Twins share a run. Whether a case still matters is decided from the cases before it alone, so
+//! the results do not depend on which run ends first.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::conclusion::still_matter;
+use super::jobs::{Job, Thrift};
+use crate::event::{CaseFiles, Event};
+use crate::results::CaseResult;
+use crate::verdict::Verdict;
+use crate::workspace::Case;
+
+/// Evidence is kept for this many failures of each verdict in one solution.
+const EVIDENCE_KEPT: usize = 5;
+
+pub struct Tally<'a> {
+    job: Job<'a>,
+    thrift: Thrift,
+    /// For each case, the first that is the same test. Runs go by that one's index.
+    twins: Arc<[usize]>,
+    /// For each first twin, the last.
+    last_twins: Vec<usize>,
+    matters: Vec<bool>,
+    /// The runs that some case may yet take its result from. `None` while it is under way.
+    runs: HashMap<usize, Option<Run>>,
+    running: usize,
+    /// No case before this one needs to be started.
+    next: usize,
+    /// How many cases count. Failing fast lowers it.
+    wanted: usize,
+    settled: Vec<CaseResult>,
+    with_evidence: HashMap<Verdict, usize>,
+    pub has_failed: bool,
+}
+
+#[derive(Clone)]
+struct Run {
+    /// Of the case that was run.
+    index: usize,
+    result: CaseResult,
+    files: Option<CaseFiles>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(job: Job<'a>, twins: Arc<[usize]>, thrift: Thrift, events: &mut Vec<Event>) -> Self {
+        let mut last_twins = vec![0; twins.len()];
+        (twins.iter().enumerate()).for_each(|(index, first)| last_twins[*first] = index);
+        let mut tally = Self {
+            job,
+            thrift,
+            matters: vec![true; twins.len()],
+            wanted: twins.len(),
+            twins,
+            last_twins,
+            runs: HashMap::new(),
+            running: 0,
+            next: 0,
+            settled: Vec::new(),
+            with_evidence: HashMap::new(),
+            has_failed: false,
+        };
+        tally.reconsider();
+        tally.settle(events);
+        tally
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.running == 0
+    }
+
+    /// The index of a case to run, which is taken to be running from now on.
+    pub fn next(&mut self) -> Option<usize> {
+        let needs_run = |it: &usize| self.matters[*it] && !self.runs.contains_key(&self.twins[*it]);
+        let found = (self.next.max(self.settled.len())..self.wanted).find(needs_run);
+        self.next = found.unwrap_or(self.wanted);
+        let index = found?;
+        self.runs.insert(self.twins[index], None);
+        self.running += 1;
+        Some(index)
+    }
+
+    pub fn add(
+        &mut self,
+        index: usize,
+        mut result: CaseResult,
+        files: Option<CaseFiles>,
+        events: &mut Vec<Event>,
+    ) {
+        self.running -= 1;
+        // A lazy run's result is told only once it is sure to count.
+        if !self.thrift.lazy {
+            self.announce(index, &mut result, files.clone(), events);
+        }
+        let run = Run {
+            index,
+            result,
+            files,
+        };
+        self.runs.insert(self.twins[index], Some(run));
+        self.settle(events);
+    }
+
+    /// The results of the cases that count, once they are all in.
+    pub fn finish(&mut self) -> Option<Vec<CaseResult>> {
+        (self.settled.len() >= self.wanted).then(|| std::mem::take(&mut self.settled))
+    }
+
+    fn settle(&mut self, events: &mut Vec<Event>) {
+        let cases = &self.job.plan.cases;
+        while let index = self.settled.len()
+            && index < self.wanted
+            && let Some(mut run) = self.run_for(index)
+        {
+            if run.index != index {
+                let name = std::mem::replace(&mut run.result.name, cases[index].name.clone());
+                run.result.same_as = Some(name);
+            }
+            if run.index != index || self.thrift.lazy {
+                self.announce(index, &mut run.result, run.files, events);
+            }
+            self.thin_evidence(&mut run.result);
+            let folder = |index: usize| cases.get(index).map(folder_of);
+            // Only a failure or the end of a group settles anything that is worth the looking.
+            let is_news = run.result.verdict.is_failure()
+                || self.matters[index] && folder(index) != folder(index + 1);
+            self.settled.push(run.result);
+            if is_news {
+                self.reconsider();
+            }
+        }
+    }
+
+    /// What gives the case its result, if that is in.
+    fn run_for(&mut self, index: usize) -> Option<Run> {
+        let first = self.twins[index];
+        if !self.matters[index] {
+            let result = CaseResult::not_run(&self.job.plan.cases[index].name);
+            return Some(Run {
+                index,
+                result,
+                files: None,
+            });
+        }
+        let run = self.runs.get_mut(&first)?;
+        match self.last_twins[first] == index {
+            true => run.take(),
+            false => run.clone(),
+        }
+    }
+
+    fn announce(
+        &mut self,
+        index: usize,
+        result: &mut CaseResult,
+        files: Option<CaseFiles>,
+        events: &mut Vec<Event>,
+    ) {
+        let Job { plan, solution, .. } = self.job;
+        result.ok = result.verdict == Verdict::Skip
+            || solution.expectation.permits(&result.name, result.verdict);
+        self.has_failed |= !result.ok;
+        if !result.ok && self.thrift.fail_fast {
+            self.wanted = self.wanted.min(index + 1);
+        }
+        events.push(Event::Case {
+            problem: plan.problem.id.clone(),
+            solution: solution.path.clone(),
+            index,
+            result: result.clone(),
+            files,
+        });
+    }
+
+    fn reconsider(&mut self) {
+        if self.thrift.lazy {
+            let now = still_matter(self.job.plan, self.job.solution, &self.settled);
+            let rest = self.matters[self.settled.len()..].iter_mut();
+            rest.zip(now).for_each(|(before, now)| *before &= now);
+        }
+    }
+
+    /// This goes in the cases' order, so that what is kept does not depend on timing.
+    fn thin_evidence(&mut self, result: &mut CaseResult) {
+        if result.evidence.is_some() {
+            let kept = self.with_evidence.entry(result.verdict).or_default();
+            if *kept < EVIDENCE_KEPT * if result.ok { 1 } else { 2 } {
+                *kept += 1;
+            } else {
+                result.evidence = None;
+            }
+        }
+    }
+}
+
+fn folder_of(case: &Case) -> &str {
+    case.name.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
