@@ -79,7 +79,7 @@ def serve(
 def run(code: CodeType, may_hurry: bool) -> None:
     script = sys.modules["__main__"] = ModuleType("__main__")
     vars(script).update(__file__=code.co_filename, __builtins__=builtins)
-    modules = len(sys.modules)
+    modules, stdout = len(sys.modules), sys.stdout
     try:
         exec(code, vars(script))  # noqa: S102
     except SystemExit as end:
@@ -87,7 +87,7 @@ def run(code: CodeType, may_hurry: bool) -> None:
             raise
     # A whole shutdown takes longer than the rest of a short run. Without threads, hooks or other
     # modules, all that it would do for the script is to flush its files.
-    if may_hurry and len(sys.modules) == modules and sys.stdout is sys.__stdout__:
+    if may_hurry and len(sys.modules) == modules and sys.stdout is stdout:
         if not sys.stdout.closed:
             sys.stdout.flush()
         vars(script).clear()
