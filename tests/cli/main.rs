@@ -19,6 +19,7 @@ mod judging;
 mod kattis;
 mod leetcode;
 mod listen;
+mod live;
 mod lone;
 mod manual;
 mod omissions;

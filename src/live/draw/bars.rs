@@ -149,10 +149,20 @@ pub fn keys(buffer: &mut Buffer, mut area: Rect, screen: &mut Screen) {
         button("Esc", "cancel", Action::Back),
     );
     let buttons = match &screen.dialog {
-        Some(Dialog::Help(_)) => vec![
-            button("↑↓", "scroll", Action::Page(1)),
-            button("Esc", "close", Action::Back),
-        ],
+        Some(Dialog::Help(_)) => {
+            let port = screen
+                .port
+                .map(|port| format!("Competitive Companion: 127.0.0.1:{port} "));
+            put_right(
+                buffer,
+                &mut area,
+                Span::styled(port.unwrap_or_default(), FAINT),
+            );
+            vec![
+                button("Esc", "close", Action::Back),
+                button("↑↓", "scroll", Action::Page(1)),
+            ]
+        }
         Some(Dialog::Case(_)) => vec![
             button("Ctrl-S", "save", Action::Confirm),
             button("Tab", "other side", Action::NextPane(1)),

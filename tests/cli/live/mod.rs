@@ -1,0 +1,190 @@
+//! `live`, used as a contestant would: the real binary in a real terminal. Each test talks only to
+//! the listener that it started, on a port that the system chose.
+
+mod editing;
+mod showing;
+mod terminal;
+
+use serde_json::{Value, json};
+
+use self::terminal::Terminal;
+use crate::import::task;
+use crate::support::*;
+
+const RIGHT: &str = "print(sum(map(int, input().split())))\n";
+const WRONG: &str = "print(sum(map(int, input().split())) % 10)\n";
+
+/// `a.py` and two cases, of which [`WRONG`] fails the second.
+fn lone(source: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("a-1.in", "1 2\n").write("a-1.out", "3\n");
+    folder.write("a-2.in", "20 22\n").write("a-2.out", "42\n");
+    folder.write("a.problem.toml", "time_limit = \"20s\" # generous\n");
+    folder.write("a.py", source);
+    folder
+}
+
+fn contest() -> [Value; 3] {
+    ["A. Sum", "C. Sum */ Again", "B. Generator"].map(|name| {
+        let mut task = task(name, &format!("https://judge.example/{}", &name[..1]));
+        (task["batch"]["size"], task["timeLimit"]) = (json!(3), json!(20_000));
+        task
+    })
+}
+
+#[test]
+fn without_a_terminal_it_says_so() {
+    lone(RIGHT).run("live").exits(2).says("needs a terminal");
+}
+
+#[test]
+fn a_contest_goes_from_the_green_plus_to_a_pass_with_no_command() {
+    let folder = Folder::new();
+    let editor = "--lang python --editor 'sh -c \"echo $0 >> opened\"'";
+    let Some(terminal) = Terminal::panel(&folder, &editor.replace("$0", "\\$0")) else {
+        return;
+    };
+    terminal.looks_like("welcome").receives(&contest());
+    terminal.settles_on(" A ✗  B ·  C · ");
+    eventually("the editor opens", || folder.path("opened").exists());
+
+    folder.write("a-sum/a-sum.py", RIGHT);
+    terminal.settles_on("✓ AC 1/1");
+    folder.write("b-generator/main.py", "print(4)\n");
+    terminal
+        .settles_on("expected 3, got 4")
+        .looks_like("contest");
+    terminal.presses("Right").settles_on("C. Sum */ Again");
+    terminal.presses("1").settles_on("✓ AC 1/1  a-sum.py");
+
+    // Clicking again goes to the problem, and loses nothing.
+    terminal.presses("3").settles_on("c-sum-again.py");
+    terminal.receives(&[task("A. Sum", "https://judge.example/A")]);
+    terminal.settles_on("✓ AC 1/1  a-sum.py");
+    eventually("the editor opens again", || {
+        folder.read("opened").lines().count() == 2
+    });
+    assert!(
+        folder
+            .read("opened")
+            .lines()
+            .all(|it| it.ends_with("/a-sum/a-sum.py"))
+    );
+    terminal.presses("q").is_restored().shows("ended 0");
+    assert_eq!(terminal.temporary_files(), [""; 0]);
+    folder.run("judge a-sum/a-sum.py").exits(0);
+}
+
+#[test]
+fn in_a_workspace_a_contest_is_kept_apart_and_starts_from_the_template() {
+    let folder = Folder::with_sum();
+    folder.write("solutions/sum/main.py", RIGHT);
+    folder.write("arbiter.toml", "editor = \"cp {file} opened-{line}\"\n");
+    folder.write("templates/mine.py", "# $title$ | $url$ | $date$\n");
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal.settles_on("✓ AC 2/2").receives(&contest());
+    terminal.settles_on(" A ✗  B ·  C · ").lacks(" sum ");
+    let started = folder.read("solutions/c-sum-again/main.py");
+    let (start, date) = started.rsplit_once(" | ").unwrap();
+    assert_eq!(start, "# C. Sum * / Again | https://judge.example/C");
+    assert!(date.trim().parse::<jiff::civil::Date>().is_ok(), "{date}");
+    eventually("the editor opens", || folder.path("opened-1").exists());
+
+    terminal.presses("q").shows("shell>").start("c-sum-again");
+    terminal.settles_on(" A ·  B ·  C ✗ ");
+}
+
+#[test]
+fn a_save_cancels_the_run_that_it_outdates() {
+    let sleep = LongSleep::new();
+    let folder = lone(&format!(
+        "import os\nos.execvp('sleep', ['sleep', '{}'])\n",
+        sleep.seconds
+    ));
+    folder.write("a.problem.toml", "time_limit = \"200s\"\n");
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal
+        .shows("running…")
+        .presses("x")
+        .settles_on("stopped");
+    eventually("it is stopped", || !sleep.is_running());
+    terminal.presses("r").shows("running…");
+    folder.write("a.py", RIGHT);
+    terminal.settles_on("✓ AC 2/2");
+    eventually("it is stopped", || !sleep.is_running());
+}
+
+#[test]
+fn whatever_the_verdict_depends_on_is_followed() {
+    let folder = lone("import maths\nprint(maths.add(*map(int, input().split())))\n");
+    folder.write("maths.py", "def add(a, b): return a - b\n");
+    let Some(terminal) = Terminal::panel(&folder, "a.py") else {
+        return;
+    };
+    terminal.settles_on("✗ WA 0/2");
+    folder.write("maths.py", "def add(a, b): return a + b\n");
+    terminal.settles_on("✓ AC 2/2  a.py");
+    folder.write("a-2.out", "43\n");
+    terminal.settles_on("expected 43, got 42");
+    folder.write("a.problem.toml", "time_limt = 20\n");
+    terminal
+        .settles_on("Did you mean `time_limit`?")
+        .lacks("WA");
+    folder.write("a.problem.toml", "time_limit = 20\n");
+    terminal.settles_on("✗ WA 1/2");
+}
+
+#[test]
+fn the_terminal_is_restored_after_a_suspend_an_editor_and_ctrl_c() {
+    let folder = lone(RIGHT);
+    folder.write(
+        "vi",
+        "#!/bin/sh\nprintf 'editing> '; read -r line; echo \"$line\" > \"$1\"\n",
+    );
+    Outcome::of(&mut shell("chmod +x vi", folder.root())).exits(0);
+    let Some(terminal) = Terminal::panel(&folder, "--editor ./vi") else {
+        return;
+    };
+    terminal.settles_on("✓ AC 2/2").presses("C-z").is_restored();
+    terminal
+        .types("clear; fg")
+        .presses("Enter")
+        .settles_on("✓ AC 2/2");
+    terminal
+        .presses("o")
+        .shows("editing>")
+        .types("print(3)")
+        .presses("Enter");
+    terminal.settles_on("✗ WA 1/2");
+    terminal.presses("C-c").is_restored().shows("ended 130");
+}
+
+#[test]
+fn a_practice_contest_has_a_clock_and_a_score_and_hides_its_cases() {
+    let folder = Folder::with_sum();
+    folder.write("problems/sum/problem.toml", "time_limit = 20\n");
+    folder.run("practice start sum --lang python").exits(0);
+    folder.write("practice/1/A.py", WRONG);
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal
+        .settles_on("✓ AC 1/1")
+        .presses("S")
+        .shows("Submit A.py?");
+    terminal
+        .presses("Enter")
+        .settles_on("wrong answer on case 2");
+    terminal.shows(" A ✗1").looks_like("practice");
+    terminal.presses("d").shows("cannot change");
+    folder.write("practice/1/A.py", RIGHT);
+    terminal.until("the save", |text| !text.contains("cannot change"));
+    terminal.presses("S Enter").shows("1/1 solved · penalty 2");
+    terminal.lacks("big");
+    folder.run("practice finish").exits(0);
+    terminal.settles_on("✓ AC 2/2").shows("big");
+}

@@ -1,0 +1,152 @@
+//! What the screen shows of a run.
+
+use super::*;
+
+#[test]
+fn the_first_failure_opens_and_any_case_can_be_read() {
+    let folder = lone(&format!(
+        "import sys\nprint('thinking', file=sys.stderr)\n{WRONG}"
+    ));
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal
+        .settles_on("expected 42, got 2")
+        .looks_like("wrong_answer");
+    let marked = regex_lite::Regex::new(r"\x1b\[7m(\x1b\[\d+m)*2\x1b").unwrap();
+    assert!(marked.is_match(&terminal.styled()), "{}", terminal.styled());
+    terminal
+        .mouse(0, "a-1")
+        .shows(" 1 2 ")
+        .looks_like("passing_case");
+    terminal
+        .mouse(0, "? help")
+        .shows("Esc close")
+        .looks_like("help");
+
+    terminal.presses("Escape").shows("q quit").presses("Down");
+    terminal.ask(&["resize-window", "-x", "120", "-y", "24"]);
+    terminal
+        .shows("MiB   ")
+        .settles_on("expected 42")
+        .looks_like("full_size");
+    for [width, height] in [["1", "1"], ["9", "3"], ["30", "5"], ["80", "12"]] {
+        terminal.ask(&["resize-window", "-x", width, "-y", height]);
+        terminal.presses("Tab Enter Tab End Enter ? ? l Enter a Tab C-c");
+    }
+    terminal.settles_on("✗ WA 1/2");
+}
+
+#[test]
+fn a_crash_leads_to_its_line_and_a_compile_error_takes_the_screen() {
+    let folder = lone("a, b = map(int, input().split())\nprint(a + b if a < 9 else a // 0)\n");
+    let Some(terminal) = Terminal::panel(&folder, "--editor 'cp {file} line-{line}'") else {
+        return;
+    };
+    terminal
+        .settles_on("a.py:2")
+        .shows("cause: ZeroDivisionError");
+    terminal.presses("o");
+    eventually("the editor opens", || folder.path("line-2").exists());
+
+    folder.write("a.c", "int main(void) {\n\n    return x;\n}\n");
+    if has(&["c"]) {
+        terminal
+            .settles_on("✗ CE")
+            .shows("a.c:3:12: error:")
+            .presses("o");
+        eventually("the editor opens", || folder.path("line-3").exists());
+    }
+}
+
+#[test]
+fn a_long_output_opens_at_the_difference_and_scrolls() {
+    let folder =
+        lone("for n in range(100_000): print(n if n != 70_000 else 'oops', 'x' * 40, 'end')\n");
+    let lines = (0..100_000).map(|n| format!("{n} {} end\n", "x".repeat(40)));
+    folder.write("a-1.out", lines.collect::<String>());
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal.settles_on(" oops x").looks_like("long_output");
+    terminal.mouse(65, "oops").shows("70006 x");
+    terminal
+        .presses("Enter End")
+        .shows("99999 x")
+        .lacks("cases");
+    terminal
+        .presses("Right Right")
+        .shows("x end")
+        .presses("Home Left Left")
+        .shows(" 0 x");
+}
+
+#[test]
+fn output_stays_text_and_no_color_keeps_the_marks() {
+    let folder = lone("print('\\x1b]2;owned\\x07\\x1b[2J')\n");
+    let Some(terminal) = Terminal::with_shell(&folder, [100, 12]) else {
+        return;
+    };
+    terminal
+        .types("export NO_COLOR=1")
+        .presses("Enter")
+        .start("");
+    terminal.settles_on(r" \x1b]2;owned\x07\x1b[2J");
+    assert!(
+        !terminal
+            .ask(&["display-message", "-p", "#{pane_title}"])
+            .contains("owned")
+    );
+    let (styled, colour) = (terminal.styled(), r"\x1b\[(\d+;)*(3[0-8]|9\d)[;m]");
+    assert!(
+        !regex_lite::Regex::new(colour).unwrap().is_match(&styled),
+        "{styled}"
+    );
+    assert!(
+        regex_lite::Regex::new(r"7m(\x1b\[\d+m)*\\x1b")
+            .unwrap()
+            .is_match(&styled),
+        "{styled}"
+    );
+}
+
+#[test]
+fn stress_asks_for_the_input_and_opens_the_case_that_it_finds() {
+    let folder = lone(&WRONG.replace("% 10", "% 50"));
+    folder.write("brute.py", RIGHT);
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal
+        .settles_on("✓ AC 2/2")
+        .presses("s")
+        .shows("Describe the input:");
+    terminal.types("a b in 25..99").presses("Enter");
+    terminal
+        .settles_on("✗ WA 2/3")
+        .shows("25 25")
+        .shows("expected 50, got 0");
+}
+
+#[test]
+fn the_debugger_and_a_run_by_hand_get_the_terminal() {
+    let folder = lone("n = int(input())\nprint('twice is', 2 * n)\n");
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal.settles_on("✗ RE").presses("i");
+    terminal.until("the shell's screen", |text| !text.contains("q quit"));
+    terminal.types("21").presses("Enter").shows("twice is 42");
+    terminal
+        .shows("Press Enter")
+        .presses("Enter")
+        .settles_on("✗ RE");
+    if has(&["c"]) && has_program("gdb") {
+        folder.write("a.c", "#include <stdlib.h>\nint main(void) { abort(); }\n");
+        terminal.settles_on("a.c").presses("g").shows("(gdb)");
+        terminal
+            .types("kill")
+            .presses("Enter y Enter C-d")
+            .settles_on("✗ RE");
+    }
+}
