@@ -52,13 +52,10 @@ pub fn growth(curve: &[Point], largest: &Measure) -> Option<String> {
     let points = finished.map(|point| (point.size as f64, point.cpu.as_millis() - start_up));
     let points = Vec::from_iter(points.filter(|&(size, time)| size > 0.0 && time > MEASURABLE_MS));
     let (&(size, time), name) = (points.last()?, &largest.name);
-    let &(smaller, quicker) = points[points.len().saturating_sub(4)..]
-        .first()
-        .filter(|it| it.0 < size)?;
-    let (power, words) = match (time / quicker).ln() / (size / smaller).ln() {
+    let (power, words) = match slope(&points[points.len().saturating_sub(6)..])? {
         ..0.4 => return Some(format!("hardly at all with {name}")),
-        ..1.35 => (1.0, format!("about {name}, or {name} log {name}")),
-        ..1.7 => (1.5, format!("about {name}√{name}")),
+        ..1.45 => (1.0, format!("about {name}, or {name} log {name}")),
+        ..1.75 => (1.5, format!("about {name}√{name}")),
         ..2.5 => (2.0, format!("about {name}²")),
         ..3.6 => (3.0, format!("about {name}³")),
         _ => return Some(format!("faster than {name}³, perhaps exponentially")),
@@ -68,6 +65,15 @@ pub fn growth(curve: &[Point], largest: &Measure) -> Option<String> {
     }
     let seconds = (start_up + time * (largest.value as f64 / size).powf(power)) / 1e3;
     Some(format!("{words}: some {} at {largest}", roughly(seconds)))
+}
+
+/// Of the line that fits the points best, on logarithmic axes.
+fn slope(points: &[(f64, f64)]) -> Option<f64> {
+    let logs = || points.iter().map(|(size, time)| (size.ln(), time.ln()));
+    let middle = logs().map(|(x, _)| x).sum::<f64>() / points.len() as f64;
+    let rise: f64 = logs().map(|(x, y)| (x - middle) * y).sum();
+    let spread: f64 = logs().map(|(x, _)| (x - middle).powi(2)).sum();
+    (points.len() > 1).then_some(rise / spread)
 }
 
 /// To one significant figure, which is all that such an estimate has.

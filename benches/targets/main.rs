@@ -1,6 +1,7 @@
 //! `cargo bench`: the judge's speed targets, each as a ratio to a baseline from the same run.
 //! Words after `--` pick some: `cargo bench -- cases output`.
 
+mod classics;
 mod rig;
 
 use std::fmt::Write;
@@ -28,15 +29,16 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let groups: [Group; 5] = [
+    let groups: &[Group] = &[
         ("cases", cases),
         ("output", output),
         ("edit", edit),
         ("scale", scale),
+        ("classics", classics::classics),
         ("queens", queens),
     ];
     println!("| Work | Times | Figure | Target | |\n|---|---|--:|--:|---|");
-    for (name, measure) in groups {
+    for &(name, measure) in groups {
         if picked.is_empty() || picked.iter().any(|word| word == name) {
             measure(&Rig::new());
         }

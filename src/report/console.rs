@@ -103,15 +103,12 @@ impl Console {
                 } else {
                     visible(solution) + " passed"
                 };
-                let mut inputs = counted(runs as usize, "input");
-                if !found && distinct < runs {
-                    inputs += &format!(" ({distinct} distinct)");
-                }
+                let inputs = counted(runs as usize, "input");
                 let reach = match largest_compared {
     _ if found => String::new(),
-    Some(size) => format!("  {FAINT}compared up to {}{FAINT:#}
+    Some(size) => format!("  {FAINT}{distinct} distinct, compared up to {}{FAINT:#}
 ", visible(size)),
-    None => format!("  {FAINT}no output was checked: for that, put a brute.py beside it or give --against FILE{FAINT:#}
+    None => format!("  {FAINT}{distinct} distinct, and no output was checked: for that, put a brute.py beside it or give --against FILE{FAINT:#}
 "),
 };
                 format!(

@@ -182,3 +182,103 @@ fn a_checker_that_needs_the_answer_is_no_oracle() {
         .exits(2)
         .says("needs an answer");
 }
+
+/// Counts the pairs of equal numbers. `COUNT` is the type of the count, and `FROM` where it looks.
+fn pairs(count: &str, from: &str) -> String {
+    format!(
+        "#include <stdio.h>
+int a[200000], seen[200001];
+int main(void) {{
+    int n = 0; {count} pairs = 0;
+    if (scanf(\"%d\", &n) != 1) return 1;
+    for (int i = 0; i < n && scanf(\"%d\", a + i) == 1; i++) {{
+        for (volatile int j = {from}; j < i; j++) {{}}
+        pairs += seen[a[i]]++;
+    }}
+    printf(\"%lld\\n\", (long long)pairs);
+}}
+"
+    )
+}
+
+fn lone_pairs() -> Folder {
+    let folder = Folder::new();
+    let settings = "time_limit = '500ms'\ninput = \"n in 1..2e5\\na[n] in 1..n\"";
+    folder.write("problem.toml", settings);
+    folder
+}
+
+#[test]
+fn a_slow_solution_is_caught_with_or_without_something_to_compare_against() {
+    let folder = lone_pairs();
+    folder
+        .write("a.c", pairs("long long", "0"))
+        .write("fast.c", pairs("long long", "i"));
+    let alone = folder
+        .run("stress a.c --runs 5 --no-save --format json")
+        .exits(1)
+        .json();
+    assert_eq!(
+        (&alone["verdict"], &alone["scaling"]["size"]),
+        (&"TLE".into(), &"n = 200,000".into())
+    );
+    assert!(alone["scaling"]["curve"].as_array().unwrap().len() > 3);
+    folder
+        .run("stress a.c --runs 5 --no-save --against fast.c")
+        .exits(1)
+        .says("time limit exceeded");
+    // The slow one cannot answer the largest inputs, and the pass owns up to that.
+    let passed = folder
+        .run("stress fast.c --runs 5 --against a.c")
+        .exits(0)
+        .says("compared up to n = ");
+    passed
+        .never_says("compared up to n = 200,000")
+        .says("largest (n = 200,000");
+}
+
+#[test]
+fn an_overflow_that_needs_the_largest_input_is_found_alone_and_can_be_run_again() {
+    let folder = lone_pairs();
+    folder.write("a.c", pairs("int", "i")).write(
+        "problem.toml",
+        "input = \"n in 70000..70000\\na[n] in 1..1\"",
+    );
+    let found = folder
+        .run("stress a.c --runs 1")
+        .exits(1)
+        .says("a.c:8: cause: signed integer overflow");
+    let again = found.stdout.split("again: ").nth(1).unwrap();
+    Outcome::of(&mut shell(again, folder.root()))
+        .exits(1)
+        .says("signed integer overflow");
+    folder
+        .write("a.c", pairs("long long", "i"))
+        .run("stress a.c --runs 1")
+        .exits(0)
+        .says("no output was checked");
+}
+
+#[test]
+fn a_generator_and_a_brute_force_beside_the_file_are_found() {
+    let folder = Folder::new();
+    folder
+        .write("a.rs", WRONG_FROM_7)
+        .write("b.rs", SUM)
+        .write("brute.rs", SUM);
+    folder.write("gen.rs", "fn main() { println!(\"1 1\"); }");
+    folder
+        .run("stress a.rs --runs 8")
+        .exits(0)
+        .says("all 8 were the same input")
+        .says("1 distinct");
+    folder
+        .write("a_gen.rs", "fn main() { println!(\"7 7\"); }")
+        .run("stress a.rs")
+        .exits(1)
+        .says("against brute.rs");
+    assert_eq!(
+        folder.run("judge a.rs --format json").case_verdicts(),
+        "a-stress-1 WA"
+    );
+}

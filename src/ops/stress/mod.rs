@@ -26,7 +26,9 @@ use crate::path::UserPath;
 use crate::results::StressResult;
 use crate::units::{Bytes, Time, counted};
 use crate::verdict::Verdict;
-use crate::workspace::{Aide, Checker, Overrides, Plan, Problem, Solution, write_atomically};
+use crate::workspace::{
+    Aide, Checker, NewCase, Overrides, Plan, Problem, Solution, write_atomically,
+};
 
 const DEFAULT_BUDGET: Time = Time::seconds(10);
 
@@ -82,8 +84,10 @@ impl Request {
         );
         let most_runs = self.runs.unwrap_or(u64::MAX);
         let mut search = stress.search(&mut runners, search, most_runs.min(SMALL_FIRST))?;
+        // An input that is too slow may be an endless loop, or the start of a steep curve.
+        let is_slow = |it: &Tried| it.result.verdict == Verdict::Tle && !it.of_reference;
         let largest = description
-            .filter(|_| search.failure.is_none())
+            .filter(|_| search.failure.as_ref().is_none_or(|(_, it)| is_slow(it)))
             .map(|description| {
                 Largest {
                     cx,
@@ -92,7 +96,7 @@ impl Request {
                     is_guessed,
                     seed,
                 }
-                .run(&mut runners[0])
+                .run(&mut cx.runner())
             });
         let (mut scaling, mut failure, mut compared) = (None, None, None);
         if let Some(found) = largest.transpose()? {
@@ -114,23 +118,23 @@ impl Request {
                 "{against} was too slow for {inputs}, so later ones were kept smaller"
             ));
         }
-        let (runs, distinct) = (
-            search.runs() + u64::from(failure.is_some()),
-            search.distinct(),
-        );
-        let failure = failure.or(search.failure.map(|(_, failure)| failure));
+        let runs = search.runs() + u64::from(search.failure.is_none() && failure.is_some());
+        let distinct = search.distinct();
+        let failure = search.failure.map(|(_, failure)| failure).or(failure);
+        // After a failure, how many others had passed is down to the workers' pace.
+        let found = failure.is_some();
+        let distinct = if found { 0 } else { distinct };
         if failure.is_none() && description.is_none() && distinct == 1 && runs > 1 {
             cx.notice(format!(
                 "all {runs} were the same input: seed the generator with its last argument"
             ));
         }
-        let largest_compared = (!stress.probe.is_alone).then(|| {
+        let largest_compared = (!found && !stress.probe.is_alone).then(|| {
             size_of(
                 &compared.unwrap_or(search.longest),
                 problem.description.as_ref().or(description),
             )
         });
-        let found = failure.is_some();
         cx.send(Event::Searched {
             solution: solution.name.clone(),
             against: against.to_owned(),
@@ -142,9 +146,9 @@ impl Request {
             wall: Time(started.elapsed()),
         });
         // Where something else failed, the times are beside the point.
-        let is_of_limits = |it: &Tried| {
-            it.shape.is_some() && matches!(it.result.verdict, Verdict::Tle | Verdict::Mle)
-        };
+        let is_of_limits =
+            |it: &Tried| is_slow(it) || it.shape.is_some() && it.result.verdict == Verdict::Mle;
+        let is_steep = scaling.as_ref().is_some_and(|it| it.growth.is_some());
         if let Some(scaling) = scaling
             .as_ref()
             .filter(|_| failure.as_ref().is_none_or(is_of_limits))
@@ -161,7 +165,11 @@ impl Request {
             ..StressResult::default()
         };
         if let Some(failure) = failure {
-            let failure = stress.shrink(&mut runners[0], failure)?;
+            // It would shrink to an input that is only just too slow, a poor test.
+            let failure = match is_slow(&failure) && is_steep {
+                true => failure,
+                false => stress.shrink(&mut runners[0], failure)?,
+            };
             cx.send(Event::Shrunk {
                 input: failure.input.clone(),
             });
@@ -295,7 +303,7 @@ impl Request {
         let (case, written) = match known {
             Some(known) => (known.name.clone(), Vec::new()),
             None => {
-                let place = problem.place_next_case("stress-", &[])?;
+                let place = place_for_failure(cx, plan)?;
                 let mut written = vec![place.input.to_string()];
                 match &failure.case.answer {
                     Some(answer) => {
@@ -363,6 +371,23 @@ fn probe(
         debug,
     };
     probe.check_jury(runner).map(|()| probe)
+}
+
+/// `stress-N`, with the source's name before it where other solutions share the folder.
+fn place_for_failure(cx: Context<'_>, plan: &Plan) -> Result<NewCase> {
+    let (mut problem, source) = (
+        Problem::clone(&plan.problem),
+        &plan.solutions[0].source.path,
+    );
+    let sources = cx.workspace().sources_in(&source.folder())?;
+    if problem.tests == source.folder()
+        && sources
+            .iter()
+            .all(|it| it == source || Aide::of(it).is_some())
+    {
+        problem.case_prefix.clear();
+    }
+    problem.place_next_case("stress-", &[])
 }
 
 /// The one generator or brute force beside the solution. `flag` names one outright.
