@@ -112,6 +112,7 @@ pub enum Event {
     ContestReceived {
         problems: usize,
     },
+    Submitted(Submitted),
     /// What was shown is out of date, and a new round of `--watch` begins.
     Restarted,
     /// A round of `--watch` is over. It may have stopped at the failure of the round before.
@@ -244,6 +245,29 @@ pub struct Imported {
     pub starter: Option<String>,
     /// The command to give next.
     pub next: String,
+}
+
+/// A solution's bundle has been handed to the user's browser, or as near as could be.
+#[derive(Clone, Debug, Serialize)]
+pub struct Submitted {
+    pub problem: String,
+    pub solution: String,
+    /// The bundle.
+    pub file: PathBuf,
+    pub copied: Option<Copied>,
+    /// The cph-submit extension has taken it, and nothing is left to do.
+    pub sent: bool,
+    /// Where to paste it.
+    pub page: Option<String>,
+    pub opened: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Copied {
+    Clipboard,
+    /// The terminal was asked to copy it, and does not say whether it has.
+    Terminal,
 }
 
 /// The whole texts of one run, as absolute paths.

@@ -1,6 +1,7 @@
 //! arbiter: a competitive-programming judge. docs/architecture.md is the map of these modules.
 
 mod build;
+mod bundle;
 mod cancel;
 mod cli;
 mod compare;

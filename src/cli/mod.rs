@@ -3,6 +3,7 @@
 mod add;
 mod app;
 mod bench;
+mod bundle;
 mod clean;
 mod completions;
 mod doctor;
@@ -21,6 +22,7 @@ mod practice;
 mod run;
 mod show;
 mod stress;
+mod submit;
 mod verify;
 
 use std::num::NonZeroUsize;
@@ -93,6 +95,8 @@ enum Command {
     Add(add::Args),
     Stress(stress::Args),
     Bench(bench::Args),
+    Bundle(bundle::Args),
+    Submit(submit::Args),
     Practice(practice::Args),
     Init(init::Args),
     New(new::Args),
@@ -195,6 +199,8 @@ fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Status> {
         Command::Add(args) => args.run(app),
         Command::Stress(args) => args.run(app),
         Command::Bench(args) => args.run(app),
+        Command::Bundle(args) => args.run(app),
+        Command::Submit(args) => args.run(app),
         Command::Practice(args) => args.run(app),
         Command::Init(args) => args.run(app),
         Command::New(args) => args.run(app),

@@ -15,13 +15,14 @@ use crate::report::Layout;
 Examples:
   arbiter verify                        The whole workspace
   arbiter verify cses-queens            One problem
+  arbiter verify .                      A repository as it is: packages, tests near sources, markers
   arbiter verify --skip-missing         Without the languages that are not installed
   arbiter verify --changed origin/main  What this branch touches
   arbiter verify --report report.html --report junit.xml
   arbiter verify --shard 2/4 --report shard-2.json")]
 pub struct Args {
-    /// The problems to verify [default: all]
-    #[arg(value_name = "PROBLEM")]
+    /// Problems, packages, or folders to look through [default: the workspace's problems]
+    #[arg(value_name = "PROBLEM|DIR")]
     problems: Vec<PathBuf>,
     /// Pass without the solutions whose toolchain or language is missing
     #[arg(long)]

@@ -1,18 +1,21 @@
-//! The little HTTP server that Competitive Companion posts problems to.
+//! The little HTTP server that Competitive Companion posts problems to, and that cph-submit asks
+//! for submissions.
 //!
-//! The extension waits half a second and never retries, so each request is answered by a thread of
+//! Companion waits half a second and never retries, so each request is answered by a thread of
 //! its own, before any work is done. Any web page can post here too, and is told apart by `Origin`.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
-use std::sync::Arc;
+use std::os::unix::net::UnixStream;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::thread;
+use std::sync::{Arc, RwLock};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use rustix::event::{PollFd, PollFlags, poll};
 
-use super::Task;
+use super::{Outbox, Task};
 use crate::cancel::Cancel;
 use crate::text;
 
@@ -26,6 +29,7 @@ const EXTENSION_SCHEMES: [&str; 3] = [
     "moz-extension://",
     "safari-web-extension://",
 ];
+const LOOPBACK_NAMES: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 pub enum Delivery {
     Task(Box<Task>),
@@ -33,17 +37,34 @@ pub enum Delivery {
     Refused(String),
 }
 
+/// Dropping it frees the port.
 pub struct Listener {
     pub port: u16,
     deliveries: Receiver<Delivery>,
+    server: Arc<Server>,
+    /// Shutting this down ends the threads that accept.
+    stop: UnixStream,
+    acceptors: Vec<JoinHandle<()>>,
+}
+
+/// What the threads share.
+struct Server {
+    port: u16,
+    outbox: Outbox,
+    deliveries: SyncSender<Delivery>,
+    stopped: UnixStream,
+    /// Shared while a submission is out of the outbox and not yet sent.
+    replying: RwLock<()>,
 }
 
 impl Listener {
     /// The extension posts to all of these. Those of cph and CP Editor come last, to leave them free.
     pub const KNOWN_PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
+    /// The only one that cph-submit asks at.
+    pub const SUBMIT_PORT: u16 = 27121;
 
     /// Listens on loopback, at the first of `ports` that is free.
-    pub fn open(ports: &[u16]) -> Result<Self> {
+    pub fn open(ports: &[u16], outbox: &Outbox) -> Result<Self> {
         for &port in ports {
             let sockets = match bind(port) {
                 Err(error) if error.kind() == ErrorKind::AddrInUse => continue,
@@ -51,11 +72,25 @@ impl Listener {
             };
             let port = sockets[0].local_addr()?.port();
             let (sender, deliveries) = mpsc::sync_channel(MOST_CONNECTIONS);
-            for socket in sockets {
-                let sender = sender.clone();
-                thread::spawn(move || accept(&socket, sender));
-            }
-            return Ok(Self { port, deliveries });
+            let (stop, stopped) = UnixStream::pair()?;
+            let server = Arc::new(Server {
+                port,
+                outbox: outbox.clone(),
+                deliveries: sender,
+                stopped,
+                replying: RwLock::default(),
+            });
+            let start = |socket| {
+                let server = Arc::clone(&server);
+                thread::spawn(move || server.accept(&socket))
+            };
+            return Ok(Self {
+                port,
+                deliveries,
+                stop,
+                acceptors: sockets.into_iter().map(start).collect(),
+                server,
+            });
         }
         let ports: Vec<_> = ports.iter().map(u16::to_string).collect();
         bail!(
@@ -75,6 +110,21 @@ impl Listener {
         }
         None
     }
+
+    /// A request that has already come.
+    pub fn arrived(&self) -> Option<Delivery> {
+        self.deliveries.try_recv().ok()
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        _ = self.stop.shutdown(Shutdown::Both);
+        self.acceptors
+            .drain(..)
+            .for_each(|thread| _ = thread.join());
+        drop(self.server.replying.write());
+    }
 }
 
 /// A browser may take `localhost` for either address, so the port must be ours on both.
@@ -87,36 +137,64 @@ fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
     }
 }
 
-fn accept(socket: &TcpListener, sender: SyncSender<Delivery>) {
-    // Each connection's thread holds a share, so the count of shares is the count of threads.
-    let sender = Arc::new(sender);
-    for stream in socket.incoming() {
-        match stream {
-            Ok(stream) if Arc::strong_count(&sender) <= MOST_CONNECTIONS => {
-                let sender = Arc::clone(&sender);
-                _ = thread::Builder::new().spawn(move || serve(stream, &sender));
+impl Server {
+    fn accept(self: Arc<Self>, socket: &TcpListener) {
+        // A client that has gone since it knocked must not keep this from stopping.
+        _ = socket.set_nonblocking(true);
+        loop {
+            let mut waited = [
+                PollFd::new(socket, PollFlags::IN),
+                PollFd::new(&self.stopped, PollFlags::IN),
+            ];
+            if poll(&mut waited, None).is_ok() && !waited[1].revents().is_empty() {
+                return;
             }
-            Ok(_) => {}
-            // Out of descriptors, most likely. Connections that end will free some.
-            Err(_) => thread::sleep(Duration::from_millis(50)),
+            match socket.accept() {
+                // Each connection's thread holds a share, so shares count threads.
+                Ok((stream, _)) if Arc::strong_count(&self) <= MOST_CONNECTIONS => {
+                    let server = Arc::clone(&self);
+                    _ = thread::Builder::new().spawn(move || server.serve(stream));
+                }
+                Ok(_) => {}
+                // Out of descriptors, most likely. Connections that end will free some.
+                Err(_) => thread::sleep(Duration::from_millis(50)),
+            }
         }
+    }
+
+    fn serve(&self, stream: TcpStream) {
+        // On macOS it has the listening socket's mode.
+        _ = stream.set_nonblocking(false);
+        let deadline = Instant::now() + PATIENCE;
+        let mut client = Client { stream, deadline };
+        match client.read_request() {
+            Ok(Request::Task(task)) => {
+                client.reply("200 OK", "");
+                _ = self.deliveries.send(Delivery::Task(task));
+            }
+            Ok(Request::Poll) => {
+                let _replying = self.replying.read();
+                client.reply("200 OK", &self.outbox.take(self.port));
+            }
+            Err(Failure::Refused(status, why)) => {
+                client.reply(status, "");
+                _ = self.deliveries.send(Delivery::Refused(why));
+            }
+            Err(Failure::Gone(_)) => return,
+        }
+        // Closing with input unread resets the connection, which may lose the answer.
+        _ = io::copy(&mut client.take(2 * Task::LARGEST.0), &mut io::sink());
     }
 }
 
-fn serve(stream: TcpStream, sender: &SyncSender<Delivery>) {
-    let deadline = Instant::now() + PATIENCE;
-    let mut client = Client { stream, deadline };
-    let (status, delivery) = match client.read_task() {
-        Ok(task) => ("200 OK", Delivery::Task(Box::new(task))),
-        Err(Failure::Refused(status, why)) => (status, Delivery::Refused(why)),
-        Err(Failure::Gone(_)) => return,
-    };
-    let head = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
-    _ = client.stream.write_all(head.as_bytes());
-    _ = client.stream.shutdown(Shutdown::Write);
-    _ = sender.send(delivery);
-    // Closing with input unread resets the connection, which may lose the answer.
-    _ = io::copy(&mut client.take(2 * Task::LARGEST.0), &mut io::sink());
+/// Whether a `Host` header names this machine, with or without a port.
+fn is_loopback(host: &str) -> bool {
+    let with_port = host.rsplit_once(':');
+    let name = with_port.filter(|(_, port)| port.parse::<u16>().is_ok());
+    let name = name.map_or(host, |(name, _)| name);
+    LOOPBACK_NAMES
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(name))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -146,8 +224,25 @@ impl Read for Client {
     }
 }
 
+enum Request {
+    Task(Box<Task>),
+    /// cph-submit asks whether there is anything to submit.
+    Poll,
+}
+
 impl Client {
-    fn read_task(&mut self) -> Result<Task, Failure> {
+    fn reply(&mut self, status: &str, json: &str) {
+        let length = json.len();
+        let reply = format!(
+            "HTTP/1.1 {status}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\
+             Cache-Control: no-store\r\nConnection: close\r\n\r\n{json}"
+        );
+        _ = self.stream.set_write_timeout(Some(PATIENCE));
+        _ = self.stream.write_all(reply.as_bytes());
+        _ = self.stream.shutdown(Shutdown::Write);
+    }
+
+    fn read_request(&mut self) -> Result<Request, Failure> {
         let mut received = Vec::new();
         let (head_length, body_length) = loop {
             let mut chunk = [0; 8192];
@@ -163,6 +258,9 @@ impl Client {
                 _ => return refuse("400 Bad Request", "it is not HTTP, or its head is too long"),
             }
         };
+        let Some(body_length) = body_length else {
+            return Ok(Request::Poll);
+        };
         let mut body = vec![0; body_length];
         (&received[head_length..])
             .chain(self)
@@ -170,11 +268,12 @@ impl Client {
         let json = String::from_utf8_lossy(body.strip_prefix(text::UTF8_BOM).unwrap_or(&body));
         // To CHelper's port, the extension sends this line first.
         Task::parse(json.strip_prefix("json\n").unwrap_or(&json))
+            .map(|task| Request::Task(Box::new(task)))
             .or_else(|error| refuse("400 Bad Request", format!("{error:#}")))
     }
 
-    /// Returns the length of the body, if it is one that we take.
-    fn admit(&mut self, request: &httparse::Request) -> Result<usize, Failure> {
+    /// Returns the length of the body, if it is one that we take. A poll has none.
+    fn admit(&mut self, request: &httparse::Request) -> Result<Option<usize>, Failure> {
         let values = |name: &'static str| {
             let headers = request.headers.iter();
             let named = headers.filter(move |header| header.name.eq_ignore_ascii_case(name));
@@ -184,6 +283,20 @@ impl Client {
         if let Some(origin) = values("Origin").find(|origin| !is_extension(origin)) {
             let origin = text::clipped(&origin, 80);
             return refuse("403 Forbidden", format!("a web page sent it ({origin})"));
+        }
+        if request.method == Some("GET") && request.path == Some("/getSubmit") {
+            // A page's GET need not have an `Origin`. But it can add a header only for its own
+            // site, whose name it may have made to mean this machine.
+            if !values("cph-submit").any(|value| value == "true") {
+                return refuse(
+                    "403 Forbidden",
+                    "it asks for a submission, and is not cph-submit",
+                );
+            }
+            return match &Vec::from_iter(values("Host"))[..] {
+                [host] if is_loopback(host) => Ok(None),
+                _ => refuse("403 Forbidden", "it is addressed to another host"),
+            };
         }
         if request.method != Some("POST") {
             return refuse("405 Method Not Allowed", "it is not a POST");
@@ -199,6 +312,6 @@ impl Client {
         if values("Expect").any(|value| value.eq_ignore_ascii_case("100-continue")) {
             self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
         }
-        Ok(length as usize)
+        Ok(Some(length as usize))
     }
 }

@@ -13,6 +13,7 @@ mod kattis;
 mod library_checker;
 mod listener;
 mod lone;
+mod outbox;
 mod plain;
 mod polygon;
 mod source;
@@ -26,6 +27,7 @@ pub use draft::Draft;
 pub use generate::generate;
 pub use install::install;
 pub use listener::{Delivery, Listener};
+pub use outbox::{Outbox, Submission};
 pub use source::{Contents, ImportSource};
 pub use transaction::clear_leftovers;
 

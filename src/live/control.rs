@@ -67,7 +67,7 @@ impl Live {
 
         let (mut screen, mut standing) = (Screen::default(), Vec::new());
         let ports = Some(&options.ports[..]).filter(|ports| !ports.is_empty());
-        match Listener::open(ports.unwrap_or(&Listener::KNOWN_PORTS)) {
+        match Listener::open(ports.unwrap_or(&Listener::KNOWN_PORTS), &session.outbox()) {
             Ok(listener) => {
                 screen.port = Some(listener.port);
                 standing.push(post.spawn(move |post| hear_browser(&listener, post)));

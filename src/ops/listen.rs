@@ -11,11 +11,14 @@ use crate::import::{Delivery, Listener, Task};
 pub fn listen(cx: Context<'_>, ports: &[u16], options: &Options) -> Result<()> {
     cx.workspace().root()?;
     options.language(cx.workspace())?;
-    let listener = Listener::open(if ports.is_empty() {
-        &Listener::KNOWN_PORTS
-    } else {
-        ports
-    })?;
+    let listener = Listener::open(
+        if ports.is_empty() {
+            &Listener::KNOWN_PORTS
+        } else {
+            ports
+        },
+        &cx.session.outbox(),
+    )?;
     cx.send(Event::Listening {
         port: listener.port,
     });

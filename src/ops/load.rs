@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::{Context, time_limit};
+use super::scan::Scan;
+use super::{Context, tie, time_limit};
 use crate::build::Profile;
 use crate::event::Outline;
 use crate::language::Source;
@@ -14,12 +15,12 @@ use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::units::counted;
 use crate::verdict::Expectation;
-use crate::workspace::{Case, Overrides, Plan, Problem, Solution, is_package, package_of};
+use crate::workspace::{Case, Catalogue, Markers, Overrides, Plan, Problem, Solution, is_package};
 use crate::{practice, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// `PROBLEM [FILE…]` or `FILE…`, as typed. To verify, `PROBLEM…` in place of the first.
+    /// `PROBLEM [FILE…]` or `FILE…`, as typed. To verify, `PROBLEM|DIR…` in place of the first.
     pub targets: Vec<PathBuf>,
     /// Names, groups or globs. With none, every case is wanted.
     pub cases: Vec<String>,
@@ -40,10 +41,14 @@ pub enum Purpose {
 }
 
 /// A problem, the files named for it, and what its reader had to say.
-struct Found {
-    problem: Problem,
-    named: Vec<Solution>,
-    notices: Vec<String>,
+pub(super) struct Found {
+    pub problem: Problem,
+    pub named: Vec<Solution>,
+    /// Its own solutions are wanted even if files are named.
+    pub has_own_solutions: bool,
+    /// Those of the named files, which the problem has been given.
+    pub markers: Markers,
+    pub notices: Vec<String>,
 }
 
 impl Selection {
@@ -60,26 +65,40 @@ impl Selection {
         purpose: Purpose,
     ) -> Result<(Vec<Plan>, Vec<LeftOut>)> {
         let targets = self.problems_to_verify(cx)?.unwrap_or_default();
-        if targets.len() < 2 {
+        let is_folder = |target: &String| !self.targets.is_empty() && Scan::suits(cx, target);
+        if targets.len() < 2 && !targets.iter().any(is_folder) {
             return Ok((self.load(cx, purpose)?, Vec::new()));
         }
-        let (mut plans, mut left_out) = (Vec::new(), Vec::new());
-        for target in targets {
-            let (path, name) = (cx.path(&target), target.trim_end_matches('/'));
+        let mut scan = Scan::new(cx, self);
+        for target in &targets {
+            let (path, name) = (cx.path(target), target.trim_end_matches('/'));
             let is_known = cx.workspace().has_problem(name);
-            let plan = match Found::new(cx, &target) {
+            if is_folder(target) && scan.add_folder(&path)? {
+                continue;
+            }
+            match Found::new(cx, target) {
+                Ok(found) => scan.add(found.with_own_solutions()),
                 // A slip of the keyboard is better heard of now than after the run.
-                Err(error) if !is_known && !path.exists() => return Err(error),
-                Err(_) if !is_known && !may_be_problem(cx, &path) => {
-                    left_out.push(LeftOut::problem(name, "it is no problem's folder").excused());
-                    continue;
+                Err(error) if targets.len() < 2 || !is_known && !path.exists() => {
+                    return Err(error);
                 }
-                found => found.and_then(|found| self.plan(cx, found, purpose)),
-            };
+                Err(_) if !is_known && !may_be_problem(cx, &path) => {
+                    let other = LeftOut::problem(name, "it is no problem's folder");
+                    scan.left_out.push(other.excused());
+                }
+                Err(error) => scan
+                    .left_out
+                    .push(LeftOut::problem(name, format!("{error:#}"))),
+            }
+        }
+        let ((found, mut left_out), mut plans) = (scan.finish(), Vec::new());
+        for found in found {
+            let id = found.problem.id.clone();
+            let plan = self.plan(cx, found, purpose);
             cx.cancel.check()?;
             match plan {
                 Ok(plan) => plans.push(plan),
-                Err(error) => left_out.push(LeftOut::problem(name, format!("{error:#}"))),
+                Err(error) => left_out.push(LeftOut::problem(id, format!("{error:#}"))),
             }
         }
         Ok((self.narrow_cases(plans)?, left_out))
@@ -137,6 +156,9 @@ impl Selection {
             [first, ..] if names_a_file(cx, first) => self.find_by_files(cx),
             [first, files @ ..] => {
                 let mut found = by_path(first)?;
+                if let [file] = files {
+                    tie::apply_markers(cx, &mut found.problem, &cx.path(file))?;
+                }
                 for file in files {
                     found.named.push(solution(
                         cx,
@@ -151,25 +173,13 @@ impl Selection {
     }
 
     fn find_by_files(&self, cx: Context<'_>) -> Result<Vec<Found>> {
-        let workspace = cx.workspace();
+        let catalogue = Catalogue::of(cx.workspace());
         let mut all: Vec<Found> = Vec::new();
         for target in &self.targets {
             let file = cx.path(target);
             ensure!(file.exists(), "{file} does not exist");
-            let id = practice::problem_of(workspace, &file)?.or(workspace.problem_of(&file));
-            let package = || package_of(&file).map(|it| it.to_string_lossy().into_owned());
-            let mut found = match id.or_else(package) {
-                Some(problem) => Found::new(cx, &problem)?,
-                None => {
-                    let (search, mut notices) = (self.overrides.tests.is_none(), Vec::new());
-                    let problem = workspace.lone_problem(&file, search, &mut notices)?;
-                    Found {
-                        problem,
-                        named: Vec::new(),
-                        notices,
-                    }
-                }
-            };
+            let search = self.overrides.tests.is_none();
+            let mut found = tie::problem_of(cx, &catalogue, &file, search)?;
             let solution = solution(
                 cx,
                 &found.problem,
@@ -177,9 +187,7 @@ impl Selection {
                 self.overrides.language.as_deref(),
             )?;
             let is_same = |known: &&mut Found| {
-                known.problem.id == found.problem.id
-                    && (self.overrides.tests.is_some()
-                        || known.problem.tests == found.problem.tests)
+                known.is_like(&found) || !search && known.problem.id == found.problem.id
             };
             match all.iter_mut().find(is_same) {
                 Some(known) => known.named.push(solution),
@@ -196,11 +204,13 @@ impl Selection {
         let Found {
             mut problem,
             mut named,
+            has_own_solutions,
             mut notices,
+            ..
         } = found;
         let overrides = &self.overrides;
         let mut left_out = std::mem::take(&mut problem.left_out);
-        if named.is_empty() {
+        if has_own_solutions || named.is_empty() {
             if let Some(why) = problem
                 .unreadable_solutions
                 .first()
@@ -208,7 +218,10 @@ impl Selection {
             {
                 bail!("{why}");
             }
-            named = self.usual_solutions(cx, &problem, purpose, &mut left_out)?;
+            named.splice(
+                ..0,
+                self.usual_solutions(cx, &problem, purpose, &mut left_out)?,
+            );
         } else {
             left_out.retain(|it| it.kind != Work::Solution);
         }
@@ -379,15 +392,35 @@ fn may_be_problem(cx: Context<'_>, path: &UserPath) -> bool {
 }
 
 impl Found {
-    fn new(cx: Context<'_>, target: &str) -> Result<Self> {
+    pub fn new(cx: Context<'_>, target: &str) -> Result<Self> {
         let mut notices = Vec::new();
         let mut problem = cx.workspace().problem(target, &mut notices)?;
         practice::hide(cx.workspace(), &mut problem, &mut notices);
-        Ok(Self {
+        Ok(Self::of(problem, notices))
+    }
+
+    pub fn of(problem: Problem, notices: Vec<String>) -> Self {
+        Self {
             problem,
             named: Vec::new(),
+            has_own_solutions: false,
+            markers: Markers::default(),
             notices,
-        })
+        }
+    }
+
+    pub fn with_own_solutions(self) -> Self {
+        Self {
+            has_own_solutions: true,
+            ..self
+        }
+    }
+
+    /// Whether the files of both are judged on the same cases, in the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let (own, others) = (&self.problem, &other.problem);
+        (&own.id, &own.tests) == (&others.id, &others.tests)
+            && self.markers.has_same_settings(&other.markers)
     }
 }
 

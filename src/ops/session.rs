@@ -10,10 +10,11 @@ use crate::build::{Builder, Cache};
 use crate::cancel::Cancel;
 use crate::event::{Event, Sink};
 use crate::exec;
+use crate::import::Outbox;
 use crate::judge::{Judge, Runner};
 use crate::path::UserPath;
 use crate::text;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, is_package};
 
 /// How the judge was started.
 #[derive(Clone)]
@@ -35,13 +36,14 @@ pub struct Session {
 impl Session {
     const MOST_WORKERS: usize = 128;
 
-    /// In the workspace around the base folder or, failing that, around the file `target`.
+    /// In the workspace around the base folder or, failing that, around `target`: a file,
+    /// or a folder that is no package.
     pub fn open(invocation: &Invocation, target: Option<&Path>) -> Result<Self> {
         let base = &invocation.base;
         let mut workspace = Workspace::find(base)?;
         if let Some(file) = target.map(|target| base.join(target))
             && workspace.root().is_err()
-            && file.is_file()
+            && (file.is_file() || file.is_dir() && !is_package(&file))
         {
             workspace = Workspace::find(&file.real()?)?;
         }
@@ -69,6 +71,11 @@ impl Session {
             self.builder.tidy_up();
         }
         outcome
+    }
+
+    /// Where `submit` leaves what any listener of the user's may be asked for.
+    pub fn outbox(&self) -> Outbox {
+        Outbox::at(self.builder.cache().root().join("outbox"))
     }
 
     pub fn workers(&self) -> usize {

@@ -16,6 +16,7 @@ pub mod problems;
 pub mod ranking;
 pub mod scaling;
 pub mod style;
+pub mod submission;
 mod terminal;
 
 use std::io::{self, ErrorKind, Write};

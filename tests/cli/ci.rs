@@ -2,6 +2,7 @@
 
 mod actions;
 mod changed;
+mod folders;
 mod matrix;
 mod reports;
 mod shards;

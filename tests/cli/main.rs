@@ -1,11 +1,13 @@
 //! End-to-end tests: the real binary and real compilers, used as a person would use them.
 
+mod submitting;
 mod support;
 
 mod adding;
 mod bad_input;
 mod benching;
 mod building;
+mod bundling;
 mod checkers;
 mod ci;
 mod conduct;

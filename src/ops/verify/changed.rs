@@ -17,6 +17,8 @@ pub struct Change {
     pub base: String,
     /// Absolute. A renamed file is here under both its names.
     paths: BTreeSet<PathBuf>,
+    /// Git cannot say that any other file is unchanged.
+    tracked: BTreeSet<PathBuf>,
 }
 
 impl Change {
@@ -54,27 +56,16 @@ impl Change {
                 ],
             )?,
             git(top, &["ls-files", "-z", "--others", "--exclude-standard"])?,
-            // Git cannot say that an ignored solution is unchanged.
-            git(
-                workspace,
-                &[
-                    "ls-files",
-                    "-z",
-                    "--others",
-                    "--full-name",
-                    "--",
-                    "solutions",
-                ],
-            )?,
         ];
-        let names = listings
-            .iter()
-            .flat_map(|listing| listing.split(|&byte| byte == 0));
-        let paths = names
-            .filter(|name| !name.is_empty())
-            .map(|name| top.join(OsStr::from_bytes(name)))
-            .collect();
-        Ok(Self { base, paths })
+        let paths = |listing: &[u8]| {
+            let names = listing.split(|&byte| byte == 0).filter(|it| !it.is_empty());
+            BTreeSet::from_iter(names.map(|name| top.join(OsStr::from_bytes(name))))
+        };
+        Ok(Self {
+            base,
+            paths: paths(&listings.concat()),
+            tracked: paths(&git(top, &["ls-files", "-z"])?),
+        })
     }
 
     /// Keeps the solutions whose verdicts the change could alter.
@@ -92,11 +83,13 @@ impl Change {
             }
             let mut touched = Vec::new();
             for solution in &plan.solutions {
-                if self.touches(Inputs::default().add_solution(
-                    &session.builder,
-                    &plan.problem,
-                    solution,
-                )?) {
+                if !covers(&self.tracked, &solution.source.path)
+                    || self.touches(Inputs::default().add_solution(
+                        &session.builder,
+                        &plan.problem,
+                        solution,
+                    )?)
+                {
                     touched.push(solution.clone());
                 }
             }
@@ -109,13 +102,18 @@ impl Change {
     /// to a folder, and none of the files within. A broken link counts too, since the change may
     /// have broken it.
     fn touches(&self, inputs: &Inputs) -> bool {
-        inputs.paths().iter().any(|input| {
-            let next = self.paths.range::<PathBuf, _>(input..).next();
-            next.is_some_and(|changed| changed.starts_with(input))
-                || input.ancestors().any(|above| self.paths.contains(above))
-                || input.is_symlink() && !input.exists()
-        })
+        inputs
+            .paths()
+            .iter()
+            .any(|input| covers(&self.paths, input) || input.is_symlink() && !input.exists())
     }
+}
+
+/// Whether `path`, or something in it or above it, is one of `paths`.
+fn covers(paths: &BTreeSet<PathBuf>, path: &Path) -> bool {
+    let next = paths.range(path.to_owned()..).next();
+    next.is_some_and(|next| next.starts_with(path))
+        || path.ancestors().any(|above| paths.contains(above))
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {

@@ -3,13 +3,15 @@
 mod changed;
 mod shard;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 pub use shard::Part;
 
 use self::changed::Change;
-use super::{Context, Purpose, judge};
+use super::scan::Scan;
+use super::{Context, Purpose, Selection, judge};
 use crate::left_out::{LeftOut, Work};
+use crate::path::UserPath;
 use crate::results::{Report, RunOptions};
 use crate::workspace::{Case, Plan, Solution};
 
@@ -40,11 +42,14 @@ impl Request {
             }
         }
         plans.retain(|plan| !plan.solutions.is_empty());
-        ensure!(
-            !plans.is_empty() || left_out.iter().any(|it| !it.excused),
-            "there are no solutions to verify: put some in solutions/PROBLEM, \
-             or in a package's submissions/accepted"
-        );
+        if plans.is_empty() && left_out.iter().all(|it| it.excused) {
+            let others = left_out.iter().filter(|it| it.kind == Work::Solution);
+            others.for_each(|it| cx.notice(format!("left out: {it}")));
+            bail!(
+                "there are no solutions to verify: put some in solutions/PROBLEM, \
+                 or in a package's submissions/accepted"
+            );
+        }
         plans.iter().try_for_each(check_groups)?;
 
         let mut options = RunOptions {
@@ -52,7 +57,7 @@ impl Request {
             ..RunOptions::default()
         };
         if let Some(revision) = &self.changed {
-            let change = Change::since(revision, cx.workspace().root()?)?;
+            let change = Change::since(revision, &repository(cx, selection)?)?;
             options.changed_since = Some(change.base.clone());
             plans = change.keep_touched(cx.session, plans)?;
         }
@@ -69,6 +74,18 @@ impl Request {
         let plans: Vec<_> = plans.map(validate_inputs).collect();
         self.judging
             .judge_under(cx, &plans, left_out, options, |it| !it.ok)
+    }
+}
+
+/// A folder in the git repository that the work is in.
+fn repository(cx: Context<'_>, selection: &Selection) -> Result<UserPath> {
+    let workspace = cx.workspace();
+    let mut targets = selection.targets.iter();
+    let folder = targets.find(|it| Scan::suits(cx, &it.to_string_lossy()));
+    match folder.map(|folder| cx.path(folder)) {
+        Some(folder) if workspace.relative(&folder).is_none() => Ok(folder),
+        _ if selection.targets.is_empty() => workspace.root().cloned(),
+        _ => Ok(workspace.root().unwrap_or(&workspace.base).clone()),
     }
 }
 

@@ -1,0 +1,149 @@
+//! Joins a source and the user's libraries into the one file that a site takes.
+//!
+//! Nothing here runs a compiler, so nothing here knows that a bundle is right: `ops/bundle.rs`
+//! builds it before anyone sees it.
+
+mod c;
+mod python;
+mod rust;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::build::{PathDependency, is_test_data};
+use crate::path::UserPath;
+use crate::text;
+use crate::units::Bytes;
+
+/// Far more than any site takes. It stops files that include each other over and over.
+const LARGEST: Bytes = Bytes::mib(16);
+
+/// A language that can be bundled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// C++ as well.
+    C,
+    Python,
+    Rust,
+}
+
+impl Syntax {
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension {
+            "c" | "cpp" | "cc" | "cxx" | "c++" | "C" => Some(Self::C),
+            "py" | "py3" => Some(Self::Python),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+}
+
+/// Where a source's libraries are, besides beside it.
+#[derive(Debug, Default)]
+pub struct Libraries {
+    /// Of headers, or of Python modules.
+    pub folders: Vec<PathBuf>,
+    /// The headers that the command line includes in every source, as it names them.
+    pub forced: Vec<PathBuf>,
+    /// Rust's path dependencies.
+    pub crates: Vec<PathDependency>,
+}
+
+/// What is done to the libraries. The source's own text is left as it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    /// Without comments, indentation and blank lines.
+    pub is_compact: bool,
+    /// With every module of a Rust library, used or not.
+    pub is_whole: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Bundle {
+    pub text: String,
+    pub inlined: BTreeSet<UserPath>,
+    /// Some of a Rust library's modules were left out.
+    pub is_pruned: bool,
+    pub notices: Vec<String>,
+}
+
+impl Bundle {
+    pub fn of(
+        main: &UserPath,
+        syntax: Option<Syntax>,
+        libraries: &Libraries,
+        style: Style,
+    ) -> Result<Self> {
+        let main = &main.real()?;
+        let mut bundle = match syntax {
+            Some(Syntax::C) => c::bundle(main, libraries, style)?,
+            Some(Syntax::Python) => python::bundle(main, libraries)?,
+            Some(Syntax::Rust) => rust::bundle(main, libraries, style)?,
+            None => Self {
+                text: read(main)?,
+                ..Self::default()
+            },
+        };
+        if bundle.text.contains(char::REPLACEMENT_CHARACTER) {
+            bundle.notices.push(format!(
+                "{main} or what it includes is not all UTF-8, and those characters are lost: \
+                 that matters unless they are in comments"
+            ));
+        }
+        Ok(bundle)
+    }
+
+    pub fn size(&self) -> Bytes {
+        Bytes(self.text.len() as u64)
+    }
+}
+
+fn read(file: &UserPath) -> Result<String> {
+    let size = file.metadata().map_or(0, |file| file.len());
+    ensure!(
+        Bytes(size) <= LARGEST,
+        "{file} is over {LARGEST}, the limit for a bundle"
+    );
+    text::read(file)
+}
+
+/// As in a build, a solution may not pass by including the answer.
+fn can_inline(file: &Path) -> bool {
+    file.is_file() && !is_test_data(file)
+}
+
+fn end_line(text: &mut String) {
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// The length of the start of `text` whose characters all `belong`.
+fn run_of(text: &str, belong: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !belong(c)).unwrap_or(text.len())
+}
+
+/// Where `close` ends, looking from `start`. What is never closed runs to the end.
+fn end_of(text: &str, start: usize, close: &str) -> usize {
+    let found = text[start..].find(close);
+    found.map_or(text.len(), |at| start + at + close.len())
+}
+
+/// Like [`end_of`], where a backslash escapes what follows it.
+fn end_of_quoted(text: &str, start: usize, close: &str) -> usize {
+    let mut chars = text[start..].char_indices();
+    while let Some((at, c)) = chars.next() {
+        if text[start + at..].starts_with(close) {
+            return start + at + close.len();
+        } else if c == '\\' {
+            chars.next();
+        }
+    }
+    text.len()
+}

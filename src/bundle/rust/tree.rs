@@ -1,0 +1,251 @@
+//! Reads a program and its path dependencies into one tree of modules.
+
+use anyhow::{Result, ensure};
+
+use super::item::Item;
+use super::tokens::{self, Token, is_macro_call, starts_with, text_at};
+use crate::bundle::{Libraries, Style, can_inline, read};
+use crate::path::UserPath;
+
+const DEEPEST: usize = 64;
+
+/// The program's root module is the first.
+#[derive(Default)]
+pub struct Tree {
+    pub modules: Vec<Module>,
+    pub crates: Vec<Crate>,
+}
+
+#[derive(Default)]
+pub struct Crate {
+    pub root: usize,
+    pub name: String,
+    /// `None` for the program, whose conditions are left as they are.
+    pub features: Option<Vec<String>>,
+}
+
+#[derive(Default)]
+pub struct Module {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub krate: usize,
+    pub items: Vec<Item>,
+    /// The files that were read for it.
+    pub files: Vec<UserPath>,
+    /// It is written in the user's own file.
+    pub is_own: bool,
+}
+
+/// Where some items are written, which says where the files that they name are.
+#[derive(Clone)]
+struct Place {
+    file: UserPath,
+    /// Of the modules that they declare.
+    folder: UserPath,
+    /// They are in a `mod` block, where `#[path]` starts from `folder`.
+    is_inline: bool,
+    /// How many files were opened on the way.
+    depth: usize,
+}
+
+impl Tree {
+    pub fn read(main: &UserPath, libraries: &Libraries, style: Style) -> Result<Self> {
+        let mut tree = Self::default();
+        tree.read_crate(Crate::default(), main, style)?;
+        for library in &libraries.crates {
+            let krate = Crate {
+                root: tree.modules.len(),
+                name: library.name.clone(),
+                features: Some(library.features.clone()),
+            };
+            tree.read_crate(krate, &library.root, style)?;
+        }
+        Ok(tree)
+    }
+
+    fn read_crate(&mut self, krate: Crate, file: &UserPath, style: Style) -> Result<()> {
+        let (id, is_own) = (krate.root, self.crates.is_empty());
+        self.modules.push(Module {
+            name: krate.name.clone(),
+            krate: self.crates.len(),
+            is_own,
+            ..Module::default()
+        });
+        self.crates.push(krate);
+        let mut reader = Reader { tree: self, style };
+        reader.read_file(id, file, file.folder(), usize::from(!is_own))
+    }
+
+    pub fn library(&self, name: &str) -> Option<usize> {
+        (1..self.crates.len()).find(|&at| self.crates[at].name == name)
+    }
+
+    pub fn child(&self, parent: usize, name: &str) -> Option<usize> {
+        let mut children = self.modules[parent].items.iter().flat_map(|it| it.module);
+        children.find(|&child| self.modules[child].name == name)
+    }
+
+    /// The module that `path` plainly names, as written in the module `from`.
+    pub fn resolve(&self, from: usize, path: &[String]) -> Option<usize> {
+        let krate = &self.crates[self.modules[from].krate];
+        let step = |at: usize, (index, name): (usize, &String)| match &**name {
+            "crate" => Some(krate.root),
+            "self" => Some(at),
+            "super" => self.modules[at].parent,
+            _ => self.child(at, name).or_else(|| {
+                let library = self.library(name).filter(|_| index == 0)?;
+                Some(self.crates[library].root)
+            }),
+        };
+        path.iter().enumerate().try_fold(from, step)
+    }
+}
+
+struct Reader<'a> {
+    tree: &'a mut Tree,
+    style: Style,
+}
+
+impl Reader<'_> {
+    fn open(&mut self, id: usize, file: &UserPath, depth: usize) -> Result<Vec<Token>> {
+        ensure!(depth < DEEPEST, "{file} includes itself");
+        if depth > 0 {
+            self.tree.modules[id].files.push(file.real()?);
+        }
+        let is_compact = self.style.is_compact && depth > 0;
+        Ok(tokens::split(&read(file)?, is_compact))
+    }
+
+    fn read_file(
+        &mut self,
+        id: usize,
+        file: &UserPath,
+        folder: UserPath,
+        depth: usize,
+    ) -> Result<()> {
+        let place = Place {
+            file: file.clone(),
+            folder,
+            is_inline: false,
+            depth,
+        };
+        let tokens = self.open(id, file, depth)?;
+        self.read_items(id, &tokens, &place)
+    }
+
+    fn read_items(&mut self, id: usize, tokens: &[Token], place: &Place) -> Result<()> {
+        for mut item in Item::split(tokens) {
+            if place.depth > 0 && is_not_for_a_module(&item) {
+                continue;
+            } else if item.word(0) == "mod" {
+                self.read_module(id, &mut item, place)?;
+            } else if let Some(("include", file)) = included(&item.tokens, place) {
+                let lead = std::mem::take(&mut item.tokens[0].lead);
+                let before = Item::split(&tokens::split(&lead, false));
+                self.tree.modules[id].items.extend(before);
+                self.read_file(id, &file, file.folder(), place.depth + 1)?;
+                continue;
+            } else {
+                let tokens = self.expand(id, item.tokens, place)?;
+                self.tree.modules[id].items.extend(Item::split(&tokens));
+                continue;
+            }
+            self.tree.modules[id].items.push(item);
+        }
+        Ok(())
+    }
+
+    /// Leaves the item with only its head. One whose file is missing is the compiler's to judge.
+    fn read_module(&mut self, parent: usize, item: &mut Item, place: &Place) -> Result<()> {
+        let name = item.word(1).to_owned();
+        let stem = name.trim_start_matches("r#");
+        let given = (item.attribute(&["path", "="])).and_then(|rest| rest.first()?.string());
+        let given = given.map(|path| match place.is_inline {
+            true => place.folder.join(path),
+            false => place.file.folder().join(path),
+        });
+        let folder = place.folder.join(stem);
+        let files = match &given {
+            Some(file) => vec![(file.clone(), file.folder())],
+            None => vec![
+                (place.folder.join(format!("{stem}.rs")), folder.clone()),
+                (folder.join("mod.rs"), folder.clone()),
+            ],
+        };
+        let file = files.into_iter().find(|(file, _)| can_inline(file));
+        let is_inline = item.word(2) == "{" && text_at(&item.tokens, item.tokens.len() - 1) == "}";
+        if !is_inline && (file.is_none() || item.is_test()) {
+            return Ok(());
+        }
+        let id = self.tree.modules.len();
+        self.tree.modules.push(Module {
+            name,
+            parent: Some(parent),
+            krate: self.tree.modules[parent].krate,
+            is_own: is_inline && place.depth == 0,
+            ..Module::default()
+        });
+        item.module = Some(id);
+        let mut body = item.tokens.split_off(item.start + 2);
+        if let Some((file, folder)) = file.filter(|_| !is_inline) {
+            item.tokens.extend(tokens::split(" {\n", false));
+            self.read_file(id, &file, folder, place.depth + 1)?;
+            let end = Item::split(&tokens::split("\n", false));
+            self.tree.modules[id].items.extend(end);
+            return Ok(());
+        }
+        item.tokens.push(body.remove(0));
+        body.last_mut().into_iter().for_each(|end| end.text.clear());
+        let inside = Place {
+            folder: given.unwrap_or(folder),
+            is_inline: true,
+            ..place.clone()
+        };
+        self.read_items(id, &body, &inside)
+    }
+
+    /// Puts in what `include!`, `include_str!` and `include_bytes!` stand for.
+    fn expand(&mut self, id: usize, mut tokens: Vec<Token>, place: &Place) -> Result<Vec<Token>> {
+        for at in (0..tokens.len()).rev() {
+            let Some((name, file)) = included(&tokens[at..], place) else {
+                continue;
+            };
+            let bytes = || std::fs::read(&file);
+            let text = match name {
+                "include_str" => format!("{:?}", String::from_utf8_lossy(&bytes()?)),
+                "include_bytes" => format!("b\"{}\"", bytes()?.escape_ascii()),
+                _ => {
+                    let inside = Place {
+                        file: file.clone(),
+                        depth: place.depth + 1,
+                        ..place.clone()
+                    };
+                    let inner = self.open(id, &file, inside.depth)?;
+                    format!("({}\n)", tokens::join(&self.expand(id, inner, &inside)?))
+                }
+            };
+            self.tree.modules[id].files.push(file.real()?);
+            let mut inner = tokens::split(&(tokens[at].lead.clone() + &text), false);
+            inner.pop();
+            let end = tokens::after_group(&tokens, at + 2);
+            tokens.splice(at..end, inner);
+        }
+        Ok(tokens)
+    }
+}
+
+/// Tests, and what only a crate's root may say or a published crate wants.
+fn is_not_for_a_module(item: &Item) -> bool {
+    const KEPT: [&str; 3] = ["allow", "cfg", "macro_use"];
+    item.is_test() || starts_with(&item.tokens, &["#", "!", "["]) && !KEPT.contains(&item.word(3))
+}
+
+/// The macro and the file, if `tokens` starts with a call that includes one.
+fn included<'a>(tokens: &'a [Token], place: &Place) -> Option<(&'a str, UserPath)> {
+    let name = text_at(tokens, 0);
+    if !["include", "include_str", "include_bytes"].contains(&name) || !is_macro_call(tokens, 0) {
+        return None;
+    }
+    let file = place.file.folder().join(tokens.get(3)?.string()?);
+    can_inline(&file).then_some((name, file))
+}

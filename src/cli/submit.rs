@@ -1,0 +1,50 @@
+//! `arbiter submit`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::flags::OverrideFlags;
+use super::{App, Status, done};
+use crate::ops::submit::Request;
+use crate::report::{self, Layout, submission};
+
+/// Bundle a solution, judge that on the samples, and hand it to your browser
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arbiter submit a.cpp              To the clipboard and the submit page, or through cph-submit
+  arbiter submit a.py --lang pypy
+  arbiter submit a.cpp --force      Though a sample fails, as it may if several answers are right")]
+pub struct Args {
+    /// A file, after its problem if the path does not tell [default: the file saved last]
+    #[arg(value_name = "[PROBLEM] FILE", num_args = 0..=2)]
+    targets: Vec<PathBuf>,
+    /// Hand it over even if it does not pass the samples
+    #[arg(long)]
+    force: bool,
+    /// Only copy it and open the page, without the cph-submit extension
+    #[arg(long)]
+    paste: bool,
+    #[command(flatten)]
+    overrides: OverrideFlags,
+}
+
+impl Args {
+    pub fn run(self, app: &App) -> Result<Status> {
+        let request = Request {
+            selection: self.overrides.selection(app, self.targets),
+            force: self.force,
+            paste: self.paste,
+        };
+        app.run_for(&request.selection, Layout::Rows, |cx| {
+            let outcome = request.run(cx, &submission::tell_terminal)?;
+            if let Some(submitted) = &outcome.submitted {
+                return done(submission::account(submitted));
+            }
+            let status = Status::of(&outcome.report).max(Status::Failure);
+            report::error("not submitted, as it has not passed the samples: --force submits it");
+            Ok(status)
+        })
+    }
+}

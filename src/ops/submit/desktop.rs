@@ -1,0 +1,96 @@
+//! The user's clipboard and browser, reached through the programs that each system has for them.
+
+use std::io::{Seek, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use base64::Engine;
+
+use crate::event::Copied;
+
+const COPIERS: [&[&str]; 5] = [
+    &["pbcopy"],
+    &["wl-copy"],
+    &["xclip", "-selection", "clipboard"],
+    &["xsel", "--clipboard", "--input"],
+    &["clip.exe"],
+];
+const OPENERS: &[&str] = match cfg!(target_os = "macos") {
+    true => &["open"],
+    false => &["wslview", "xdg-open"],
+};
+
+/// Sends a control sequence to the user's terminal. False if there is none.
+pub type Terminal<'a> = &'a dyn Fn(&str) -> bool;
+
+pub fn copy(text: &str, terminal: Terminal<'_>) -> Option<Copied> {
+    let by_program = || {
+        let is_done = COPIERS.iter().any(|command| run(command, text));
+        is_done.then_some(Copied::Clipboard)
+    };
+    let by_terminal = || {
+        // As it comes, tmux passes on its own request to copy, and no program's.
+        let by_tmux = is_set("TMUX") && run(&["tmux", "load-buffer", "-w", "-"], text);
+        let encoded = base64::engine::general_purpose::STANDARD.encode(text);
+        (by_tmux || terminal(&format!("\x1b]52;c;{encoded}\x07"))).then_some(Copied::Terminal)
+    };
+    // Over SSH, this machine's clipboard is the user's only if their display is forwarded.
+    match is_remote() {
+        true => by_terminal().or_else(|| is_set("DISPLAY").then(by_program)?),
+        false => by_program().or_else(by_terminal),
+    }
+}
+
+/// Whether a browser was started.
+pub fn open(url: &str) -> bool {
+    let chosen = std::env::var("BROWSER").unwrap_or_default();
+    let mut chosen = chosen.split(':').flat_map(shlex::split);
+    let by_choice = chosen.any(|mut words| {
+        if !words.iter().any(|word| word.contains("%s")) {
+            words.push("%s".to_owned());
+        }
+        let words = Vec::from_iter(words.iter().map(|word| word.replace("%s", url)));
+        words.len() > 1 && run(&Vec::from_iter(words.iter().map(String::as_str)), "")
+    });
+    by_choice || !is_remote() && OPENERS.iter().any(|opener| run(&[opener, url], ""))
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+fn is_remote() -> bool {
+    is_set("SSH_CONNECTION") || is_set("SSH_TTY") || is_set("SSH_CLIENT")
+}
+
+/// False if it is missing or fails. A browser, or a program that holds the clipboard, may stay for
+/// good, so one that is still there after a while has worked.
+fn run(command: &[&str], input: &str) -> bool {
+    const A_WHILE: Duration = Duration::from_secs(2);
+    let start = || {
+        let mut stdin = tempfile::tempfile()?;
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        Command::new(command[0])
+            .args(&command[1..])
+            .stdin(stdin)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Ctrl-C here is not for it.
+            .process_group(0)
+            .spawn()
+    };
+    let Ok(mut child) = start() else {
+        return false;
+    };
+    let started = Instant::now();
+    while started.elapsed() < A_WHILE {
+        match child.try_wait() {
+            Ok(None) => std::thread::sleep(Duration::from_millis(5)),
+            ended => return ended.is_ok_and(|status| status.is_some_and(|it| it.success())),
+        }
+    }
+    std::thread::spawn(move || child.wait());
+    true
+}
