@@ -96,6 +96,12 @@ impl Sandbox {
         helper.map_or(Ok(None), |helper| helper.scratch.open(name))
     }
 
+    /// The paths of all such files, from that folder.
+    pub fn left_names(&self) -> Result<Vec<String>> {
+        let helper = self.helper.as_ref();
+        helper.map_or(Ok(Vec::new()), |helper| helper.scratch.names())
+    }
+
     /// Starts a program on the given stdin, stdout and stderr.
     pub(super) fn spawn(
         &mut self,

@@ -35,7 +35,22 @@ impl Scratch {
 
     /// Makes a file for the next program to find.
     pub fn create(&self, name: &str) -> io::Result<File> {
+        if let Some((folder, _)) = name.rsplit_once('/') {
+            fs::create_dir_all(self.path.join(folder))?;
+        }
         File::create(self.path.join(name))
+    }
+
+    pub(super) fn names(&self) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for entry in walkdir::WalkDir::new(&self.path) {
+            let entry = entry.context("cannot list what the program wrote")?;
+            if entry.file_type().is_file() {
+                let name = entry.path().strip_prefix(&self.path)?;
+                names.push(name.to_string_lossy().into_owned());
+            }
+        }
+        Ok(names)
     }
 
     /// Opens a file that the last program wrote. A link is never followed: it could lead to the

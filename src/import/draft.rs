@@ -47,6 +47,7 @@ pub struct Manifest {
     pub(super) input_file: Option<String>,
     pub(super) output_file: Option<String>,
     pub(super) trim_input: Option<bool>,
+    pub(super) passes: Option<usize>,
     pub(super) check: Option<CheckTable>,
 }
 

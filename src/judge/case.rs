@@ -20,7 +20,7 @@ use crate::results::{CaseResult, Evidence};
 use crate::text;
 use crate::units::Time;
 use crate::verdict::Verdict;
-use crate::workspace::{Case, Check, Checker, Data, Problem, Protocol};
+use crate::workspace::{Case, Check, Checker, Data, Flow, Problem, Protocol};
 
 /// A verdict on an output, and what was seen on the way to it.
 struct Finding(Ruling, Evidence);
@@ -55,6 +55,8 @@ pub(super) struct Attempt<'a> {
     pub recording: Option<&'a Recording>,
     /// A pipe that is written to as the solution runs, in place of the input.
     pub open_stdin: Option<BorrowedFd<'a>>,
+    /// Otherwise what a testlib interactor writes down is for another pass.
+    pub checks_record: bool,
 }
 
 impl<'a> Attempt<'a> {
@@ -67,15 +69,24 @@ impl<'a> Attempt<'a> {
                 problem,
                 case,
                 input,
+                feedback: &[],
             },
             slowdown: 1.0,
             recording: None,
             open_stdin: None,
+            checks_record: true,
         }
     }
 
     /// Also returns the stderr of a run that failed.
     pub fn judge(&self, runner: &mut Runner) -> Result<(CaseResult, String)> {
+        match self.given.problem.flow {
+            Flow::MultiPass { passes, .. } => self.judge_passes(runner, passes),
+            Flow::Batch { .. } | Flow::Interactive(_) => self.judge_once(runner),
+        }
+    }
+
+    pub fn judge_once(&self, runner: &mut Runner) -> Result<(CaseResult, String)> {
         let (run, finding) = match &self.prepared.jury.interactor {
             Some(interactor) => self.interact(runner, interactor)?,
             None => self.run_batch(runner)?,
@@ -110,9 +121,19 @@ impl<'a> Attempt<'a> {
         self.given.rules()
     }
 
-    fn launch(&self) -> Arc<Launch> {
+    /// Puts in the sandbox what the solution is to find there, and returns its command.
+    fn launch(&self, sandbox: &mut Sandbox) -> Result<Arc<Launch>> {
+        let CheckerInput { problem, case, .. } = self.given;
+        for (name, bytes) in problem.working_files(case, self.prepared.program.language())? {
+            sandbox.next_scratch()?.create(&name)?.write_all(&bytes)?;
+        }
         let (limits, stack) = (self.prepared.limits(), self.given.problem.limits.memory);
-        (self.prepared.program).shared_launch(limits, limits.time.times(self.slowdown), stack)
+        let mut launch =
+            (self.prepared.program).shared_launch(limits, limits.time.times(self.slowdown), stack);
+        if !case.args.is_empty() {
+            (Arc::make_mut(&mut launch).argv).extend(case.args.iter().map(Into::into));
+        }
+        Ok(launch)
     }
 
     fn fault_in(&self, run: &Finished) -> Option<Ruling> {
@@ -185,7 +206,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn interact(&self, runner: &mut Runner, interactor: &Program) -> Result<(Finished, Finding)> {
-        let launch = self.launch();
+        let launch = self.launch(&mut runner.sandbox)?;
         let jury_launch = self.given.prepare(&mut runner.jury, interactor)?;
         let protocol = self.rules().protocol;
         let satisfied = |end: &Execution| end.exit == ruling::accepting_exit(protocol);
@@ -211,7 +232,7 @@ impl<'a> Attempt<'a> {
             dialogue.ending,
         );
         let mut finding = Finding::from(ruling);
-        if finding.0.is_accepted() && protocol == Protocol::Testlib {
+        if finding.0.is_accepted() && protocol == Protocol::Testlib && self.checks_record {
             let record = CheckerInput::interactors_record(&runner.jury)?;
             let Finding(checked, evidence) = self.check_file(runner, record)?;
             finding = Finding(finding.0.and(checked), evidence);
@@ -249,6 +270,7 @@ impl<'a> Attempt<'a> {
         let translated = exchange.as_ref().map(|it| Data::from(it.input.as_bytes()));
         let input = translated.as_ref().unwrap_or(input);
         let [input_file, output_file] = problem.flow.files();
+        let mut launch = self.launch(sandbox)?;
         let mut stdin = sandbox.next_stdin()?;
         match input_file {
             Some(name) => input.copy_to(
@@ -258,7 +280,6 @@ impl<'a> Attempt<'a> {
             None => input.copy_to(&mut stdin, problem.cleaning())?,
         }
         stdin.rewind()?;
-        let mut launch = self.launch();
         if self.open_stdin.is_some() {
             // Whoever writes to it may take their time.
             Arc::make_mut(&mut launch).wall_limit = Time::seconds(24 * 3600);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::sync::Arc;
 
@@ -67,6 +67,8 @@ pub(super) struct CheckerInput<'a> {
     pub problem: &'a Problem,
     pub case: &'a Case,
     pub input: &'a Data,
+    /// The files that the program wrote in the pass before this one.
+    pub feedback: &'a [(String, Vec<u8>)],
 }
 
 impl CheckerInput<'_> {
@@ -98,6 +100,9 @@ impl CheckerInput<'_> {
     /// Puts the case's files in the sandbox, and returns the command that names them.
     pub fn prepare(&self, sandbox: &mut Sandbox, program: &Program) -> Result<Launch> {
         let scratch = sandbox.next_scratch()?;
+        for (name, bytes) in self.feedback {
+            scratch.create(name)?.write_all(bytes)?;
+        }
         let cleaning = self.problem.cleaning();
         self.input.copy_to(&mut scratch.create(INPUT)?, cleaning)?;
         let mut answer_file = scratch.create(ANSWER)?;

@@ -48,6 +48,15 @@ impl Debugger {
             .clone()
             .map_or_else(|| request.case_from_stdin(&ready.plan), Ok)?;
         let folder = tempfile::tempdir()?;
+        ensure!(
+            case.args.is_empty(),
+            "--debug cannot pass a case's arguments"
+        );
+        for (name, bytes) in problem.working_files(&case, program.language())? {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            std::fs::write(path, bytes)?;
+        }
         let mut stdin = File::create(folder.path().join("stdin"))?;
         if let [Some(name), _] = problem.flow.files() {
             stdin = File::create(folder.path().join(name))?;

@@ -70,14 +70,14 @@ impl Request<'_> {
             Ok(_) => stderr(prepared.program.localise(bytes).as_bytes()),
             Err(_) => stderr(bytes),
         };
-        let reads_stdin = !problem.is_interactive()
+        let reads_stdin = problem.flow.is_batch()
             && problem.signature().is_none()
             && problem.flow.files() == [None; 2];
         let (mut result, case) = if case.is_none() && reads_stdin && self.stdin.is_open() {
             by_hand::run(cx, &prepared, self.stdin, stdout, stderr)?
         } else {
             let case = case.map_or_else(|| self.case_from_stdin(&plan), Ok)?;
-            match problem.is_interactive() {
+            match !problem.flow.is_batch() {
                 true => (prepared.judge(&mut runner, &case)?, case),
                 false => (
                     pass_through(&mut runner, &prepared, &case, stdout, stderr)?,

@@ -24,6 +24,10 @@ pub struct Case {
     pub fault: Option<String>,
     /// How its output is checked, where that differs from the problem's other cases.
     pub check: Option<Arc<Check>>,
+    /// For the solution's command line.
+    pub args: Vec<String>,
+    /// What the solution finds in its working folder, by the names that they have there.
+    pub files: Vec<(String, UserPath)>,
 }
 
 impl Case {
@@ -35,6 +39,8 @@ impl Case {
             alternatives: Vec::new(),
             fault: None,
             check: None,
+            args: Vec::new(),
+            files: Vec::new(),
         }
     }
 
@@ -47,9 +53,11 @@ impl Case {
             alternatives,
             fault,
             check,
+            args,
+            files,
         } = self;
         format!(
-            "{alternatives:?} {fault:?} {:?}",
+            "{alternatives:?} {fault:?} {args:?} {files:?} {:?}",
             check.as_ref().map(|it| &it.args)
         )
     }

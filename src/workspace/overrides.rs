@@ -39,8 +39,8 @@ impl Overrides {
                 "{name:?} is not a plain file name, such as gift.in"
             );
             ensure!(
-                !problem.is_interactive(),
-                "an interactive problem has no named files"
+                problem.flow.is_batch(),
+                "an interactive or multi-pass problem has no named files"
             );
         }
         if let Flow::Batch {
@@ -64,6 +64,9 @@ impl Overrides {
             matches!(problem.check.checker, Checker::Programs(_)) || problem.is_interactive();
         match (keys.mode, &keys.program, &keys.interactor) {
             (None, None, None) => {}
+            _ if matches!(problem.flow, Flow::MultiPass { .. }) => {
+                bail!("this problem is multi-pass, so only its own jury can judge it")
+            }
             // The protocol stays, and so does whatever checks the interactor's record.
             (None, None, Some(interactor)) if has_jury => {
                 problem.flow = Flow::Interactive(Source::new(&base.join(interactor), languages)?);

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Case, Check, Checker, Cleaning, Data, Scoring, TimeLimitRule, Workspace};
+use super::{Case, Check, Checker, Cleaning, Data, Protocol, Scoring, TimeLimitRule, Workspace};
 use crate::build::{BuildRequest, Profile};
 use crate::compare::Mode;
 use crate::driver::Signature;
 use crate::input::Description;
-use crate::language::Source;
+use crate::language::{Language, Source};
 use crate::left_out::LeftOut;
 use crate::path::UserPath;
 use crate::text;
@@ -76,6 +76,12 @@ pub enum Flow {
     },
     /// It talks to this interactor.
     Interactive(Source),
+    /// It runs again on an input that the jury makes of its output: up to `passes` times in all
+    /// by Kattis's protocol, and exactly as often by testlib's.
+    MultiPass {
+        passes: usize,
+        interactor: Option<Source>,
+    },
 }
 
 impl Flow {
@@ -84,9 +90,35 @@ impl Flow {
         output_file: None,
     };
 
+    /// This flow, so many times over.
+    pub(super) fn repeated(self, passes: usize, check: &Check) -> Result<Self> {
+        ensure!(
+            (2..=100).contains(&passes),
+            "the number of passes is from 2 to 100"
+        );
+        ensure!(
+            self.files() == [None; 2],
+            "a multi-pass problem has no named files"
+        );
+        let interactor = self.interactor().cloned();
+        ensure!(
+            interactor.is_some()
+                || check.protocol == Protocol::Kattis && check.programs().len() == 1,
+            "a multi-pass problem needs one program that makes the next input: \
+             an interactor, or a checker by Kattis's protocol"
+        );
+        Ok(Self::MultiPass { passes, interactor })
+    }
+
+    /// One output is all that there is to judge.
+    pub fn is_batch(&self) -> bool {
+        matches!(self, Self::Batch { .. })
+    }
+
     pub fn interactor(&self) -> Option<&Source> {
         match self {
             Self::Interactive(interactor) => Some(interactor),
+            Self::MultiPass { interactor, .. } => interactor.as_ref(),
             Self::Batch { .. } => None,
         }
     }
@@ -98,7 +130,7 @@ impl Flow {
                 input_file,
                 output_file,
             } => [input_file.as_deref(), output_file.as_deref()],
-            Self::Interactive(_) => [None; 2],
+            Self::Interactive(_) | Self::MultiPass { .. } => [None; 2],
         }
     }
 }
@@ -203,12 +235,26 @@ impl Problem {
     /// What decides whether an output is right, in a few words.
     pub fn check_in_words(&self) -> String {
         match self.flow.interactor() {
+            _ if matches!(self.flow, Flow::MultiPass { .. }) => "multi-pass".to_owned(),
             Some(_) => "interactive".to_owned(),
             None if self.cases.iter().any(|case| case.check.is_some()) => {
                 "checked by case".to_owned()
             }
             None => self.check.in_words(),
         }
+    }
+
+    /// What a solution in `language` finds in its working folder on `case`. Later files replace earlier.
+    pub fn working_files(
+        &self,
+        case: &Case,
+        _language: &Language,
+    ) -> Result<Vec<(String, Vec<u8>)>> {
+        let read = |(name, file): &(String, UserPath)| {
+            let bytes = std::fs::read(file).with_context(|| format!("cannot read {file}"))?;
+            Ok((name.clone(), bytes))
+        };
+        case.files.iter().map(read).collect()
     }
 
     pub fn check_of<'a>(&'a self, case: &'a Case) -> &'a Check {

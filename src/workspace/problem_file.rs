@@ -29,6 +29,7 @@ struct ProblemFile {
     input_file: Option<Spanned<String>>,
     output_file: Option<Spanned<String>>,
     trim_input: Option<bool>,
+    passes: Option<Spanned<usize>>,
     check: Option<Spanned<CheckKeys>>,
     #[serde(default)]
     groups: GroupsTable,
@@ -145,6 +146,10 @@ impl Workspace {
             },
             Flow::Interactive,
         );
+        if let Some(passes) = file.passes {
+            let flow = problem.flow.clone().repeated(*passes.get_ref(), &check);
+            problem.flow = flow.map_err(|why| toml.error(passes.span(), why))?;
+        }
         problem.harness = signature.map_or(Harness::None, Harness::Driver);
         problem.keeps_blanks = file.trim_input == Some(false);
         problem.reference = file.reference;

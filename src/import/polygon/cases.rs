@@ -27,10 +27,7 @@ impl Reader<'_> {
             self.draft.notices.push(notice);
         }
         let judging = testset.parent().unwrap_or(testset);
-        ensure!(
-            matches!(judging.attribute("run-count"), None | Some("1")),
-            "it runs a solution several times on a test, and multi-pass problems are not supported"
-        );
+        self.draft.manifest.passes = self.passes(judging)?;
         let manifest = &mut self.draft.manifest;
         manifest.trim_input = Some(false);
         manifest.set_limits(
@@ -89,6 +86,18 @@ impl Reader<'_> {
             names.push(name);
         }
         self.read_points(testset, &names)
+    }
+
+    /// What the interactor writes down in one run is its input in the next.
+    fn passes(&self, judging: Node) -> Result<Option<usize>> {
+        let count = judging.attribute("run-count").unwrap_or("1");
+        let count = (count.parse().ok().filter(|count| (1..=100).contains(count)))
+            .context("problem.xml: run-count must be from 1 to 100")?;
+        ensure!(
+            count == 1 || all(self.problem, "assets/interactor/runs/run").len() == count,
+            "it is multi-pass without an interactor on every run, which is not supported"
+        );
+        Ok(Some(count).filter(|count| *count > 1))
     }
 
     fn read_points(&mut self, testset: Node, _: &[String]) -> Result<()> {
