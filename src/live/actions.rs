@@ -12,9 +12,10 @@ use ratatui::layout::Position as Point;
 
 use super::Ending;
 use super::control::Live;
-use super::dialog::{CaseForm, Dialog, Prompt, Question};
+use super::dialog::{Dialog, Prompt, Question};
 use super::jobs::Message;
 use super::keys::Action;
+use super::round::Mark;
 use super::screen::{Pane, Remark};
 use super::terminal::Terminal;
 use super::work::Work;
@@ -94,7 +95,7 @@ impl Live {
     /// With no form open, it is the input of a new case.
     fn on_paste(&mut self, text: &str) -> Result<()> {
         if matches!(self.screen.dialog, None | Some(Dialog::Help(_))) {
-            self.screen.dialog = Some(CaseForm::open(&self.changeable()?, None)?);
+            self.add_case()?;
         }
         self.screen.dialog.iter_mut().for_each(|it| it.paste(text));
         Ok(())
@@ -132,7 +133,7 @@ impl Live {
             | Action::Focus(_)
             | Action::Zoom
             | Action::Back => self.navigate(action)?,
-            Action::Add => self.screen.dialog = Some(CaseForm::open(&self.changeable()?, None)?),
+            Action::Add => self.add_case()?,
             Action::Edit => self.edit_case()?,
             Action::Delete => self.delete_case()?,
             Action::Undo => self.undo()?,
@@ -142,7 +143,13 @@ impl Live {
             Action::Tolerance => self.ask(Question::Tolerance)?,
             Action::Limits => self.ask(Question::Limits)?,
             Action::LetterCase => self.toggle_letter_case()?,
-            Action::Submit => self.ask(Question::Submit)?,
+            Action::Submit => {
+                let round = &self.screen.round;
+                let has_failed = round.result.is_some()
+                    && (round.rows.is_empty() || round.mark() != Mark::Passed);
+                self.ask(Question::Submit { has_failed })?;
+            }
+            Action::Run if self.screen.round.is_untouched => self.judge_all(),
             Action::Run => self.reload(),
             Action::RunCase => {
                 let plan = self.screen.round.begin_selected();
@@ -159,7 +166,7 @@ impl Live {
             Action::Stress => self.stress()?,
             Action::Debug => {
                 let row = self.screen.round.row().context("there is no case")?;
-                self.begin_after_judging(Work::Debug(row.case.name.clone()));
+                self.begin_after_judging(Work::Debug(row.case.input.clone()));
             }
             Action::ByHand => self.run_by_hand(terminal)?,
             Action::Open => self.open(terminal)?,
@@ -244,7 +251,7 @@ impl Live {
     fn stress(&mut self) -> Result<()> {
         let loaded = self.loaded()?;
         let (workspace, plan) = (&loaded.session.workspace, &loaded.plan);
-        let generators = workspace.aides(&plan.solutions[0].source.path, Aide::Generator)?;
+        let generators = workspace.aides(&loaded.source().path, Aide::Generator)?;
         if plan.problem.description.is_none() && generators.is_empty() {
             return self.ask(Question::Input);
         }

@@ -49,6 +49,7 @@ pub struct Live {
     /// The case whose cause is being looked for.
     failed_case: Option<String>,
     loader: Option<Job>,
+    recall: Option<Job>,
     work: Option<Job>,
     /// Unlike other work, it outlasts a save.
     submission: Option<Job>,
@@ -101,6 +102,7 @@ impl Live {
             board_read: Instant::now(),
             failed_case: None,
             loader: None,
+            recall: None,
             work: None,
             submission: None,
             _standing: standing,
@@ -126,6 +128,8 @@ impl Live {
             Message::Interrupt => self.ending = Some(Ending::Interrupted),
             Message::Suspend => self.suspend(terminal)?,
             Message::Sources(sources, saved) => self.on_save(sources, saved),
+            Message::Recalled(marks) => self.screen.marks = marks,
+            Message::Sequence(sequence) => report::pass_through(sequence.as_bytes())?,
             Message::Turn(turn) => self.on_turn(turn),
             Message::Work(news) => self.on_news(news, terminal)?,
             Message::Task(task) => self.on_task(&task, terminal)?,
@@ -200,6 +204,19 @@ impl Live {
                     Board::default()
                 });
         }
+        if self.screen.board.practice.is_none() {
+            let files = self
+                .screen
+                .board
+                .entries
+                .iter()
+                .flat_map(|it| it.files.clone());
+            self.recall = Some(super::work::recall(
+                &self.post,
+                &self.invocation,
+                files.collect(),
+            ));
+        }
     }
 
     fn on_save(&mut self, sources: Vec<Saved>, saved: Option<Saved>) {
@@ -207,8 +224,11 @@ impl Live {
         if let Some((file, _)) = saved.filter(|saved| !self.started.contains(saved)) {
             self.screen.remark = None;
             let loaded = self.screen.round.loaded.as_ref();
-            if !loaded.is_some_and(|loaded| loaded.uses(&file)) {
-                self.show(file);
+            match loaded.filter(|loaded| loaded.uses(&file)) {
+                None => self.show(file),
+                // Where the kernel tells of no saves, this is the first news of it.
+                Some(loaded) if loaded.ensure_current().is_err() => self.reload(),
+                Some(_) => {}
             }
         }
         self.read_board();
@@ -224,12 +244,21 @@ impl Live {
             Turn::Loaded(loaded) => {
                 self.screen
                     .round
-                    .reload(loaded, self.wanted_case.take().as_deref());
+                    .reload(Arc::clone(&loaded), self.wanted_case.take().as_deref());
                 self.screen.view.scrolled.clear();
-                if let Some(plan) = self.screen.round.begin_all() {
-                    self.begin(Work::Judge(plan));
+                if self.screen.round.is_untouched {
+                    self.stop();
+                    self.work = Some(Work::WarmUp(loaded.plan.clone()).start(&self.post, &loaded));
+                } else {
+                    self.judge_all();
                 }
             }
+        }
+    }
+
+    pub(super) fn judge_all(&mut self) {
+        if let Some(plan) = self.screen.round.begin_all() {
+            self.begin(Work::Judge(plan));
         }
     }
 
@@ -249,7 +278,7 @@ impl Live {
         self.screen.findings.clear();
         self.screen.activity = Some(
             match work {
-                Work::Judge(_) => "building",
+                Work::Judge(_) | Work::WarmUp(_) => "building",
                 Work::Stress => "stress",
                 Work::Debug(_) => "building for the debugger",
             }
@@ -258,16 +287,16 @@ impl Live {
         self.work = Some(work.start(&self.post, &loaded));
     }
 
-    pub(super) fn submit(&mut self, loaded: &Arc<Loaded>) {
+    pub(super) fn submit(&mut self, loaded: &Arc<Loaded>, is_forced: bool) {
         self.screen.say("submitting…");
-        self.submission = Some(super::work::submit(&self.post, loaded));
+        self.submission = Some(super::work::submit(&self.post, loaded, is_forced));
     }
 
     /// Says whether there was anything to stop.
     pub(super) fn stop(&mut self) -> bool {
-        (self.screen.activity, self.wanted_work) = (None, None);
+        (self.work, self.wanted_work) = (None, None);
         self.screen.round.settle();
-        self.work.take().is_some()
+        self.screen.activity.take().is_some()
     }
 
     /// Lends the terminal. Judging that is cut short by that begins anew afterwards.
@@ -322,6 +351,7 @@ impl Live {
                     screen.round.explain(&case, cause);
                 }
             }
+            Event::Progress(_) => {}
             event => screen.remark = Remark::of_event(event).or(screen.remark.take()),
         }
     }

@@ -40,8 +40,10 @@ pub enum Question {
     Limits,
     /// The input description that stress needs.
     Input,
-    /// Whether to submit, which takes no text.
-    Submit,
+    /// Whether to submit, which takes no text. If it has failed, that is forced.
+    Submit {
+        has_failed: bool,
+    },
 }
 
 fn field(text: &str) -> TextArea<'static> {
@@ -56,7 +58,7 @@ impl Dialog {
     pub fn field(&mut self) -> Option<&mut TextArea<'static>> {
         match self {
             Self::Case(form) => Some(&mut form.fields[form.active]),
-            Self::Prompt(prompt) if prompt.question != Question::Submit => Some(&mut prompt.field),
+            Self::Prompt(prompt) if prompt.takes_text() => Some(&mut prompt.field),
             Self::Prompt(_) | Self::Help(_) => None,
         }
     }
@@ -129,17 +131,29 @@ impl Prompt {
         }))
     }
 
+    pub fn takes_text(&self) -> bool {
+        !matches!(self.question, Question::Submit { .. })
+    }
+
     pub fn label(&self) -> String {
         match self.question {
             Question::Tolerance => "Tolerance (blank for none):".to_owned(),
             Question::Limits => "Time and memory limits:".to_owned(),
             Question::Input => "Describe the input:".to_owned(),
-            Question::Submit => format!("Submit {}?", self.loaded.plan.solutions[0].name),
+            Question::Submit { has_failed } => {
+                let doubt = if has_failed {
+                    ", although it does not pass here"
+                } else {
+                    ""
+                };
+                format!("Submit {}{doubt}?", self.loaded.plan.solutions[0].name)
+            }
         }
     }
 
     pub fn example(&self) -> Option<&'static str> {
-        let example = "Like this: n in 1..100; a: int[n] in 1..10^9. Or put a gen.py beside it.";
+        let example =
+            "Like this: n in 1..100; a[n] in 1..1e9   (; ends a line). Or write a gen.py.";
         (self.question == Question::Input).then_some(example)
     }
 
@@ -158,8 +172,10 @@ impl Prompt {
                 Setting::Tolerance(error)
             }
             Question::Limits => limits(text, self.loaded.plan.problem.limits)?,
-            Question::Input => Setting::Input(text.to_owned()),
-            Question::Submit => return Ok(None),
+            Question::Input => {
+                Setting::Input(Vec::from_iter(text.split(';').map(str::trim)).join("\n"))
+            }
+            Question::Submit { .. } => return Ok(None),
         }))
     }
 }

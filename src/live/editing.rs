@@ -17,15 +17,15 @@ use crate::verdict::Verdict;
 use crate::workspace::{Case, Checker, Conflict};
 
 impl Live {
-    /// The problem on screen, if its cases may change.
-    pub(super) fn changeable(&self) -> Result<Arc<Loaded>> {
+    pub(super) fn add_case(&mut self) -> Result<()> {
         let loaded = self.loaded()?;
-        loaded.plan.problem.ensure_changeable()?;
-        Ok(loaded)
+        loaded.keeper_of(None)?;
+        self.screen.dialog = Some(CaseForm::open(&loaded, None)?);
+        Ok(())
     }
 
     fn selected_case(&self) -> Result<(Arc<Loaded>, &Case)> {
-        let (loaded, row) = (self.changeable()?, self.screen.round.row());
+        let (loaded, row) = (self.loaded()?, self.screen.round.row());
         loaded.ensure_current()?;
         Ok((loaded, &row.context("there is no case: `a` adds one")?.case))
     }
@@ -48,14 +48,14 @@ impl Live {
 
     pub(super) fn edit_case(&mut self) -> Result<()> {
         let (loaded, case) = self.selected_case()?;
-        let stored = StoredCase::of(&loaded.plan.problem, case)?;
+        let stored = StoredCase::of(loaded.keeper_of(Some(case))?, case)?;
         self.screen.dialog = Some(CaseForm::open(&loaded, Some(stored))?);
         Ok(())
     }
 
     pub(super) fn delete_case(&mut self) -> Result<()> {
         let (loaded, case) = self.selected_case()?;
-        let edit = StoredCase::of(&loaded.plan.problem, case)?.delete()?;
+        let edit = StoredCase::of(loaded.keeper_of(Some(case))?, case)?.delete()?;
         self.record(edit);
         Ok(())
     }
@@ -82,7 +82,7 @@ impl Live {
 
     pub(super) fn take_output(&mut self) -> Result<()> {
         let (output, (loaded, case)) = (self.output()?, self.selected_case()?);
-        let edit = StoredCase::of(&loaded.plan.problem, case)?.set_answer(output)?;
+        let edit = StoredCase::of(loaded.keeper_of(Some(case))?, case)?.set_answer(output)?;
         self.record(edit);
         Ok(())
     }
@@ -92,7 +92,7 @@ impl Live {
         if case.answer.is_none() {
             return self.take_output();
         }
-        let edit = edit::allow(&loaded.plan.problem, case, &output)?;
+        let edit = edit::allow(loaded.keeper_of(Some(case))?, case, &output)?;
         self.record(edit);
         Ok(())
     }
@@ -136,7 +136,12 @@ impl Live {
             Some(Dialog::Prompt(prompt)) => prompt.setting().and_then(|setting| {
                 match setting {
                     Some(setting) => self.set(&prompt.loaded, &setting)?,
-                    None => self.submit(&prompt.loaded),
+                    None => {
+                        // Leave to force is for the text that was seen to fail.
+                        prompt.loaded.ensure_current()?;
+                        let is_forced = prompt.question == Question::Submit { has_failed: true };
+                        self.submit(&prompt.loaded, is_forced);
+                    }
                 }
                 if prompt.question == Question::Input {
                     self.begin_after_judging(Work::Stress);
@@ -150,7 +155,10 @@ impl Live {
     }
 
     fn save_case(&mut self, form: &mut CaseForm) -> Result<()> {
-        let problem = &form.loaded.plan.problem;
+        let is_edited = |case: &&Case| form.stored.as_ref().is_some_and(|it| it.name == case.name);
+        let problem = form
+            .loaded
+            .keeper_of(form.loaded.plan.cases.iter().find(is_edited))?;
         let written = match &form.stored {
             Some(stored) => stored.write(problem, form.texts()),
             None => StoredCase::next(problem)?.write(problem, form.texts()),

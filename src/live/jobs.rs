@@ -1,5 +1,6 @@
 //! Work on other threads, and the one queue by which it reports to the screen's.
 
+use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
 use std::thread;
@@ -7,11 +8,13 @@ use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::Event as Input;
 
+use super::round::Mark;
 use super::screen::Remark;
 use super::work::News;
 use crate::cancel::Cancel;
 use crate::import::Task;
 use crate::ops::follow::{Saved, Turn};
+use crate::path::UserPath;
 
 pub enum Message {
     Input(Input),
@@ -19,10 +22,13 @@ pub enum Message {
     Suspend,
     /// The sources as they now are, and the one that was just saved.
     Sources(Vec<Saved>, Option<Saved>),
+    Recalled(BTreeMap<UserPath, Mark>),
     Turn(Turn),
     Work(News),
     Task(Box<Task>),
     Remark(Remark),
+    /// A control sequence for the terminal, such as one that sets the clipboard.
+    Sequence(String),
 }
 
 pub struct Mailbox {

@@ -17,6 +17,8 @@ pub struct Round {
     pub loaded: Option<Arc<Loaded>>,
     /// Why there is nothing loaded.
     pub fault: Option<String>,
+    /// The solution is still the template, and has not been judged.
+    pub is_untouched: bool,
     pub rows: Vec<Row>,
     pub selected: usize,
     /// The user chose the selected case, so no failure takes its place.
@@ -51,6 +53,15 @@ pub enum Mark {
     Unchecked,
 }
 
+impl Mark {
+    pub fn of(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Ac => Self::Passed,
+            verdict => Self::Failed(verdict),
+        }
+    }
+}
+
 impl Row {
     pub fn fresh(&self) -> Option<&Run> {
         self.run.as_ref().filter(|run| !run.is_stale)
@@ -60,9 +71,8 @@ impl Row {
         match self.fresh() {
             None => Mark::Unknown,
             Some(run) => match run.result.verdict {
-                Verdict::Ac => Mark::Passed,
                 Verdict::Je if run.result.is_unanswered => Mark::Unchecked,
-                verdict => Mark::Failed(verdict),
+                verdict => Mark::of(verdict),
             },
         }
     }
@@ -117,6 +127,7 @@ impl Round {
         let (wanted, before) = (find(wanted), find(before.as_deref()));
         self.select(wanted.or(before).unwrap_or(self.selected));
         self.is_pinned = wanted.is_some();
+        self.is_untouched = loaded.is_untouched();
         (self.loaded, self.fault) = (Some(loaded), None);
     }
 
@@ -160,6 +171,7 @@ impl Round {
     }
 
     fn begin(&mut self, order: &[usize]) -> Vec<Case> {
+        self.is_untouched = false;
         self.rows.iter_mut().for_each(|row| row.turn = None);
         let enrol = |(turn, &index): (usize, &usize)| {
             let row = &mut self.rows[index];
@@ -198,6 +210,11 @@ impl Round {
             self.result = Some(result);
         }
         self.settle();
+        match (self.mark(), &self.loaded) {
+            (Mark::Passed, Some(loaded)) => loaded.remember(Verdict::Ac),
+            (Mark::Failed(verdict), Some(loaded)) => loaded.remember(verdict),
+            _ => {}
+        }
     }
 
     /// The earliest failure in the order of judging or, with none, case with no answer.
@@ -254,8 +271,7 @@ impl Round {
             (None, Some(result)) if result.verdict == Verdict::Ac && self.lacks_cases() => {
                 Mark::Unchecked
             }
-            (None, Some(result)) if result.verdict == Verdict::Ac => Mark::Passed,
-            (None, Some(result)) => Mark::Failed(result.verdict),
+            (None, Some(result)) => Mark::of(result.verdict),
             (None, None) => Mark::Unknown,
         }
     }

@@ -5,19 +5,22 @@ use std::io::BufReader;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result};
 use tempfile::TempDir;
 
 use super::document::Document;
 use super::jobs::{Job, Message, Post};
+use super::round::Mark;
 use super::screen::Remark;
-use crate::event::{CaseFiles, Event, Sink};
+use crate::event::{Activity, CaseFiles, Event, Sink};
 use crate::ops::debug::Debugger;
 use crate::ops::follow::Loaded;
-use crate::ops::{Context, Selection, judge, practice, run, stress};
+use crate::ops::{Context, Invocation, Selection, Session, judge, practice, run, stress, submit};
+use crate::path::UserPath;
+use crate::report;
 use crate::results::CaseResult;
 use crate::verdict::Verdict;
-use crate::workspace::{Checker, Plan};
+use crate::workspace::{Checker, Cleaning, Data, Plan};
 
 pub enum News {
     Judging(Box<Event>),
@@ -44,8 +47,10 @@ pub enum Work {
     /// These cases of the loaded plan, in this order.
     Judge(Plan),
     Stress,
-    /// The debugger, on the case of this name.
-    Debug(String),
+    /// Only builds, which readies the compiler for the first real save.
+    WarmUp(Plan),
+    /// The debugger, on this input.
+    Debug(Data),
 }
 
 impl Work {
@@ -53,7 +58,7 @@ impl Work {
         let loaded = Arc::clone(loaded);
         let news = match self {
             Self::Judge(_) => News::Judging,
-            Self::Stress | Self::Debug(_) => News::Aside,
+            Self::Stress | Self::WarmUp(_) | Self::Debug(_) => News::Aside,
         };
         post.spawn_busy(move |post| {
             let sink = |event| post.send(Message::Work(news(Box::new(event))));
@@ -77,11 +82,16 @@ impl Work {
                 };
                 request.run(cx)?;
             }
-            Self::Debug(case) => {
-                let cases = vec![case];
+            Self::WarmUp(plan) => {
+                let request = plan
+                    .problem
+                    .solution_build(&plan.solutions[0].source, plan.profile);
+                cx.runner().build(request).map(drop)?;
+            }
+            Self::Debug(input) => {
                 let request = run::Request {
-                    selection: Selection { cases, ..selection },
-                    stdin: &NoStdin,
+                    selection,
+                    stdin: &input,
                 };
                 let debugger = Debugger::prepare(cx, &request)?;
                 return Ok(News::Debugger(
@@ -93,22 +103,74 @@ impl Work {
     }
 }
 
-/// To the practice contest. All that is heard of it is remarks, whatever is on screen by then.
-pub fn submit(post: &Post, loaded: &Arc<Loaded>) -> Job {
+/// All that is heard of it is remarks, whatever is on screen by then.
+pub fn submit(post: &Post, loaded: &Arc<Loaded>, is_forced: bool) -> Job {
     let loaded = Arc::clone(loaded);
     post.spawn_busy(move |post| {
         let say = |remark| post.send(Message::Remark(remark));
-        let sink = |event| Remark::of_event(event).into_iter().for_each(say);
-        let file = &loaded.plan.solutions[0].source.path;
-        let judged =
-            (loaded.session).run(&sink, &post.cancel, |cx| practice::submit(cx, file, None));
-        say(match judged {
-            Ok(judged) => {
-                let text = format!("{}: {}", file.name(), judged.in_words());
-                Remark::of_outcome(judged.is_accepted(), text)
-            }
-            Err(error) => Remark::error(&error),
+        let sink = |event| match event {
+            Event::Progress(Activity::Explaining { .. }) => {}
+            event => Remark::of_event(event).into_iter().for_each(say),
+        };
+        loaded.session.run(&sink, &post.cancel, |cx| {
+            let outcome = match loaded.plan.problem.is_in_contest {
+                true => submit_to_practice(cx, &loaded),
+                false => submit_to_site(cx, &loaded, is_forced, post),
+            };
+            say(outcome.unwrap_or_else(|error| Remark::error(&error)));
         });
+    })
+}
+
+fn submit_to_practice(cx: Context<'_>, loaded: &Loaded) -> Result<Remark> {
+    let (id, file) = (&loaded.plan.problem.id, &loaded.source().path);
+    let history = practice::open(cx.quiet())?.1;
+    let letter = history
+        .contest(None)?
+        .letter(id)
+        .context("the contest is over")?;
+    let judged = practice::submit(cx, letter.to_string().as_ref(), Some(file))?;
+    let text = format!("{}: {}", file.name(), judged.in_words());
+    Ok(Remark::of_outcome(judged.is_accepted(), text))
+}
+
+fn submit_to_site(cx: Context<'_>, loaded: &Loaded, force: bool, post: &Post) -> Result<Remark> {
+    let request = submit::Request {
+        selection: loaded.selection.clone(),
+        force,
+        ..submit::Request::default()
+    };
+    // Sent from here, it could land in the middle of a frame.
+    let tell_terminal = |sequence: &str| {
+        post.send(Message::Sequence(sequence.to_owned()));
+        true
+    };
+    let outcome = request.run(cx, &tell_terminal)?;
+    Ok(match outcome.submitted {
+        Some(it) => Remark::of_outcome(true, report::submission::account(&it)),
+        None => {
+            let failures = outcome
+                .report
+                .solutions()
+                .map(|it| it.failure("").headline());
+            Remark::of_outcome(
+                false,
+                format!("not submitted: {}", String::from_iter(failures)),
+            )
+        }
+    })
+}
+
+/// Finds out how the other files on the board stand, without running any.
+pub fn recall(post: &Post, invocation: &Invocation, files: Vec<UserPath>) -> Job {
+    let invocation = invocation.clone();
+    post.spawn(move |post| {
+        if let Ok(session) = Session::open(&invocation, None) {
+            let recall =
+                |file| Loaded::recall(&session, &file, &post.cancel).map(|it| (file, Mark::of(it)));
+            let files = files.into_iter().take_while(|_| !post.cancel.is_raised());
+            post.send(Message::Recalled(files.filter_map(recall).collect()));
+        }
     })
 }
 
@@ -176,15 +238,12 @@ impl Texts {
     }
 }
 
-/// The screen always names a case.
-struct NoStdin;
-
-impl run::Stdin for NoStdin {
+impl run::Stdin for Data {
     fn is_terminal(&self) -> bool {
         false
     }
 
-    fn read(&self, what: &str) -> Result<Vec<u8>> {
-        bail!("there is no case to take {what} from")
+    fn read(&self, _what: &str) -> Result<Vec<u8>> {
+        self.read(Cleaning::None)
     }
 }

@@ -81,7 +81,12 @@ impl Debugger {
             ["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| (name, "abort_on_error=1:detect_leaks=0"));
         let mut command = Command::new(path);
         command
-            .args((name == "gdb").then_some("-q"))
+            // In a panel of a few rows, gdb would stop to page its own backtrace.
+            .args(if name == "gdb" {
+                &["-q", "-iex", "set pagination off"][..]
+            } else {
+                &[]
+            })
             .args(script.iter().flat_map(|line| [option, line]))
             .arg(&launch.argv[0])
             .envs(launch.env)

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
+use super::Context;
 use super::import::Options;
-use super::{Context, load};
+use super::receive::identify;
 use crate::event::Event;
 use crate::import::{Delivery, Listener, Task};
 
@@ -45,22 +46,14 @@ pub fn listen(cx: Context<'_>, ports: &[u16], options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// A problem is known again by its address. Another with the same title gets a number.
 fn receive(cx: Context<'_>, task: &Task, options: &Options) -> Result<()> {
     let mut draft = task.draft()?;
-    let name = draft.id.clone();
-    for number in 2.. {
-        let (id, manifest) = (&draft.id, &draft.manifest);
-        let is_same = load::problem(cx, id).is_ok_and(|known| {
-            known.url == manifest.url && (known.url.is_some() || known.title == manifest.title)
-        });
-        if !cx.workspace().has_problem(id) || is_same && options.force {
-            break;
-        } else if is_same {
-            cx.notice(format!("{id} exists, and is kept: --force replaces it"));
-            return Ok(());
-        }
-        draft.id = format!("{name}-{number}");
+    if identify(cx, &mut draft) && !options.force {
+        cx.notice(format!(
+            "{} exists, and is kept: --force replaces it",
+            draft.id
+        ));
+        return Ok(());
     }
     options.install(cx, &[draft])
 }

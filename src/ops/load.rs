@@ -243,6 +243,9 @@ impl Selection {
             notices.extend(left_out.drain(..).map(|it| format!("left out: {it}")));
         }
         notices.drain(..).for_each(|notice| cx.notice(notice));
+        if let ([only], None) = (&named[..], &overrides.tests) {
+            practice::add_own_cases(cx.workspace(), &mut problem, &only.source.path)?;
+        }
         overrides.apply_limits(&mut problem);
         match purpose {
             Purpose::Add if overrides.tests.is_none() => problem.ensure_changeable()?,

@@ -108,6 +108,8 @@ pub fn status(buffer: &mut Buffer, mut area: Rect, screen: &Screen) {
             STRONG,
         ));
     }
+    let scores = round.result.iter().flat_map(|it| &it.score);
+    spans.extend(scores.map(|score| Span::styled(format!("score {score}  "), STRONG)));
     spans.extend((screen.activity.iter()).map(|it| Span::raw(format!("{it}…  "))));
     let name = screen.file.as_ref().map(|file| visible(file.name()));
     spans.push(Span::styled(
@@ -170,7 +172,7 @@ pub fn keys(buffer: &mut Buffer, mut area: Rect, screen: &mut Screen) {
         ],
         Some(Dialog::Prompt(prompt)) => vec![
             confirm(match prompt.question {
-                Question::Submit => "submit",
+                Question::Submit { .. } => "submit",
                 Question::Input => "save and stress",
                 Question::Tolerance | Question::Limits => "save",
             }),
@@ -226,6 +228,7 @@ fn likely_keys(screen: &Screen) -> String {
     let usual = match (round.mark(), round.row().map(|row| row.mark())) {
         _ if screen.file.is_none() => return String::new(),
         _ if round.loaded.is_none() => "or",
+        _ if round.is_untouched => "oaedrtl",
         (_, None) => "aiol",
         (Mark::Failed(Verdict::Ce), _) => "oraed",
         (_, Some(Mark::Unchecked)) => "yedarso",
@@ -235,7 +238,9 @@ fn likely_keys(screen: &Screen) -> String {
         (Mark::Passed, _) => "Saedrsotcl",
         _ => "aedrsotcl",
     };
-    let is_closed = |key| screen.board.is_running() && "aedyYS".contains(key);
+    let is_sample = round.row().is_some_and(|row| row.case.is_sample());
+    let is_closed =
+        |key| screen.board.is_running() && (key == 'S' || is_sample && "edyY".contains(key));
     let special = [
         ('x', screen.activity.is_some()),
         ('S', screen.board.is_running()),

@@ -18,7 +18,7 @@ const WIDE: u16 = 110;
 pub fn width(round: &Round, screen: u16) -> u16 {
     let names = round.rows.iter().map(|row| row.case.name.width()).max();
     let names = fitted(names.unwrap_or(0)).max(6).min(screen / 7);
-    (names + if screen >= WIDE { 24 } else { 15 }).min(screen / 3)
+    (names + if screen >= WIDE { 25 } else { 16 }).min(screen / 3)
 }
 
 pub fn list(buffer: &mut Buffer, mut area: Rect, round: &Round, view: &mut View) {
@@ -47,6 +47,7 @@ pub fn list(buffer: &mut Buffer, mut area: Rect, round: &Round, view: &mut View)
             Span::styled(format!(" {}", mark.sign()), mark.style()),
         );
         if let Some(result) = row.fresh().map(|run| &run.result) {
+            place.width = place.width.saturating_sub(1);
             if shows_memory {
                 put_right(
                     buffer,

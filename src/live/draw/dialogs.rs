@@ -6,9 +6,10 @@ use ratatui::text::Span;
 use ratatui::widgets::Widget;
 
 use super::{
-    CHOSEN, FAINT, PLAIN, STRONG, cut_bottom, cut_left, cut_top, fitted, margined, put, rule,
+    CHOSEN, FAINT, PLAIN, STRONG, cut_bottom, cut_left, cut_top, divide, fitted, margined, put,
+    rule,
 };
-use crate::live::dialog::{CaseForm, Prompt, Question};
+use crate::live::dialog::{CaseForm, Prompt};
 use crate::live::keys::{Action, COMMANDS, MOVES};
 use crate::live::screen::{Pane, View};
 use crate::text::visible;
@@ -17,9 +18,11 @@ pub fn case(buffer: &mut Buffer, mut area: Rect, form: &mut CaseForm, view: &mut
     let name = form.stored.as_ref().map(|it| visible(&it.name));
     let input = format!("input of {}", name.as_deref().unwrap_or("a new case"));
     let half = area.width / 2;
+    let left = cut_left(&mut area, half);
+    divide(buffer, &mut area);
     let sides = [
-        (cut_left(&mut area, half), Pane::Input, &*input),
-        (margined(area), Pane::Answer, "expected"),
+        (left, Pane::Input, &*input),
+        (area, Pane::Answer, "expected"),
     ];
     for (index, (mut area, pane, title)) in sides.into_iter().enumerate() {
         let (field, is_active) = (&mut form.fields[index], index == form.active);
@@ -47,7 +50,7 @@ pub fn prompt(buffer: &mut Buffer, area: &mut Rect, prompt: &mut Prompt) {
     )
     .width;
     cut_left(&mut row, taken);
-    if prompt.question != Question::Submit {
+    if prompt.takes_text() {
         prompt.field.render(row, buffer);
     }
 }

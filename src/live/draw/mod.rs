@@ -136,6 +136,17 @@ fn rule(buffer: &mut Buffer, mut area: Rect, title: &str, detail: &str, has_focu
     }
 }
 
+/// Takes a column from the left of `area`, for a line that hangs from the rule of the titles.
+fn divide(buffer: &mut Buffer, area: &mut Rect) {
+    for (index, cell) in cut_left(area, 1).rows().enumerate() {
+        put(
+            buffer,
+            cell,
+            Span::styled(if index == 0 { "┬" } else { "│" }, FAINT),
+        );
+    }
+}
+
 fn cut_top(area: &mut Rect, height: u16) -> Rect {
     let cut = Rect {
         height: height.min(area.height),

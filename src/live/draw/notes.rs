@@ -37,7 +37,7 @@ impl Notes {
                 notes.add(
                     "",
                     PLAIN,
-                    "There are no samples. i runs it by hand, and S submits.",
+                    "There are no samples. a adds a case, and S submits.",
                 );
             }
             (None, _) => notes.add(
@@ -48,6 +48,13 @@ impl Notes {
             (_, Some(result)) => notes.unrun(result.verdict, &result.message),
             (Some(row), None) => {
                 notes.fills_body = false;
+                if round.is_untouched {
+                    notes.add(
+                        "",
+                        FAINT,
+                        "Write the solution and save it. o opens it in your editor.",
+                    );
+                }
                 row.fresh().into_iter().for_each(|run| notes.run(row, run));
             }
         }
@@ -165,6 +172,13 @@ impl Notes {
     }
 
     fn notices(&mut self, round: &Round) {
+        let scores = round.result.iter().flat_map(|it| &it.score);
+        let groups = Vec::from_iter(
+            scores
+                .flat_map(|it| &it.groups)
+                .map(|it| format!("{} {it}", it.name)),
+        );
+        self.add("groups: ", FAINT, &groups.join(" · "));
         for warning in round.result.iter().flat_map(|it| &it.warnings) {
             self.add("warning: ", NOTABLE, warning);
         }

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 
 use super::notes::Notes;
 use super::{
-    BAD, FAINT, GOOD, PLAIN, cases, cut_bottom, cut_left, cut_top, fitted, margined, put,
+    BAD, FAINT, GOOD, PLAIN, cases, cut_bottom, cut_left, cut_top, divide, fitted, margined, put,
     put_right, rule, shares,
 };
 use crate::live::document::{Document, Position, Row};
@@ -94,7 +94,7 @@ pub fn body(buffer: &mut Buffer, mut area: Rect, screen: &mut Screen) {
         draw_notes(buffer, cut_bottom(&mut area, height), &notes, view);
     }
     cases::list(buffer, cut_left(&mut area, list_width), &screen.round, view);
-    cut_left(&mut area, 1);
+    divide(buffer, &mut area);
     if !is_tall {
         return side_by_side(buffer, area, &texts, view);
     }
@@ -145,7 +145,7 @@ fn side_by_side(buffer: &mut Buffer, mut area: Rect, texts: &[Text<'_>], view: &
             texts,
             view,
         );
-        cut_left(&mut area, 1);
+        divide(buffer, &mut area);
     }
 }
 

@@ -45,7 +45,8 @@ fn a_contest_goes_from_the_green_plus_to_a_pass_with_no_command() {
         return;
     };
     terminal.looks_like("welcome").receives(&contest());
-    terminal.settles_on(" A ✗  B ·  C · ");
+    terminal.settles_on(" A ·  B ·  C · ");
+    terminal.shows("Write the solution").looks_like("received");
     eventually("the editor opens", || folder.path("opened").exists());
 
     folder.write("a-sum/a-sum.py", RIGHT);
@@ -59,7 +60,9 @@ fn a_contest_goes_from_the_green_plus_to_a_pass_with_no_command() {
 
     // Clicking again goes to the problem, and loses nothing.
     terminal.presses("3").settles_on("c-sum-again.py");
-    terminal.receives(&[task("A. Sum", "https://judge.example/A")]);
+    let mut again = task("A. Sum", "https://judge.example/A");
+    again["batch"] = json!({"id": "2", "size": 1});
+    terminal.receives(&[again]);
     terminal.settles_on("✓ AC 1/1  a-sum.py");
     eventually("the editor opens again", || {
         folder.read("opened").lines().count() == 2
@@ -85,15 +88,22 @@ fn in_a_workspace_a_contest_is_kept_apart_and_starts_from_the_template() {
         return;
     };
     terminal.settles_on("✓ AC 2/2").receives(&contest());
-    terminal.settles_on(" A ✗  B ·  C · ").lacks(" sum ");
+    terminal.settles_on(" A ·  B ·  C · ").lacks(" sum ");
     let started = folder.read("solutions/c-sum-again/main.py");
     let (start, date) = started.rsplit_once(" | ").unwrap();
     assert_eq!(start, "# C. Sum * / Again | https://judge.example/C");
     assert!(date.trim().parse::<jiff::civil::Date>().is_ok(), "{date}");
     eventually("the editor opens", || folder.path("opened-1").exists());
 
-    terminal.presses("q").shows("shell>").start("c-sum-again");
-    terminal.settles_on(" A ·  B ·  C ✗ ");
+    // A verdict outlasts the screen, but not a change to what it rests on.
+    folder.write("solutions/a-sum/main.py", RIGHT);
+    terminal.settles_on("✓ AC 1/1").presses("q").shows("shell>");
+    terminal
+        .start("c-sum-again")
+        .settles_on("C. Sum")
+        .shows(" A ✓  B ·  C · ");
+    folder.write("testdata/a-sum/sample-1.out", "4\n");
+    terminal.presses("Left").shows(" A ·  B ·  C · ");
 }
 
 #[test]
@@ -181,10 +191,17 @@ fn a_practice_contest_has_a_clock_and_a_score_and_hides_its_cases() {
         .settles_on("wrong answer on case 2");
     terminal.shows(" A ✗1").looks_like("practice");
     terminal.presses("d").shows("cannot change");
+    // No submission is judged on the contestant's own cases, right or wrong.
+    terminal
+        .pastes("5 6")
+        .pastes("12")
+        .presses("C-s")
+        .settles_on("expected 12, got 1");
     folder.write("practice/1/A.py", RIGHT);
-    terminal.until("the save", |text| !text.contains("cannot change"));
+    terminal.settles_on("expected 12, got 11");
+    folder.run("judge practice/1/A.py").exits(1).says("A-1");
     terminal.presses("S Enter").shows("1/1 solved · penalty 2");
     terminal.lacks("big");
     folder.run("practice finish").exits(0);
-    terminal.settles_on("✓ AC 2/2").shows("big");
+    terminal.settles_on("✗ WA 2/3").shows("big");
 }

@@ -13,7 +13,7 @@ fn the_first_failure_opens_and_any_case_can_be_read() {
     terminal
         .settles_on("expected 42, got 2")
         .looks_like("wrong_answer");
-    let marked = regex_lite::Regex::new(r"\x1b\[7m(\x1b\[\d+m)*2\x1b").unwrap();
+    let marked = regex_lite::Regex::new(r"\x1b\[7m(\x1b\[[\d;]+m)*2\x1b").unwrap();
     assert!(marked.is_match(&terminal.styled()), "{}", terminal.styled());
     terminal
         .mouse(0, "a-1")
@@ -69,7 +69,7 @@ fn a_long_output_opens_at_the_difference_and_scrolls() {
         return;
     };
     terminal.settles_on(" oops x").looks_like("long_output");
-    terminal.mouse(65, "oops").shows("70006 x");
+    terminal.mouse(65, "oops").shows("70005 x");
     terminal
         .presses("Enter End")
         .shows("99999 x")
