@@ -42,6 +42,10 @@ pub struct Submitted {
     pub problem: String,
     /// Its name in the contest's `submitted/` folder.
     pub file: String,
+    /// The user's file, from the workspace's root, if a build needs to know: by it, a bundle finds
+    /// the crates of its package.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -24,9 +24,21 @@ pub struct Receipt {
 }
 
 impl Practice<'_> {
-    /// Stores `file` as a submission to one of the contest's problems, if there is still time.
-    pub fn accept(&self, contest: u32, problem: &str, file: &UserPath) -> Result<Receipt> {
-        let code = self.read_source(file)?;
+    /// Stores `file` or its bundle as a submission to one of the contest's problems, if there is
+    /// still time.
+    pub fn accept(
+        &self,
+        contest: u32,
+        problem: &str,
+        file: &UserPath,
+        bundle: Option<String>,
+    ) -> Result<Receipt> {
+        let is_bundle = bundle.is_some();
+        let code = bundle.map_or_else(|| self.read_source(file), |text| Ok(text.into_bytes()))?;
+        ensure!(
+            Bytes(code.len() as u64) <= LARGEST_SOURCE,
+            "{file} cannot be submitted: its bundle is over {LARGEST_SOURCE}"
+        );
         let mut writer = self.journal.lock()?;
         let contest = writer.history.contest(Some(contest))?;
         ensure!(
@@ -67,6 +79,14 @@ impl Practice<'_> {
             elapsed_ms: contest.elapsed,
             problem: problem.to_owned(),
             file: name(number),
+            from: (is_bundle || extension == "rs").then(|| {
+                let inside = self.workspace.relative(file);
+                inside
+                    .as_deref()
+                    .unwrap_or(file)
+                    .to_string_lossy()
+                    .into_owned()
+            }),
         };
         let copy = sources.join(&entry.file);
         write_atomically(&copy, &code, false).context("nothing was submitted")?;

@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, bail};
 
 use crate::event::{Activity, Event, Summary};
 use crate::judge::Judge;
-use crate::ops::{Context, load};
+use crate::ops::{Context, bundle, load};
 use crate::path::UserPath;
 use crate::practice::{self, CaseRecord, Contest, Judgement, Practice, Submission};
 use crate::verdict::Verdict;
@@ -17,8 +17,12 @@ pub fn submit(cx: Context<'_>, first: &Path, file: Option<&Path>) -> Result<Subm
     let contest = history.contest(None)?;
     let (problem, file) = resolve(cx, &practice, contest, first, file)?;
     // A slip in problem.toml should not cost the submission.
-    load::submission(cx, &problem, &file)?;
-    let receipt = practice.accept(contest.number(), &problem, &file)?;
+    let plan = load::submission(cx, &problem, &file)?;
+    let join = || bundle::join(cx, &plan.problem, &plan.solutions[0].source);
+    let bundle = file.is_file().then(join).transpose()?;
+    // A file that stands alone is kept byte for byte.
+    let bundle = bundle.filter(|it| !it.inlined.is_empty()).map(|it| it.text);
+    let receipt = practice.accept(contest.number(), &problem, &file, bundle)?;
     if receipt.is_repeat {
         let number = receipt.submission.entry.submission;
         cx.notice(format!(
@@ -98,7 +102,12 @@ fn settle(
 ) -> Result<Option<Submission>> {
     let entry = &submission.entry;
     let settled = practice.settle(submission, waits, || {
-        judge(cx, &entry.problem, &practice.source(submission))
+        judge(
+            cx,
+            &entry.problem,
+            &practice.source(submission),
+            entry.from.as_deref(),
+        )
     });
     settled.inspect_err(|_| {
         let number = entry.submission;
@@ -108,8 +117,8 @@ fn settle(
     })
 }
 
-fn judge(cx: Context<'_>, id: &str, source: &UserPath) -> Result<Judgement> {
-    let plan = match load::submission(cx, id, source) {
+fn judge(cx: Context<'_>, id: &str, source: &UserPath, from: Option<&str>) -> Result<Judgement> {
+    let mut plan = match load::submission(cx, id, source) {
         Ok(plan) => plan,
         Err(error) => {
             cx.cancel.check()?;
@@ -121,6 +130,11 @@ fn judge(cx: Context<'_>, id: &str, source: &UserPath) -> Result<Judgement> {
             });
         }
     };
+    let root = cx.workspace().root()?;
+    if let Some(from) = from.map(|from| root.join(from)).filter(|it| it.exists()) {
+        let language = &mut plan.solutions[0].source.language;
+        *language = language.for_bundle(&from).into();
+    }
     let sink = &|event| {
         if let Event::Case { index, .. } = event {
             cx.send(Event::Progress(Activity::Submitting { case: index + 1 }));

@@ -51,6 +51,22 @@ fn let_minutes_pass(folder: &Folder, minutes: i64) {
 }
 
 #[test]
+fn a_submission_is_the_bundle() {
+    let folder = contest();
+    let library = |source: &str| source.replace("fn main", "pub fn solve");
+    let main = "#[path = \"../../lib.rs\"]\nmod lib;\nfn main() { lib::solve() }\n";
+    folder.write("lib.rs", library(ECHO));
+    submit(&folder, main).exits(1).says("wrong answer");
+    folder.write("lib.rs", library(SUM));
+    submit(&folder, main).exits(0).never_says("the same as");
+    assert!(
+        folder
+            .read("practice/1/submitted/A-2.rs")
+            .contains(&library(SUM))
+    );
+}
+
+#[test]
 fn a_contest_from_start_to_upsolving() {
     let folder = contest();
     assert_eq!(folder.files("practice/1"), ["A.rs", "A.txt"]);
