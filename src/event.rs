@@ -154,6 +154,8 @@ pub enum Activity {
     Scaling {
         shape: &'static str,
     },
+    /// A submission waits for the cph-submit extension.
+    Offering,
     Searching {
         runs: u64,
     },

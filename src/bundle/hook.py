@@ -6,7 +6,7 @@ from types import ModuleType as _Module
 class _Bundled:
     """Imports the modules whose texts follow."""
 
-    modules: "dict[str, tuple[bool, str]]" = {}
+    modules: "dict[str, tuple[bool, str]]" = {}  # noqa: RUF012
 
     @classmethod
     def add(cls, name: str, is_package: bool, text: str) -> None:
@@ -26,7 +26,7 @@ class _Bundled:
     def exec_module(cls, module: _Module) -> None:
         module.__file__ = module.__name__.replace(".", "/") + ".py"
         text = cls.modules[module.__name__][1]
-        exec(compile(text, module.__file__, "exec", dont_inherit=True), vars(module))
+        exec(compile(text, module.__file__, "exec", dont_inherit=True), vars(module))  # noqa: S102
 
 
-_sys.meta_path.insert(_sys.meta_path.index(_machinery.PathFinder), _Bundled)  # type: ignore
+_sys.meta_path.insert(_sys.meta_path.index(_machinery.PathFinder), _Bundled)

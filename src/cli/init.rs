@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{App, Status, done};
 use crate::ops::init::init;
-use crate::report::problems;
+use crate::report::{self, problems};
 
 /// Make a workspace, leaving whatever is already there
 #[derive(clap::Args)]
@@ -26,9 +26,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Status> {
-        done(problems::initialised(&init(
-            &app.path(self.folder),
-            self.github,
-        )?))
+        let made = init(&app.path(self.folder), self.github)?;
+        made.advice.iter().for_each(report::notice);
+        done(problems::initialised(&made))
     }
 }

@@ -264,6 +264,7 @@ pub fn doing(activity: &Activity) -> String {
         Activity::Ranking { round, solution } => format!("round {round}: {solution}"),
         Activity::Submitting { case } => format!("running on case {case}"),
         Activity::Scaling { shape } => format!("the largest input: {shape}"),
+        Activity::Offering => "waiting for the cph-submit extension".to_owned(),
         Activity::Searching { runs } => counted(*runs as usize, "input"),
         Activity::Explaining { solution } => format!("{solution}: looking for the cause"),
         Activity::Shrinking { runs } => format!("shrinking: {runs} tried"),

@@ -6,6 +6,7 @@ mod folders;
 mod matrix;
 mod reports;
 mod shards;
+mod workflow;
 
 use std::process::Command;
 

@@ -51,6 +51,9 @@ pub fn arbiter_in(folder: &Path) -> Command {
     );
     // With `CI` set, no header is precompiled in the background to slow other tests down.
     command.env("CI", "1");
+    // What `init --github` says must not depend on where this checkout came from.
+    let origin = format!("https://example.com/arbiter#{}", "0".repeat(40));
+    command.env("ARBITER_ORIGIN", origin);
     for name in [
         "NO_COLOR",
         "CLICOLOR_FORCE",

@@ -14,7 +14,7 @@ pub use self::desktop::Terminal;
 use self::site::Page;
 use super::bundle::{Bundled, bundle};
 use super::{Context, Selection, judge};
-use crate::event::{Event, Submitted};
+use crate::event::{Activity, Event, Submitted};
 use crate::import::{Delivery, Listener, Submission};
 use crate::results::Report;
 use crate::verdict::Expectation;
@@ -126,6 +126,7 @@ fn offer(cx: Context<'_>, submission: &Submission<'_>) -> Result<bool> {
     };
     let outbox = cx.session.outbox();
     let offer = outbox.offer(port, submission)?;
+    cx.send(Event::Progress(Activity::Offering));
     let (started, mut listener) = (Instant::now(), None);
     while !offer.is_taken() && !cx.cancel.is_raised() && started.elapsed() < WAIT_FOR_EXTENSION {
         // If the port is held by another arbiter, that one answers, for as long as it stays.
