@@ -142,6 +142,16 @@ impl Builder {
     }
 
     pub fn build(&self, sandbox: &mut Sandbox, request: BuildRequest<'_>) -> Result<Built> {
+        self.build_telling(sandbox, request, &|| {})
+    }
+
+    /// Calls `on_compile` first if it is not in the cache.
+    pub fn build_telling(
+        &self,
+        sandbox: &mut Sandbox,
+        request: BuildRequest<'_>,
+        on_compile: &dyn Fn(),
+    ) -> Result<Built> {
         let source = request.source;
         let tools = match self.toolchains.for_build(&source.language, request.profile) {
             Ok(tools) => tools,
@@ -163,7 +173,7 @@ impl Builder {
             Ok(crates) => crates.map(Arc::new),
             Err(failure) => return Ok(Err(failure)),
         };
-        self.build_stage(sandbox, source, recipe, stage)
+        self.build_stage(sandbox, source, recipe, stage, on_compile)
     }
 
     fn build_stage(
@@ -172,9 +182,11 @@ impl Builder {
         source: &Source,
         recipe: Recipe,
         stage: Stage,
+        on_compile: &dyn Fn(),
     ) -> Result<Built> {
         let cancel = sandbox.cancel().clone();
         let entry = reads::get_or_make(&self.cache, recipe.key(&stage), &cancel, |folder| {
+            on_compile();
             self.grew.store(true, Ordering::Relaxed);
             self.compile(sandbox, source, &recipe, &stage, folder)
         })?;

@@ -26,7 +26,7 @@ impl Builder {
             .map_err(BuildFailure::Unsupported)?;
         let recipe = Recipe::new(tools, &BuildRequest::plain(source), &self.cache);
         let stage = Stage::of_probe(&recipe);
-        let program = match self.build_stage(sandbox, source, recipe, stage)? {
+        let program = match self.build_stage(sandbox, source, recipe, stage, &|| {})? {
             Ok(program) => program,
             Err(failure) => return Ok(Err(format!("a tiny program does not build:\n{failure}"))),
         };

@@ -16,6 +16,9 @@ use crate::cancel::Cancel;
 
 pub(super) const PERIOD: Duration = Duration::from_millis(50);
 
+/// The longest that a wait takes to notice that it is cancelled.
+const GLANCE: Duration = Duration::from_millis(10);
+
 /// What a program is doing at one instant. That of several threads is the greatest of theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Activity {
@@ -34,11 +37,11 @@ pub(super) struct Timer {
 }
 
 impl Timer {
-    /// Waits until one of `fds` is ready or the waiting adds up to `period`, and says if it has.
+    /// Waits a little for one of `fds` to be ready, and says if the waiting has added up to `period`.
     pub fn wait(&mut self, cancel: &Cancel, fds: &mut [PollFd], period: Duration) -> Result<bool> {
         cancel.check()?;
         let began = Instant::now();
-        is_ready_within(fds, period.saturating_sub(self.waited))?;
+        is_ready_within(fds, period.saturating_sub(self.waited).min(GLANCE))?;
         self.waited += began.elapsed();
         let is_due = self.waited >= period;
         if is_due {

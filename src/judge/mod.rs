@@ -54,6 +54,8 @@ pub struct Judge<'a> {
     pub lazy: bool,
     /// A folder to keep each run's whole input, answer, output and stderr in.
     pub keep: Option<&'a UserPath>,
+    /// Called when a solution turns out not to be in the cache.
+    pub on_compile: &'a (dyn Fn() + Sync),
 }
 
 /// What the jobs of one plan have in common. The first to need a part makes it.
@@ -79,7 +81,7 @@ impl Judge<'_> {
         }));
         let work = |runner: &mut Runner, (job, task): (Job<'p>, Task<Arc<Prepared>>)| {
             let done = match task {
-                Task::Build => build(runner, job, &shared[job.plan_number])?,
+                Task::Build => build(runner, job, &shared[job.plan_number], self.on_compile)?,
                 Task::Case(prepared, index) => {
                     let name = format!("{}-{}", job.number + 1, index + 1);
                     let folder = self.keep.map(|keep| keep.join(name));
@@ -107,13 +109,19 @@ impl Judge<'_> {
     }
 }
 
-fn build(runner: &mut Runner, job: Job<'_>, shared: &Shared) -> Result<Done<Arc<Prepared>>> {
+fn build(
+    runner: &mut Runner,
+    job: Job<'_>,
+    shared: &Shared,
+    on_compile: &dyn Fn(),
+) -> Result<Done<Arc<Prepared>>> {
     let problem = &job.plan.problem;
     let not_built = |verdict, why: &str| Done::NotBuilt(verdict, text::visible_lines(why));
     if job.plan.cases.is_empty() {
         return Ok(not_built(Verdict::Je, &problem.lack_of_cases()));
     }
-    let program = runner.build(problem.solution_build(&job.solution.source, job.plan.profile))?;
+    let request = problem.solution_build(&job.solution.source, job.plan.profile);
+    let program = runner.build_telling(request, on_compile)?;
     let twins = shared
         .twins
         .get_or_init(|| twins::first_of_each(job.plan).into());

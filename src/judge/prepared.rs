@@ -56,8 +56,18 @@ impl Runner {
     }
 
     pub fn build(&mut self, request: BuildRequest<'_>) -> Result<Built> {
+        self.build_telling(request, &|| {})
+    }
+
+    /// Calls `on_compile` first if it is not in the cache.
+    pub(super) fn build_telling(
+        &mut self,
+        request: BuildRequest<'_>,
+        on_compile: &dyn Fn(),
+    ) -> Result<Built> {
         let _shared = timing_lock::share();
-        self.builder.build(&mut self.sandbox, request)
+        self.builder
+            .build_telling(&mut self.sandbox, request, on_compile)
     }
 
     /// Builds a program that the work cannot go on without.
@@ -136,7 +146,7 @@ impl Prepared {
             let (result, _) = attempt.judge(runner)?;
             Ok((result, recording.map(Recording::finish).transpose()?))
         };
-        if runner.workers > 1 {
+        if runner.workers > 1 || timing_lock::is_held() {
             let _shared = timing_lock::share();
             let judged = attempt(runner, MOST_SLOWDOWN)?;
             if !timing_lock::is_in_doubt(&judged.0, self.limits().time) {

@@ -25,6 +25,11 @@ pub fn alone() -> RwLockWriteGuard<'static, ()> {
     TIMING_LOCK.write().unwrap()
 }
 
+/// Whether other heavy work is going on just now.
+pub fn is_held() -> bool {
+    TIMING_LOCK.try_write().is_err()
+}
+
 /// Whether a run might have ended otherwise with the machine to itself.
 pub fn is_in_doubt(result: &CaseResult, limit: Time) -> bool {
     (limit.times(NEAR_THE_LIMIT)..=limit.times(MOST_SLOWDOWN)).contains(&result.cpu)

@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::failure::Failures;
+use super::head_start::HeadStart;
 use super::{Context, Purpose, Selection};
 use crate::build::Profile;
 use crate::event::{Event, Summary};
@@ -51,7 +52,9 @@ impl Request {
         is_told: fn(&SolutionResult) -> bool,
     ) -> Result<Report> {
         let overrides = &self.selection.overrides;
+        let head_start = HeadStart::new(cx, plans);
         let judge = Judge {
+            on_compile: &|| head_start.begin(),
             fail_fast: self.fail_fast,
             lazy: self.lazy,
             keep: self.keep.as_ref(),

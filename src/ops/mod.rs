@@ -13,6 +13,7 @@ pub mod edit;
 pub mod editor;
 mod failure;
 pub mod follow;
+mod head_start;
 pub mod import;
 pub mod init;
 pub mod judge;

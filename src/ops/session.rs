@@ -148,6 +148,7 @@ impl<'a> Context<'a> {
             fail_fast: false,
             lazy: false,
             keep: None,
+            on_compile: &|| {},
         }
     }
 }

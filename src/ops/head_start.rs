@@ -1,0 +1,52 @@
+//! Begins a solution's debug build beside its normal one, so that a failure need not wait for all
+//! of it. A pass abandons it.
+
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle};
+
+use super::Context;
+use crate::build::Profile;
+use crate::cancel::Cancel;
+use crate::judge::Runner;
+use crate::workspace::Plan;
+
+pub struct HeadStart<'a> {
+    cx: Context<'a>,
+    plans: &'a [Plan],
+    cancel: Cancel,
+    thread: OnceLock<JoinHandle<()>>,
+}
+
+impl<'a> HeadStart<'a> {
+    pub fn new(cx: Context<'a>, plans: &'a [Plan]) -> Self {
+        Self {
+            cx,
+            plans,
+            cancel: cx.cancel.child(),
+            thread: OnceLock::new(),
+        }
+    }
+
+    /// Does nothing for several solutions or one worker, which leave no core to spare.
+    pub fn begin(&self) {
+        if let [plan] = self.plans
+            && let [solution] = &plan.solutions[..]
+            && plan.profile == Profile::Normal
+            && !solution.source.language.debug_flags.is_empty()
+            && self.cx.session.workers() > 1
+        {
+            let (problem, source) = (Arc::clone(&plan.problem), solution.source.clone());
+            let mut runner = Runner::new(&self.cx.session.builder, &self.cancel);
+            // Whoever needs the result finds it in the cache, or meets the same failure.
+            let build = move || _ = runner.build(problem.solution_build(&source, Profile::Debug));
+            self.thread.get_or_init(|| thread::spawn(build));
+        }
+    }
+}
+
+impl Drop for HeadStart<'_> {
+    fn drop(&mut self) {
+        self.cancel.raise();
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
