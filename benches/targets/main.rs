@@ -2,7 +2,10 @@
 //! Words after `--` pick some: `cargo bench -- cases output`.
 
 mod classics;
+mod dialogue;
+mod memory;
 mod rig;
+mod stress;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -32,6 +35,9 @@ fn main() {
     let groups: &[Group] = &[
         ("cases", cases),
         ("output", output),
+        ("memory", memory::measure),
+        ("dialogue", dialogue::measure),
+        ("stress", stress::measure),
         ("edit", edit),
         ("scale", scale),
         ("classics", classics::classics),
@@ -226,38 +232,70 @@ fn output(rig: &Rig) {
 
 fn edit(rig: &Rig) {
     sum_problem(rig, "edit", 10);
-    let save = |version: usize| {
-        let body = "vector<long> v(2); for (auto &x : v) cin >> x; sort(v.begin(), v.end()); cout << v[0] + v[1] << '\\n';";
+    // With `last` as 2, it reads past the end of its vector.
+    let save = |version: usize, last: usize| {
+        let body = format!(
+            "vector<long> v(2); for (auto &x : v) cin >> x; sort(v.begin(), v.end()); cout << v[0] + v[{last}] << '\\n';"
+        );
         rig.write("a.cpp", format!("#include <bits/stdc++.h>\nusing namespace std;\nint main() {{ {body} }} // {version}\n"));
     };
     let judge = "arbiter judge edit a.cpp";
-    save(0);
-    rig.time(judge);
-    // The header is being precompiled in the background, and is done when its entry is sealed.
+    let fail = |version| {
+        save(version, 2);
+        let started = Instant::now();
+        let report = rig.output(judge);
+        assert!(report.contains("a.cpp:3"), "no cause in:\n{report}");
+        started.elapsed().as_secs_f64()
+    };
+    fail(0);
+    // The header is being precompiled in the background, for the normal build and the debug build.
     let is_precompiled = || {
-        let entries = std::fs::read_dir(rig.path("cache/builds"))
-            .unwrap()
-            .flatten();
-        entries.into_iter().any(|entry| {
-            entry.path().join("out/bits").exists() && entry.path().join("seal").exists()
-        })
+        let entries = std::fs::read_dir(rig.path("cache/builds")).unwrap();
+        let is_done = |entry: &std::fs::DirEntry| {
+            ["out/bits/stdc++.h.gch", "checksum"]
+                .iter()
+                .all(|name| entry.path().join(name).exists())
+        };
+        entries.flatten().filter(is_done).count() == 2
     };
     let deadline = Instant::now() + Duration::from_secs(120);
     while !is_precompiled() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(200));
     }
     let round = |version| {
-        save(version);
-        [
+        let failed = fail(version);
+        save(version, 1);
+        let lines = [
             judge,
             "g++ -O2 -std=gnu++20 a.cpp -o a",
             "g++ -O2 a.cpp -o a",
+        ];
+        let [judged, same_standard, plain] = lines.map(|line| rig.time(line));
+        // One worker leaves no core for a head start on the debug build.
+        save(version + 100, 1);
+        [
+            judged,
+            same_standard,
+            plain,
+            failed,
+            rig.time(&format!("{judge} -j 1")),
         ]
-        .map(|line| rig.time(line))
     };
     let rounds: Vec<_> = (1..=7).map(round).collect();
-    let [judged, same_standard, plain] =
+    let [judged, same_standard, plain, failed, alone] =
         std::array::from_fn(|index| median(rounds.iter().map(|round| round[index])));
+    row(
+        "Edit C++: a failure with its cause / a pass",
+        failed,
+        judged,
+        Target::AtMost(2.0),
+    );
+    row(
+        "Edit C++: a pass / a pass with no debug build begun",
+        judged,
+        alone,
+        Target::AtMost(1.05),
+    );
     row(
         "Edit C++: `g++ -O2 -std=gnu++20` / build and verdict",
         same_standard,
@@ -339,6 +377,6 @@ fn queens(rig: &Rig) {
         "16 queens, CPU time: `bitmask.c` / `half_join.rs`",
         seconds("bitmask.c"),
         seconds("half_join.rs"),
-        Target::AtLeast(100.0),
+        Target::AtLeast(200.0),
     );
 }

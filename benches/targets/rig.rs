@@ -59,6 +59,12 @@ impl Rig {
         started.elapsed().as_secs_f64()
     }
 
+    /// Its stdout, however it ends.
+    pub fn output(&self, line: &str) -> String {
+        let output = self.command(line).stdout(Stdio::piped()).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// The median time of each command, over rounds that run them in turn, after one to warm up.
     pub fn race<const N: usize>(&self, rounds: usize, lines: [&str; N]) -> [f64; N] {
         let round = || lines.map(|line| self.time(line));
@@ -84,13 +90,19 @@ impl Rig {
             peak = kib.map_or(peak, |kib| kib / 1024.0);
             std::thread::sleep(Duration::from_millis(1));
         }
+        assert!(child.wait().unwrap().success(), "`{line}` failed");
         peak
     }
 
-    /// Compiles a C file as the judge does, for the baselines to run.
+    /// Compiles a C or C++ file as the judge does, for the baselines to run.
     pub fn compile(&self, source: &Path, program: &str) {
+        let compiler = if source.extension() == Some("c".as_ref()) {
+            "cc"
+        } else {
+            "c++"
+        };
         let built = |flags: &str| {
-            self.command(&format!("cc -O2 {flags} -o {program}"))
+            self.command(&format!("{compiler} -O2 {flags} -o {program}"))
                 .arg(source)
                 .status()
                 .unwrap()
