@@ -65,6 +65,17 @@ struct Start {
     /// The templates' language [default: the workspace's]
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
+    /// How it is scored [default: ioi if every problem has groups, else icpc]
+    #[arg(long, value_enum)]
+    rules: Option<Rules>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Rules {
+    /// Problems solved, then penalty time
+    Icpc,
+    /// The best of each group over all submissions, with no penalty
+    Ioi,
 }
 
 /// Judge a file on the hidden cases, and tell only the verdict and the case's number
@@ -104,6 +115,7 @@ impl Args {
                     count: args.count.map(usize::from),
                     duration: args.duration,
                     language: args.lang,
+                    is_ioi: args.rules.map(|rules| rules == Rules::Ioi),
                     statement: report::problems::plain_page,
                 };
                 done(report::practice::opening(&request.run(cx)?, cx.session))

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::MOST_PROBLEMS;
 use super::clock::{Moment, Span};
 use super::record::{Judgement, Record, Start, Submitted};
+use crate::results::Score;
 use crate::verdict::Verdict;
 
 const MINUTES_PER_REJECTION: u64 = 20;
@@ -48,6 +49,9 @@ pub struct ProblemScore<'a> {
     pub pending: usize,
     /// In minutes. An unsolved problem has none.
     pub penalty: u64,
+    /// Under the IOI's rules, which have no penalty.
+    #[serde(flatten)]
+    pub points: Option<Score>,
 }
 
 impl History {
@@ -195,7 +199,8 @@ impl Contest {
                 solved,
                 rejected,
                 pending: before().filter(|it| it.outcome.is_none()).count(),
-                penalty: solved.map_or(0, |solved| solved.minutes() + fine),
+                penalty: (solved.filter(|_| !self.is_ioi())).map_or(0, |at| at.minutes() + fine),
+                points: self.points_for(problem),
             }
         })
     }
@@ -216,11 +221,17 @@ impl Submission {
             return "pending".to_owned();
         };
         let words = outcome.verdict.in_words();
-        match &outcome.case {
+        let words = match &outcome.case {
             Some(case) => format!("{words} on case {}", case.number),
-            None if self.is_accepted() => words.to_owned(),
+            None if self.is_accepted() || self.score().is_some() => words.to_owned(),
             None => format!("{words}, no penalty"),
-        }
+        };
+        self.score()
+            .map_or(words.clone(), |score| format!("{score} points, {words}"))
+    }
+
+    pub fn score(&self) -> Option<&Score> {
+        self.outcome.as_ref()?.score.as_ref()
     }
 
     pub fn verdict(&self) -> Option<Verdict> {

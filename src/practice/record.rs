@@ -7,11 +7,13 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::clock::{Moment, Span};
-use crate::results::Evidence;
+use crate::results::{Evidence, Score};
 use crate::text;
+use crate::units::Points;
 use crate::verdict::Verdict;
 
-pub const VERSION: u64 = 1;
+/// The latest. A record has the earliest version whose readers understand it.
+pub const VERSION: u64 = 2;
 /// How every record that we write begins.
 pub const OPENING: &[u8] = br#"{"version":"#;
 
@@ -32,6 +34,9 @@ pub struct Start {
     pub duration_ms: Span,
     /// The first is A.
     pub problems: Vec<String>,
+    /// What each problem is worth, if the rules are the IOI's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_scores: Option<Vec<Points>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,6 +72,9 @@ pub struct Judgement {
     #[serde(default, deserialize_with = "printable")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
+    /// Under the IOI's rules.
+    #[serde(flatten)]
+    pub score: Option<Score>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -99,9 +107,9 @@ impl Line {
         }
         let line = line.strip_prefix(text::UTF8_BOM).unwrap_or(line);
         match serde_json::from_slice(line) {
-            Ok(Versioned { version: VERSION }) => {
-                serde_json::from_slice(line).map_or(Self::Damaged, Self::Record)
-            }
+            Ok(Versioned {
+                version: 1..=VERSION,
+            }) => serde_json::from_slice(line).map_or(Self::Damaged, Self::Record),
             Ok(Versioned { version }) if version > VERSION => Self::Newer(version),
             _ if line.trim_ascii().is_empty() => Self::Blank,
             _ => Self::Damaged,
@@ -117,8 +125,14 @@ impl Record {
             #[serde(flatten)]
             record: &'a Record,
         }
+        // A reader of version 1 would score these by ICPC rules.
+        let is_ioi = match self {
+            Self::Start(start) => start.max_scores.is_some(),
+            Self::Verdict(verdict) => verdict.outcome.score.is_some(),
+            Self::Submit(_) | Self::End(_) => false,
+        };
         let versioned = Versioned {
-            version: VERSION,
+            version: if is_ioi { 2 } else { 1 },
             record: self,
         };
         Ok(serde_json::to_string(&versioned)? + "\n")

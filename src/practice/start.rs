@@ -8,6 +8,7 @@ use super::clock::{Moment, Span};
 use super::record::{Record, Start};
 use super::{History, Practice, sync_folders};
 use crate::path::UserPath;
+use crate::units::Points;
 use crate::workspace::write_atomically;
 
 /// One for each letter.
@@ -59,6 +60,7 @@ impl Practice<'_> {
         handouts: &[Handout],
         extension: &str,
         duration: Span,
+        max_scores: Option<Vec<Points>>,
     ) -> Result<(u32, Vec<UserPath>)> {
         let mut writer = self.journal.lock()?;
         writer.history.ensure_idle()?;
@@ -85,6 +87,7 @@ impl Practice<'_> {
                 at: Moment::now(),
                 duration_ms: duration,
                 problems: handouts.iter().map(|it| it.problem.clone()).collect(),
+                max_scores: max_scores.clone(),
             }))?;
             Ok((number, templates))
         };

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Contest, History, Span};
 use crate::text;
+use crate::units::Points;
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]
@@ -27,6 +28,11 @@ pub struct ContestStats<'a> {
     pub solved: usize,
     pub attempts: usize,
     pub penalty: u64,
+    /// Under the IOI's rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<Points>,
     /// The mean time that a solved problem took.
     pub time_to_solve_ms: Option<Span>,
 }
@@ -75,6 +81,7 @@ impl<'a> ContestStats<'a> {
     fn of(contest: &'a Contest) -> Self {
         let last_solve = contest.standings().filter_map(|it| it.solved).max();
         let solved = contest.solved();
+        let (score, max_score) = contest.points().unzip();
         Self {
             contest: contest.number(),
             started_unix_ms: contest.start.at.unix_ms,
@@ -83,6 +90,8 @@ impl<'a> ContestStats<'a> {
             solved,
             attempts: contest.standings().map(|it| it.attempts()).sum(),
             penalty: contest.penalty(),
+            score,
+            max_score,
             time_to_solve_ms: last_solve.map(|last| Span(last.0 / solved as u64)),
         }
     }

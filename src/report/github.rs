@@ -81,7 +81,11 @@ pub fn annotate(result: &SolutionResult, options: &RunOptions) {
     for (level, line, message) in failure.into_iter().chain(warnings) {
         let file = in_repository(source).unwrap_or_else(|| PathBuf::from(&result.path));
         let what = match result.verdict {
-            Verdict::Ac if result.ok => "close to a limit",
+            _ if result.ok && result.warnings.iter().all(|it| it.starts_with("close")) => {
+                "close to a limit"
+            }
+            _ if result.ok => "short of the best score",
+            Verdict::Ac if result.score.is_some() => "not as expected",
             Verdict::Ac => "the tests are too weak",
             verdict => verdict.in_words(),
         };

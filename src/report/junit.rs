@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use super::markup::{escaped, name};
-use super::overview;
+use super::{overview, scores};
 use crate::results::{ProblemResult, Report, SolutionResult, Standing};
 
 /// The element that marks a test which did not pass.
@@ -118,6 +118,24 @@ fn test(problem: &ProblemResult, result: &SolutionResult, report: &Report) -> St
         name(&result.name),
         seconds(result)
     );
+    if let Some(score) = &result.score {
+        let most = score.max_score.map(|most| ("max_score".to_owned(), most));
+        let groups = (score.groups.iter()).map(|it| (format!("score.{}", it.name), it.score));
+        xml += "      <properties>\n";
+        for (key, value) in [("score".to_owned(), score.score)]
+            .into_iter()
+            .chain(most)
+            .chain(groups)
+        {
+            _ = writeln!(
+                xml,
+                r#"        <property name="{}" value="{}"/>"#,
+                name(&key),
+                value.0
+            );
+        }
+        xml += "      </properties>\n";
+    }
     if let Some(element) = Mark::of(result, report).map(Mark::element) {
         _ = writeln!(
             xml,
@@ -137,6 +155,13 @@ fn test(problem: &ProblemResult, result: &SolutionResult, report: &Report) -> St
         result.cpu,
         result.memory,
     )];
+    remarks.extend(
+        result
+            .score
+            .as_ref()
+            .map(|it| escaped(&scores::sentence(it))),
+    );
+    remarks.extend(overview::not_run(result));
     remarks.extend(
         result
             .warnings

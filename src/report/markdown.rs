@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::scores::{self, Grid};
 use super::{github, matrix, overview};
 use crate::left_out::LeftOut;
 use crate::results::{Outcome, ProblemResult, Report, SolutionResult, Standing};
@@ -102,9 +103,10 @@ fn problem(problem: &ProblemResult) -> String {
             Standing::Skipped => format!("{} | |", code(&result.message)),
             _ if result.cases.is_empty() => "| |".to_owned(),
             _ => format!(
-                "{}/{} | {} | {}",
+                "{}/{}{} | {} | {}",
                 result.passed_cases(),
                 problem.case_count,
+                overview::not_run(result).map_or_else(String::new, |it| format!(", {it}")),
                 result.cpu,
                 result.memory
             ),
@@ -117,6 +119,7 @@ fn problem(problem: &ProblemResult) -> String {
             plain(&result.expected),
         );
     }
+    text.extend(Grid::new(&problem.solutions).as_ref().map(points));
     let matrix = anstream::adapter::strip_str(&matrix::text(&problem.solutions)).to_string();
     if !matrix.is_empty() {
         _ = writeln!(
@@ -126,6 +129,22 @@ fn problem(problem: &ProblemResult) -> String {
         );
     }
     text + "\n"
+}
+
+fn points(grid: &Grid<'_>) -> String {
+    let headings = grid.headings();
+    let mut text = "\n| Solution |".to_owned();
+    text.extend(
+        headings
+            .iter()
+            .map(|(name, most)| format!(" {} {most} |", plain(name))),
+    );
+    _ = writeln!(text, "\n|-|{}", "-:|".repeat(headings.len()));
+    for (result, score) in &grid.rows {
+        let cells = Vec::from_iter(scores::cells(score)).join(" | ");
+        _ = writeln!(text, "| {} | {cells} |", code(&result.name));
+    }
+    text
 }
 
 /// A block that nothing inside can end.

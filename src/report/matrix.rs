@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::overview;
 use super::style::{BAD, FAINT, WARNING, padded, widest};
 use crate::results::{CaseResult, SolutionResult};
 use crate::text::visible;
@@ -117,7 +118,7 @@ impl Line<'_> {
 /// For a terminal: a line for each case, and a column for each solution under its number. It is
 /// empty if every case passed. Columns that do not fit go to another block below.
 pub fn text(results: &[SolutionResult]) -> String {
-    let is_caught = |result: &SolutionResult| result.passed_cases() < result.cases.len();
+    let is_caught = |result: &SolutionResult| result.cases.iter().any(|it| it.verdict.is_failure());
     if !results.iter().any(is_caught) {
         return String::new();
     }
@@ -162,6 +163,7 @@ pub fn text(results: &[SolutionResult]) -> String {
         .any(|case| !case.ok);
     let notes = [
         has_surprises.then(|| "!: not as expected".to_owned()),
+        (results.iter().find_map(overview::not_run)).map(|_| "-: not run".to_owned()),
         matrix.footnote(),
     ];
     let mut text = blocks.join("\n");
@@ -176,7 +178,8 @@ pub fn text(results: &[SolutionResult]) -> String {
 
 fn mark(case: &CaseResult) -> String {
     match case.verdict {
-        Verdict::Ac => "·".to_owned(),
+        Verdict::Ac if case.ok => "·".to_owned(),
+        Verdict::Skip => "-".to_owned(),
         verdict if case.ok => verdict.to_string(),
         verdict => format!("!{verdict}"),
     }
@@ -185,7 +188,7 @@ fn mark(case: &CaseResult) -> String {
 fn cell(case: Option<&CaseResult>, width: usize) -> String {
     let colour = match case {
         Some(case) if !case.ok => BAD,
-        Some(case) if case.verdict != Verdict::Ac => WARNING,
+        Some(case) if case.verdict.is_failure() => WARNING,
         _ => FAINT,
     };
     let mark = case.map_or("-".to_owned(), mark);

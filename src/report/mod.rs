@@ -15,6 +15,7 @@ pub mod practice_history;
 pub mod problems;
 pub mod ranking;
 pub mod scaling;
+mod scores;
 pub mod style;
 pub mod submission;
 mod terminal;

@@ -94,6 +94,16 @@ fn with_check(limits: String, check: &str) -> String {
     }
 }
 
+/// "12 not run", if any of its cases were not.
+pub fn not_run(result: &SolutionResult) -> Option<String> {
+    let count = result
+        .cases
+        .iter()
+        .filter(|it| it.verdict == Verdict::Skip)
+        .count();
+    (count > 0).then(|| format!("{count} not run"))
+}
+
 /// How a solution ended, on one line.
 pub fn headline(result: &SolutionResult) -> String {
     let headline = result.failure("").headline();

@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::failure;
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, padded, tick, widest};
+use super::{failure, scores};
 use crate::ops::Session;
 use crate::ops::practice::Opening;
 use crate::path::UserPath;
 use crate::practice::{Contest, History, Judgement, Practice, ProblemScore, Submission};
-use crate::results::Failure;
+use crate::results::{Failure, GroupScore};
 use crate::text::{visible, visible_lines};
 use crate::units::counted;
 use crate::verdict::Verdict;
@@ -22,23 +22,29 @@ pub fn opening(opening: &Opening, session: &Session) -> String {
     let Opening {
         number,
         duration,
+        is_ioi,
         problems,
     } = opening;
     let mut text = format!(
-        "{STRONG}Contest {number}{STRONG:#}   {} · {duration} on the clock\n\n",
-        counted(problems.len(), "problem")
+        "{STRONG}Contest {number}{STRONG:#}   {} · {duration} on the clock{}\n\n",
+        counted(problems.len(), "problem"),
+        if *is_ioi { " · IOI rules" } else { "" },
     );
     let title = |problem: &Problem| visible(problem.title.as_ref().unwrap_or(&problem.id));
     let width = widest(problems.iter().map(|(problem, _)| title(problem)));
     for (letter, (problem, file)) in ('A'..).zip(problems) {
-        let has_samples = problem.cases.iter().any(|case| case.is_sample());
+        let remark = match problem.cases.iter().filter(|case| case.is_sample()).count() {
+            0 => "  (no samples)",
+            samples if samples == problem.cases.len() => "  (only samples)",
+            _ => "",
+        };
         _ = writeln!(
             text,
             "  {STRONG}{letter}{STRONG:#}  {}  {}  {}{}",
             padded(&title(problem), width),
             visible(file.with_extension("txt").to_string()),
             visible(file.to_string()),
-            if has_samples { "" } else { "  (no samples)" },
+            remark,
         );
     }
     text + "\n"
@@ -74,6 +80,9 @@ pub fn receipt(contest: &Contest, submission: &Submission) -> String {
         }
         _ => {}
     }
+    if let Some(score) = submission.score().filter(|score| score.groups.len() > 1) {
+        text += &format!("\n{}", scores::list(score));
+    }
     format!("{text}\n{} · {}\n", score(contest), clock(contest))
 }
 
@@ -101,6 +110,9 @@ fn submission_row(contest: &Contest, submission: &Submission) -> String {
 }
 
 fn score(contest: &Contest) -> String {
+    if let Some((earned, most)) = contest.points() {
+        return format!("{STRONG}{earned} of {most} points{STRONG:#}");
+    }
     format!(
         "{STRONG}{} of {} solved{STRONG:#} · penalty {}",
         contest.solved(),
@@ -132,8 +144,13 @@ pub fn scoreboard(contest: &Contest) -> String {
     let width = widest(contest.problems().map(|(_, id)| visible(id)));
     _ = writeln!(
         text,
-        "  {FAINT}   {:width$}  tries   solved  penalty{FAINT:#}",
-        ""
+        "  {FAINT}   {:width$}  {}{FAINT:#}",
+        "",
+        if contest.is_ioi() {
+            " points  best of each group"
+        } else {
+            "tries   solved  penalty"
+        },
     );
     text.extend(contest.standings().map(|it| standing_row(&it, width)));
     _ = writeln!(text, "\n{}", score(contest));
@@ -146,6 +163,16 @@ pub fn scoreboard(contest: &Contest) -> String {
 
 /// As on an ICPC scoreboard, `+2` is solved after two rejections, and `-2` is not yet solved.
 fn standing_row(standing: &ProblemScore<'_>, width: usize) -> String {
+    let (letter, id) = (standing.letter, padded(&visible(standing.problem), width));
+    if let Some(score) = &standing.points {
+        let group = |group: &GroupScore| {
+            let colour = if scores::is_full(group) { GOOD } else { FAINT };
+            format!("  {colour}{} {group}{colour:#}", visible(&group.name))
+        };
+        let groups = String::from_iter(score.groups.iter().map(group));
+        let pending = if standing.pending > 0 { "  ?" } else { "" };
+        return format!("  {STRONG}{letter}{STRONG:#}  {id}  {score:>7}{groups}{pending}\n");
+    }
     let (colour, mut tries) = match (standing.solved, standing.rejected) {
         (Some(_), 0) => (GOOD, "+".to_owned()),
         (Some(_), rejected) => (GOOD, format!("+{rejected}")),
@@ -156,9 +183,7 @@ fn standing_row(standing: &ProblemScore<'_>, width: usize) -> String {
     tries.extend((standing.pending > 0).then_some('?'));
     let solved = standing.solved;
     format!(
-        "  {STRONG}{}{STRONG:#}  {}  {colour}{tries:>5}{colour:#}{}\n",
-        standing.letter,
-        padded(&visible(standing.problem), width),
+        "  {STRONG}{letter}{STRONG:#}  {id}  {colour}{tries:>5}{colour:#}{}\n",
         solved.map_or_else(String::new, |at| format!(
             "  {at:>7}  {:>7}",
             standing.penalty
@@ -192,7 +217,7 @@ pub fn as_json(practice: &Practice<'_>, history: &History, contest: &Contest) ->
         let case = outcome.and_then(|outcome| outcome.case.as_ref());
         let failure =
             outcome.filter(|_| !submission.is_accepted() && !history.hides(&entry.problem));
-        json!({
+        let mut json = json!({
             "submission": entry.submission,
             "problem": entry.problem,
             "elapsed_ms": entry.elapsed_ms,
@@ -204,9 +229,15 @@ pub fn as_json(practice: &Practice<'_>, history: &History, contest: &Contest) ->
                 "message": outcome.message,
                 "evidence": outcome.evidence,
             })),
-        })
+        });
+        if let Some(score) = submission.score() {
+            json["score"] = json!(score.score);
+            json["max_score"] = json!(score.max_score);
+            json["groups"] = json!(score.groups);
+        }
+        json
     });
-    json!({
+    let mut json = json!({
         "version": 1,
         "contest": contest.number(),
         "running": contest.is_running,
@@ -218,5 +249,9 @@ pub fn as_json(practice: &Practice<'_>, history: &History, contest: &Contest) ->
         "penalty": contest.penalty(),
         "problems": Vec::from_iter(contest.standings()),
         "submissions": Vec::from_iter(submissions),
-    })
+    });
+    if let Some((earned, most)) = contest.points() {
+        (json["score"], json["max_score"]) = (json!(earned), json!(most));
+    }
+    json
 }

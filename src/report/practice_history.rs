@@ -49,7 +49,7 @@ fn contests(stats: &Stats<'_>, now_unix_ms: u64) -> String {
             "░".repeat(BAR_WIDTH - filled),
             format!("{}/{total}", contest.solved),
             contest.attempts,
-            contest.penalty,
+            (contest.score).map_or(contest.penalty.to_string(), |it| format!("{it} pts")),
             clipped(&visible(contest.problems.join(" ")), 19),
         );
     }

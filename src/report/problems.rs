@@ -13,8 +13,8 @@ use crate::event::{Imported, Outline};
 use crate::ops::init::Initialised;
 use crate::ops::new::Started;
 use crate::text::{self, visible, visible_lines};
-use crate::units::counted;
-use crate::workspace::{Data, Problem};
+use crate::units::{Points, counted};
+use crate::workspace::{Data, Group, Problem, Scoring};
 
 /// A sample longer than this is cut.
 const SAMPLE_BYTES: u64 = 4096;
@@ -80,6 +80,19 @@ fn samples(problem: &Problem) -> Result<Vec<Sample>> {
         .collect()
 }
 
+/// "small 30, large 70 (needs small)".
+fn subtasks(scoring: &Scoring) -> String {
+    let describe = |group: &Group| {
+        let points = group.max_score.map(|most| Points(most).to_string());
+        let words = format!("{} {}", group.name, points.as_deref().unwrap_or("any"));
+        match &group.needs[..] {
+            [] => words,
+            needs => format!("{words} (needs {})", needs.join(" and ")),
+        }
+    };
+    Vec::from_iter(scoring.subtasks().map(describe)).join(", ")
+}
+
 pub fn page(problem: &Problem) -> Result<String> {
     let mut page = heading(&Outline::of(problem));
     let [input_file, output_file] = problem.flow.files().map(|name| name.map(str::to_owned));
@@ -88,6 +101,7 @@ pub fn page(problem: &Problem) -> Result<String> {
         ("signature", problem.signature().map(ToString::to_string)),
         ("input file", input_file),
         ("output file", output_file),
+        ("points", problem.scoring.as_ref().map(subtasks)),
     ];
     for (label, fact) in facts {
         page.extend(fact.map(|fact| format!("{FAINT}{label}:{FAINT:#} {}\n", visible(fact))));

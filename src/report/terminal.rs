@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARNING, padded, tick, widest};
-use super::{failure, matrix, overview};
+use super::{failure, matrix, overview, scores};
 use crate::event::Outline;
 use crate::results::{CaseResult, Report, SolutionResult, Standing};
 use crate::text::{clipped, visible, visible_lines};
@@ -133,24 +133,28 @@ impl Table {
             let digits = self.solutions.to_string().len();
             format!("  {FAINT}{:>digits$}{FAINT:#} {row}", self.results.len())
         } else if self.solutions == 1 {
-            format!("{}  {row}", case_rows(result))
+            let groups = result.score.as_ref().map(|it| scores::list(it) + "\n");
+            format!("{}{}  {row}", case_rows(result), groups.unwrap_or_default())
         } else {
             format!("  {row}")
         }
     }
 
     fn close(self) -> String {
+        let mut text = "\n".to_owned();
         if self.has_matrix {
-            format!("\n{}", matrix::text(&self.results))
-        } else {
-            "\n".to_owned()
+            text += &matrix::text(&self.results);
         }
+        if self.has_matrix || self.solutions > 1 {
+            text += &scores::table(&self.results);
+        }
+        text
     }
 }
 
 fn case_rows(result: &SolutionResult) -> String {
     let is_shown =
-        |case: &&CaseResult| result.cases.len() <= CASE_ROWS || case.verdict != Verdict::Ac;
+        |case: &&CaseResult| result.cases.len() <= CASE_ROWS || case.verdict.is_failure();
     let shown: Vec<_> = result
         .cases
         .iter()
@@ -164,6 +168,12 @@ fn case_rows(result: &SolutionResult) -> String {
 }
 
 fn case_row(case: &CaseResult, width: usize) -> String {
+    if case.verdict == Verdict::Skip {
+        return format!(
+            "  {FAINT}- {}  not run{FAINT:#}\n",
+            padded(&visible(&case.name), width)
+        );
+    }
     let colour = style::of_verdict(case.verdict);
     let row = format!(
         "  {} {}  {colour}{:3}{colour:#}  {:>7}  {:>8}  {}",
@@ -201,6 +211,10 @@ fn solution_row(result: &SolutionResult, width: usize, cases: usize) -> String {
             result.memory
         );
     }
+    if let Some(score) = &result.score {
+        _ = write!(row, "  {STRONG}{score:>7}{STRONG:#} points");
+    }
+    row.extend(overview::not_run(result).map(|words| format!("  {FAINT}{words}{FAINT:#}")));
     if !result.should_pass() {
         _ = write!(
             row,

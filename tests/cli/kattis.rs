@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 
 use crate::support::{ECHO, Folder, SUM, has};
 
-const CURRENT: &str = "problem_format_version: 2025-09\n";
+pub const CURRENT: &str = "problem_format_version: 2025-09\n";
 
 /// Accepts an output whose first word is the answer's, or the word given as a flag.
 pub const VALIDATOR: &str = r#"#!/bin/sh
@@ -24,17 +24,17 @@ pub fn package(yaml: &str) -> Folder {
     folder
 }
 
-fn case(folder: &Folder, name: &str, input: &str, answer: &str) {
+pub fn case(folder: &Folder, name: &str, input: &str, answer: &str) {
     folder.write(&format!("pkg/data/{name}.in"), input);
     folder.write(&format!("pkg/data/{name}.ans"), answer);
 }
 
 /// A program that is a folder with a `run` script, which costs no compilation.
-fn script(folder: &Folder, name: &str, body: &str) {
+pub fn script(folder: &Folder, name: &str, body: &str) {
     folder.write(&format!("pkg/{name}/run"), format!("#!/bin/sh\n{body}\n"));
 }
 
-fn oks(folder: &Folder) -> Vec<String> {
+pub fn oks(folder: &Folder) -> Vec<String> {
     let solutions = folder.run("verify pkg --format json").solutions();
     let describe =
         |it: &serde_json::Value| format!("{} {}", it["name"].as_str().unwrap(), it["ok"]);

@@ -12,6 +12,7 @@ pub use submit::submit;
 
 use super::Context;
 use crate::practice::{History, Practice};
+use crate::workspace::{Case, Problem};
 
 /// The workspace's contests as they stand, with a notice if some of the record is lost.
 pub fn open(cx: Context<'_>) -> Result<(Practice<'_>, History)> {
@@ -19,4 +20,14 @@ pub fn open(cx: Context<'_>) -> Result<(Practice<'_>, History)> {
     let history = practice.history()?;
     history.damage.iter().for_each(|damage| cx.notice(damage));
     Ok((practice, history))
+}
+
+/// As with a problem that came from a site's page: an acceptance would say little.
+fn warn_of_only_samples(cx: Context<'_>, problem: &Problem) {
+    if problem.cases.iter().all(Case::is_sample) {
+        let id = &problem.id;
+        cx.notice(format!(
+            "{id} has only samples and no hidden cases, so a wrong solution may be accepted"
+        ));
+    }
 }

@@ -1,11 +1,12 @@
 //! Starts a contest, with statements and blank templates in a new folder.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
+use crate::left_out::Work;
 use crate::ops::{Context, load};
 use crate::path::UserPath;
-use crate::practice::{Handout, MOST_PROBLEMS, Span};
-use crate::units::counted;
+use crate::practice::{Handout, MOST_PROBLEMS, PLAIN_POINTS, Span};
+use crate::units::{Points, counted};
 use crate::workspace::Problem;
 
 const USUAL_COUNT: usize = 3;
@@ -16,6 +17,8 @@ pub struct Start {
     pub count: Option<usize>,
     pub duration: Span,
     pub language: Option<String>,
+    /// Whether the rules are the IOI's. By default they are, if every problem has groups.
+    pub is_ioi: Option<bool>,
     /// The text of a problem's statement file.
     pub statement: fn(&Problem) -> Result<String>,
 }
@@ -23,6 +26,7 @@ pub struct Start {
 pub struct Opening {
     pub number: u32,
     pub duration: Span,
+    pub is_ioi: bool,
     /// Each with its template.
     pub problems: Vec<(Problem, UserPath)>,
 }
@@ -43,6 +47,10 @@ impl Start {
                 !problem.cases.is_empty(),
                 "{id} has no cases to judge a submission on: add some with `arbiter add`"
             );
+            let mut lacking = problem.left_out.iter().filter(|it| it.kind == Work::Cases);
+            if let Some(lack) = lacking.find(|it| !it.excused) {
+                bail!("{id} lacks {}: {}", lack.what, lack.reason);
+            }
             let handout = Handout {
                 problem: id,
                 statement: (self.statement)(&problem)?,
@@ -65,10 +73,21 @@ impl Start {
                 "{id} is named twice"
             );
         }
-        let (number, files) = practice.start(&handouts, language.extension(), self.duration)?;
+        let is_ioi = (self.is_ioi).unwrap_or(problems.iter().all(|it| it.scoring.is_some()));
+        let worth = |problem: &Problem| {
+            let most = problem.scoring.as_ref().and_then(|it| it.root.max_score);
+            most.map_or(PLAIN_POINTS, Points)
+        };
+        let max_scores = is_ioi.then(|| problems.iter().map(worth).collect());
+        let (number, files) =
+            practice.start(&handouts, language.extension(), self.duration, max_scores)?;
+        problems
+            .iter()
+            .for_each(|it| super::warn_of_only_samples(cx, it));
         Ok(Opening {
             number,
             duration: self.duration,
+            is_ioi,
             problems: problems.into_iter().zip(files).collect(),
         })
     }

@@ -9,6 +9,7 @@ use crate::judge::Judge;
 use crate::ops::{Context, bundle, load};
 use crate::path::UserPath;
 use crate::practice::{self, CaseRecord, Contest, Judgement, Practice, Submission};
+use crate::results::Score;
 use crate::verdict::Verdict;
 
 /// `first` is a problem's letter or id, or with no `file`, perhaps the file.
@@ -18,6 +19,7 @@ pub fn submit(cx: Context<'_>, first: &Path, file: Option<&Path>) -> Result<Subm
     let (problem, file) = resolve(cx, &practice, contest, first, file)?;
     // A slip in problem.toml should not cost the submission.
     let plan = load::submission(cx, &problem, &file)?;
+    super::warn_of_only_samples(cx, &plan.problem);
     let join = || bundle::join(cx, &plan.problem, &plan.solutions[0].source);
     let bundle = file.is_file().then(join).transpose()?;
     // A file that stands alone is kept byte for byte.
@@ -102,11 +104,13 @@ fn settle(
 ) -> Result<Option<Submission>> {
     let entry = &submission.entry;
     let settled = practice.settle(submission, waits, || {
+        let is_ioi = practice.history()?.contest(Some(entry.contest))?.is_ioi();
         judge(
             cx,
             &entry.problem,
             &practice.source(submission),
             entry.from.as_deref(),
+            is_ioi,
         )
     });
     settled.inspect_err(|_| {
@@ -117,7 +121,13 @@ fn settle(
     })
 }
 
-fn judge(cx: Context<'_>, id: &str, source: &UserPath, from: Option<&str>) -> Result<Judgement> {
+fn judge(
+    cx: Context<'_>,
+    id: &str,
+    source: &UserPath,
+    from: Option<&str>,
+    is_ioi: bool,
+) -> Result<Judgement> {
     let mut plan = match load::submission(cx, id, source) {
         Ok(plan) => plan,
         Err(error) => {
@@ -127,6 +137,7 @@ fn judge(cx: Context<'_>, id: &str, source: &UserPath, from: Option<&str>) -> Re
                 case: None,
                 message: format!("{error:#}"),
                 evidence: None,
+                score: None,
             });
         }
     };
@@ -141,7 +152,8 @@ fn judge(cx: Context<'_>, id: &str, source: &UserPath, from: Option<&str>) -> Re
         }
     };
     let report = Judge {
-        fail_fast: true,
+        fail_fast: !is_ioi,
+        lazy: true,
         sink,
         ..cx.judge()
     }
@@ -153,11 +165,22 @@ fn judge(cx: Context<'_>, id: &str, source: &UserPath, from: Option<&str>) -> Re
             options: report.options.clone(),
         },
     });
-    let failure = report
+    let mut result = report
         .solutions()
         .next()
         .context("nothing was judged")?
-        .failure(id);
+        .clone();
+    // Every case may be accepted, and the checker still keep back some of the points.
+    if result.verdict == Verdict::Ac && !result.ok {
+        result.verdict = Verdict::Wa;
+        result.deciding_case = result.cases.iter().position(|case| case.credit.is_some());
+    }
+    let is_judged = !matches!(result.verdict, Verdict::Je | Verdict::Skip);
+    let score = result
+        .score
+        .take()
+        .unwrap_or(Score::all_or_nothing(result.verdict));
+    let failure = result.failure(id);
     let case = failure.case.as_ref();
     Ok(Judgement {
         verdict: failure.verdict,
@@ -168,5 +191,6 @@ fn judge(cx: Context<'_>, id: &str, source: &UserPath, from: Option<&str>) -> Re
         }),
         message: case.map_or(&failure.message, |it| &it.message).clone(),
         evidence: case.and_then(|case| case.evidence.as_deref().cloned()),
+        score: (is_ioi && is_judged).then_some(score),
     })
 }

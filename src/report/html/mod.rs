@@ -9,6 +9,7 @@ use std::fmt::Write;
 use super::markup::{escaped, name};
 use super::matrix::Matrix;
 use super::overview;
+use super::scores::{self, Grid};
 use crate::left_out::LeftOut;
 use crate::results::{CaseResult, Outcome, ProblemResult, Report, SolutionResult, Standing};
 use crate::units::Time;
@@ -84,6 +85,7 @@ fn tone_of(standing: Standing) -> &'static str {
 fn tone_of_case(case: &CaseResult) -> &'static str {
     match case.verdict {
         Verdict::Ac => "good",
+        Verdict::Skip => "idle",
         _ if case.ok => "meant",
         _ => "bad",
     }
@@ -130,7 +132,7 @@ fn problem(number: usize, problem: &ProblemResult) -> String {
 <tbody>
 {rows}</tbody>
 </table>
-{remarks}{matrix}{failures}</section>
+{points}{remarks}{matrix}{failures}</section>
 "#,
         id = name(&problem.id),
         title = name(problem.title.as_deref().unwrap_or_default()),
@@ -138,6 +140,7 @@ fn problem(number: usize, problem: &ProblemResult) -> String {
         limit = problem.time_limit,
         rows = String::from_iter(results.iter().map(|result| row(problem, result))),
         remarks = String::from_iter(results.iter().map(remarks)),
+        points = Grid::new(results).as_ref().map(points).unwrap_or_default(),
         matrix = matrix(results),
         failures = String::from_iter(troubled.into_iter().chain(expected).map(failure::details)),
     )
@@ -176,6 +179,37 @@ fn row(problem: &ProblemResult, result: &SolutionResult) -> String {
         result.verdict.in_words(),
         result.verdict,
     )
+}
+
+fn points(grid: &Grid<'_>) -> String {
+    let mut html =
+        "<div class=\"scroll\" tabindex=\"0\"><table class=\"points\">\n<thead><tr><td></td>"
+            .to_owned();
+    for (group, most) in grid.headings() {
+        _ = write!(
+            html,
+            "<th scope=\"col\">{} <small>{most}</small></th>",
+            name(group)
+        );
+    }
+    html += "</tr></thead>\n<tbody>\n";
+    for (result, score) in &grid.rows {
+        _ = write!(
+            html,
+            "<tr><th scope=\"row\"><code>{}</code></th>",
+            name(&result.name)
+        );
+        for group in &score.groups {
+            let tone = if scores::is_full(group) {
+                "good"
+            } else {
+                "idle"
+            };
+            _ = write!(html, "<td class=\"{tone}\">{}</td>", scores::cell(group));
+        }
+        _ = writeln!(html, "<td><b>{}</b></td></tr>", score.score);
+    }
+    html + "</tbody>\n</table></div>\n"
 }
 
 /// A bar as long as the slowest case, with a tick for each case.
@@ -259,6 +293,7 @@ fn matrix(results: &[SolutionResult]) -> String {
 fn cell(case: &CaseResult) -> String {
     let (mark, message) = match case.verdict {
         Verdict::Ac => ("·", String::new()),
+        Verdict::Skip => ("–", ": not run".to_owned()),
         verdict => (verdict.code(), format!(": {}", name(&case.message))),
     };
     format!(

@@ -125,7 +125,10 @@ impl Reader<'_> {
                 files.iter().all(|file| is_plain(file)),
                 "`constants` are not supported"
             );
-            Ok(source)
+            Ok(match rule.entrypoint.as_deref().filter(|_| path.is_dir()) {
+                Some(entry) => source.with_entry(entry),
+                None => source,
+            })
         };
         let source = match usable() {
             Ok(source) => source,
