@@ -233,6 +233,7 @@ fn leetcode_cases_cover_every_size_that_the_site_allows() {
 fn counting_answers_are_the_published_counts() {
     assert_published("leetcode-52", &PUBLISHED_COUNTS);
     assert_published("queens-count", &PUBLISHED_COUNTS);
+    assert_published("queens-ladder", &PUBLISHED_COUNTS);
     assert_published("queens-unique", &PUBLISHED_UP_TO_SYMMETRY);
 }
 

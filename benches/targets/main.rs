@@ -5,6 +5,7 @@ mod classics;
 mod dialogue;
 mod memory;
 mod rig;
+mod subtasks;
 mod stress;
 
 use std::fmt::Write;
@@ -41,6 +42,7 @@ fn main() {
         ("edit", edit),
         ("scale", scale),
         ("classics", classics::classics),
+        ("subtasks", subtasks::measure),
         ("queens", queens),
     ];
     println!("| Work | Times | Figure | Target | |\n|---|---|--:|--:|---|");

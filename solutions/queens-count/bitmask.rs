@@ -29,7 +29,7 @@ fn count(unused: u32, falling: u32, rising: u32) -> u64 {
     total
 }
 
-fn main() {
+pub fn main() {
     let input = io::read_to_string(io::stdin()).expect("the input is text");
     let n: usize = input.trim().parse().expect("the input is a board size");
     println!("{}", count((1 << n) - 1, 0, 0));

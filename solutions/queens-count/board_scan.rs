@@ -33,7 +33,7 @@ fn count(board: &mut [Vec<bool>], row: usize) -> u64 {
     total
 }
 
-fn main() {
+pub fn main() {
     let input = io::read_to_string(io::stdin()).expect("the input is text");
     let n: usize = input.trim().parse().expect("the input is a board size");
     println!("{}", count(&mut vec![vec![false; n]; n], 0));

@@ -473,7 +473,7 @@ fn solve(n: usize) -> u64 {
     count_boards(n, join)
 }
 
-fn main() -> ExitCode {
+pub fn main() -> ExitCode {
     let input = io::read_to_string(io::stdin()).unwrap_or_default();
     let Ok(n @ 1..=MAX_N) = input.trim_start_matches('\u{feff}').trim().parse() else {
         eprintln!("the input must be one integer from 1 to {MAX_N}");

@@ -29,7 +29,7 @@ fn count(queens: &mut [usize], row: usize) -> u64 {
     total
 }
 
-fn main() {
+pub fn main() {
     let input = io::read_to_string(io::stdin()).expect("the input is text");
     let n: usize = input.trim().parse().expect("the input is a board size");
     let mut queens: Vec<usize> = (0..n).collect();

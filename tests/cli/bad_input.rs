@@ -142,13 +142,13 @@ fn a_notice_does_not_change_the_exit_code() {
     folder
         .write("testdata/sum/stray.out", "1")
         .write("testdata/sum/3.in.txt", "1")
-        .write("solutions/sum/a.zig", "");
+        .write("solutions/sum/a.pdf", "");
     folder
         .run("verify")
         .exits(0)
         .says("stray.out is ignored")
         .says("remove the .txt")
-        .says("a.zig is ignored");
+        .says("a.pdf: it is in no known language");
 }
 
 #[test]

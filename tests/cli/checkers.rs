@@ -47,7 +47,7 @@ fn a_testlib_checker_speaks_by_its_exit_code() {
         "1 wrong answer too big",
         "2 wrong output format",
         "3 FAIL",
-        "0 partially correct (0)",
+        "0 partially correct (5)",
         "7 points 0.5",
         "42",
         "abort",
@@ -56,7 +56,7 @@ fn a_testlib_checker_speaks_by_its_exit_code() {
     let outcome = checked("mode = 'testlib'", &orders)
         .exits(2)
         .says("\"too big\"")
-        .says("scoring is not supported");
+        .says("no [groups] to give points");
     assert_eq!(
         outcome.case_verdicts(),
         "0 AC, 1 WA, 2 WA, 3 JE, 4 JE, 5 JE, 6 JE, 7 JE, 8 JE"

@@ -59,12 +59,12 @@ fn a_package_is_judged_in_place_and_left_as_it_was() {
     case(&folder, "secret/-off", "1 1\n", "0\n");
     let before = folder.files("");
 
-    let verified = (folder.run("verify pkg --format json").exits(0))
+    let verified = (folder.run("verify pkg --skip-missing --format json").exits(0))
         .never_says("not a workspace")
-        .says("(a binary): accepted/a.out")
-        .says("(no known language): accepted/sum.hs")
-        .says("(Python 2): accepted/old.py")
-        .says("(its folder has no rule): old/sum.rs");
+        .says("accepted/a.out: a binary")
+        .says("accepted/sum.hs: no known language")
+        .says("accepted/old.py: Python 2")
+        .says("old/sum.rs: its folder has no rule");
     assert_eq!(
         verified.verdicts(),
         "accepted/sum.rs AC, wrong_answer/echo.rs WA"
@@ -241,13 +241,13 @@ fn each_folder_has_the_rule_of_its_version() {
         "submissions/rejected/right",
         "read a b; echo $((a + b))",
     );
-    let verdicts = |crash_is_ok: bool| {
+    let verdicts = |by_first_failure: bool| {
         [
             "brute_force/a false",
             "rejected/a true",
             "rejected/right false",
-            &format!("run_time_error/a {crash_is_ok}"),
-            "wrong_answer/a false",
+            "run_time_error/a false",
+            &format!("wrong_answer/a {by_first_failure}"),
         ]
         .map(str::to_owned)
     };
@@ -285,14 +285,14 @@ nothing: *either
         [
             "AC",
             "AC, allow TLE",
-            "WA|TLE",
+            "WA|TLE overall",
             "RE|MLE|OLE, allow WA|TLE",
             "TLE, allow WA"
         ]
     );
     folder
-        .run("judge pkg")
-        .says("not checked for rejected/a.rs: `message`");
+        .run("judge pkg rejected/a.rs")
+        .says("a rule for rejected/a.rs: `message \"oops\"`");
 }
 
 #[test]
@@ -333,7 +333,6 @@ fn the_time_limit_is_found_or_measured() {
 fn what_is_not_supported_is_named() {
     let aliases = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1));
     let aliases = format!("a0: &a0 x\n{}", String::from_iter(aliases));
-    let scoring = format!("{CURRENT}type: scoring");
     let constants = format!("{CURRENT}constants: {{most: 5}}");
     for (yaml, file, content, complaint) in [
         (
@@ -350,18 +349,6 @@ fn what_is_not_supported_is_named() {
             "`2099-01` is not supported",
         ),
         ("validation: custom", "x", "", "there is none"),
-        (
-            "validation: custom score",
-            "output_validators/v/run",
-            "",
-            "scoring is not supported",
-        ),
-        (
-            &scoring,
-            "output_validator/run",
-            "",
-            "scoring is not supported",
-        ),
         (
             &constants,
             "output_validator/run",
@@ -412,8 +399,7 @@ fn what_is_not_supported_is_named() {
     folder
         .run("judge pkg sum.rs")
         .exits(0)
-        .says("`validator_flag` is ignored. Did you mean `validator_flags`?")
-        .says("scoring is not supported");
+        .says("`validator_flag` is ignored. Did you mean `validator_flags`?");
 }
 
 #[test]

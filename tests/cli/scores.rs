@@ -136,7 +136,7 @@ fn mistakes_in_the_groups_are_named() {
     for (settings, complaint) in [
         ("[groups.small]\npoints = -1", "numbers from 0"),
         ("[groups.small]\npoints = nan", "numbers from 0"),
-        ("[groups.small]\npoint = 1", "unknown field `point`"),
+        ("[groups.small]\npoint = 1", "unknown key `point`"),
         (
             "[groups.small]\npoints = 1\nneeds = ['smal']",
             "Did you mean `small`?",

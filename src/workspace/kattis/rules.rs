@@ -296,7 +296,9 @@ impl Rule {
             Demand::ends(own, allowed)
         };
         let rest = required.into_iter().map(Demand::Some);
-        Ok([first].into_iter().chain(rest).collect())
+        let says_more = rest.len() + self.others.len() > 0;
+        let is_idle = says_more && first == Demand::ends(vec![Ac], FAILURE.to_vec());
+        Ok((!is_idle).then_some(first).into_iter().chain(rest).collect())
     }
 }
 
