@@ -37,6 +37,9 @@ pub struct RunOptions {
     pub needs_every_toolchain: bool,
     /// Debug builds were judged, under wider limits than the problems state.
     pub sanitized: bool,
+    /// Local builds were judged, which a site would not make.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub local: bool,
     /// Only solutions touched since this commit were judged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changed_since: Option<String>,
@@ -121,6 +124,9 @@ pub struct SolutionResult {
     #[serde(rename = "memory_kib", with = "as_kib")]
     pub memory: Bytes,
     pub cases: Vec<CaseResult>,
+    /// What its debug macros print on the deciding case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub debug_output: Vec<String>,
     /// The command that runs the deciding case again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
@@ -242,6 +248,9 @@ pub struct FailedCase {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Cause {
     pub explanation: Option<Explanation>,
+    /// What the solution's debug macros print on the case.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub debug_output: Vec<String>,
     /// The command that runs the case again.
     pub rerun: Option<String>,
 }
@@ -378,6 +387,7 @@ impl SolutionResult {
             cpu: Time::default(),
             memory: Bytes::default(),
             cases: Vec::new(),
+            debug_output: Vec::new(),
             rerun: None,
             explanation: None,
             source: Some(solution.source.path.clone()),
@@ -442,6 +452,7 @@ impl SolutionResult {
     pub fn cause(&self) -> Cause {
         Cause {
             explanation: self.explanation.clone(),
+            debug_output: self.debug_output.clone(),
             rerun: self.rerun.clone(),
         }
     }

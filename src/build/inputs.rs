@@ -8,7 +8,7 @@ use super::manifest::Manifest;
 use super::recipe::Recipe;
 use super::stage::Stage;
 use super::toolchain::Tools;
-use super::{BuildRequest, Builder, crates};
+use super::{BuildRequest, Builder, crates, local};
 use crate::language::Source;
 
 impl Builder {
@@ -22,6 +22,13 @@ impl Builder {
     pub fn forced_includes(&self, source: &Source) -> Vec<PathBuf> {
         let request = BuildRequest::plain(source);
         Recipe::new(Tools::default(), &request, &self.cache).forced_includes()
+    }
+
+    /// Whether the source asks if it is on its author's machine, so that a local build could differ.
+    pub fn has_local_build(&self, request: BuildRequest<'_>) -> Result<bool> {
+        let recipe = Recipe::new(Tools::default(), &request, &self.cache);
+        let stage = Stage::collect(&request, &recipe)?;
+        Ok(stage.is_ok_and(|stage| stage.users_texts().any(local::is_asked_about)))
     }
 
     /// The source, what it includes, and the files and folders that its language's commands name.

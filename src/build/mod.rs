@@ -14,6 +14,7 @@ mod header;
 mod includes;
 mod inputs;
 mod libraries;
+mod local;
 mod locate;
 mod manifest;
 mod names;
@@ -54,11 +55,31 @@ pub enum Profile {
     Normal,
     /// With sanitizers, checks and line numbers.
     Debug,
+    /// As on the author's machine, where debug macros print.
+    Local,
+    LocalDebug,
 }
 
 impl Profile {
+    pub fn new(is_debug: bool, is_local: bool) -> Self {
+        match (is_debug, is_local) {
+            (false, false) => Self::Normal,
+            (true, false) => Self::Debug,
+            (false, true) => Self::Local,
+            (true, true) => Self::LocalDebug,
+        }
+    }
+
     pub fn is_debug(self) -> bool {
-        self == Self::Debug
+        matches!(self, Self::Debug | Self::LocalDebug)
+    }
+
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Local | Self::LocalDebug)
+    }
+
+    pub fn with_debug(self, is_debug: bool) -> Self {
+        Self::new(is_debug, self.is_local())
     }
 }
 
@@ -69,6 +90,8 @@ pub struct BuildRequest<'a> {
     /// Wraps the source in a LeetCode-style driver.
     pub signature: Option<&'a Signature>,
     pub profile: Profile,
+    /// The files that the problem reads and writes in place of stdin and stdout.
+    pub named_files: [Option<&'a str>; 2],
     /// Test data, which neither the compiler nor the program may read.
     pub hidden: &'a [UserPath],
 }
@@ -80,6 +103,7 @@ impl<'a> BuildRequest<'a> {
             source,
             signature: None,
             profile: Profile::Normal,
+            named_files: [None; 2],
             hidden: &[],
         }
     }

@@ -44,7 +44,7 @@ impl Program {
         &self.recipe.language
     }
 
-    /// `Normal` for a language that has no debug build, whatever was ordered.
+    /// No debug build for a language that has none, whatever was ordered.
     pub fn profile(&self) -> Profile {
         self.recipe.profile
     }

@@ -33,6 +33,8 @@ const LIBRARY_VARIABLES: [&str; 3] = ["LIBRARY_PATH", "CLASSPATH", "GOPATH"];
 
 const FOLDER_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 const HEADER_FLAGS: [&str; 2] = ["-include", "-imacros"];
+/// What a local build is told, in any language that can read a variable.
+const LOCAL_NAMES: [&str; 2] = ["LOCAL", "DEBUG"];
 const LOCAL_DEFINES: [&str; 3] = ["-DLOCAL", "-DDEBUG", "-D_DEBUG"];
 /// Where people install headers of their own by hand.
 const LOCAL_HEADERS: &str = "/usr/local/include";
@@ -66,11 +68,8 @@ impl Recipe {
         let language = &request.source.language;
         Self {
             language: Arc::clone(language),
-            profile: if language.debug_flags.is_empty() {
-                Profile::Normal
-            } else {
-                request.profile
-            },
+            profile: (request.profile)
+                .with_debug(request.profile.is_debug() && !language.debug_flags.is_empty()),
             standards: language.standards.clone(),
             crates: None,
             tools,
@@ -355,6 +354,9 @@ impl Recipe {
         if self.profile.is_debug() {
             words.extend(language.debug_flags.expand(values));
         }
+        if self.profile.is_local() {
+            words.extend(language.local_flags.expand(values));
+        }
         if self.is_bundle() {
             words.retain(|word| !LOCAL_DEFINES.iter().any(|define| word == define));
         }
@@ -438,7 +440,15 @@ impl Recipe {
             .with("memory_mib", heap.to_string())
             .with("start_heap_mib", (heap / 2).min(64).to_string())
             .with("stack_kib", (stack.as_kib().max(1024) - 256).to_string());
-        let argv = self.command(&self.language.run, self.tools.runner.as_deref(), &values);
+        let mut argv = self.command(&self.language.run, self.tools.runner.as_deref(), &values);
+        // Java is told where it is as it starts.
+        let online = argv.iter().position(|word| word == "-DONLINE_JUDGE=true");
+        if let Some(at) = online.filter(|_| self.profile.is_local()) {
+            argv.splice(
+                at..=at,
+                LOCAL_NAMES.map(|name| format!("-D{name}=true").into()),
+            );
+        }
         let mut launch = self.launch(argv, &values, limits);
         launch.access.read.push(folder.into());
         // An interpreter reads its modules as it runs.
@@ -488,12 +498,14 @@ impl Recipe {
         let tools = self.tools.compiler.iter().chain(&self.tools.runner);
         let roots = (tools.chain(&self.tools.helpers)).flat_map(|tool| tool.roots.clone());
         let declared = self.declared(values);
+        let local = LOCAL_NAMES.iter().filter(|_| self.profile.is_local());
         Launch {
             env: self
                 .language
                 .env
                 .iter()
                 .map(|(name, value)| (name.into(), values.fill(value)))
+                .chain(local.map(|name| (name.into(), "1".into())))
                 .collect(),
             folder: None,
             access: Access {

@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::includes::{self, Reached};
 use super::names::Names;
 use super::recipe::Recipe;
-use super::{BuildFailure, BuildRequest, Missing, classes, supplied};
+use super::{BuildFailure, BuildRequest, Missing, classes, local, supplied};
 use crate::driver::{self, Signature};
 use crate::language::{self, Language, java};
 use crate::path::UserPath;
@@ -54,6 +54,9 @@ impl Stage {
         {
             let why = format!("the entry point {entry} is not among the sources");
             return Ok(Err(BuildFailure::Rejected(why)));
+        }
+        if recipe.profile.is_local() {
+            stage.redirect_files(request.named_files)?;
         }
         stage.add_extras(recipe);
         if let Some(signature) = request.signature {
@@ -171,6 +174,13 @@ impl Stage {
             .min_by_key(|unit| unit.components().count());
         let found = named.or_else(|| self.units.iter().find(is_class)).cloned();
         found.map(|unit| self.main = unit).is_some()
+    }
+
+    fn redirect_files(&mut self, named: [Option<&str>; 2]) -> Result<()> {
+        for text in self.files.values_mut() {
+            *text = local::redirect(text, named)?;
+        }
+        Ok(())
     }
 
     fn add_classes(&mut self, source: &UserPath, recipe: &Recipe) -> Result<()> {
@@ -294,6 +304,12 @@ impl Stage {
     pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
         let texts = self.files.values().chain(self.outside.values());
         texts.map(Vec::as_slice)
+    }
+
+    /// Without any driver, or anything else that was added.
+    pub fn users_texts(&self) -> impl Iterator<Item = &[u8]> {
+        let staged = self.names.0.iter().map(|(name, _)| self.text(name));
+        staged.chain(self.outside.values().map(Vec::as_slice))
     }
 
     pub fn text(&self, name: &Path) -> &[u8] {

@@ -66,6 +66,9 @@ pub struct OverrideFlags {
     /// Use debug builds, with sanitizers and overflow checks, under wider limits
     #[arg(long)]
     sanitize: bool,
+    /// Build with LOCAL and DEBUG and without ONLINE_JUDGE, so that debug macros print
+    #[arg(long)]
+    local: bool,
     /// CPU time for a case: 2s, 500ms
     #[arg(long, value_name = "TIME", help_heading = LIMITS)]
     time_limit: Option<Time>,
@@ -114,11 +117,7 @@ impl OverrideFlags {
             input_file: self.input_file,
             output_file: self.output_file,
             language: self.lang,
-            profile: if self.sanitize {
-                Profile::Debug
-            } else {
-                Profile::Normal
-            },
+            profile: Profile::new(self.sanitize, self.local),
         };
         Selection {
             targets,

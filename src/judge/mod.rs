@@ -1,8 +1,10 @@
 //! Judges solutions: shares the work among workers, and turns evidence into verdicts.
 
 mod case;
+mod causes;
 mod conclusion;
 mod credit;
+mod debug_prints;
 mod evidence;
 mod explain;
 mod grader;
@@ -25,6 +27,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+pub use debug_prints::debug_prints;
 pub use explain::explain;
 pub use jury::Jury;
 pub use pool::Schedule;

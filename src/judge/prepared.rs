@@ -10,7 +10,7 @@ use super::Jury;
 use super::case::{Attempt, usable_input};
 use super::recording::Recording;
 use super::timing_lock::{self, MOST_SLOWDOWN};
-use crate::build::{BuildRequest, Builder, Built, Profile, Program};
+use crate::build::{BuildRequest, Builder, Built, Program};
 use crate::cancel::Cancel;
 use crate::event::CaseFiles;
 use crate::exec::{Echo, Interpreters, Sandbox};
@@ -70,6 +70,10 @@ impl Runner {
             .build_telling(&mut self.sandbox, request, on_compile)
     }
 
+    pub(super) fn has_local_build(&self, request: BuildRequest<'_>) -> Result<bool> {
+        self.builder.has_local_build(request)
+    }
+
     /// Builds a program that the work cannot go on without.
     pub fn require(&mut self, request: BuildRequest<'_>) -> Result<Program> {
         Ok(self
@@ -97,9 +101,9 @@ impl Prepared {
     /// The problem's limits, widened for what a debug build's checks cost.
     pub fn limits(&self) -> Limits {
         let limits = self.problem.limits;
-        match self.program.profile() {
-            Profile::Normal => limits,
-            Profile::Debug => Limits {
+        match self.program.profile().is_debug() {
+            false => limits,
+            true => Limits {
                 time: limits.time.times(5.0),
                 memory: Bytes(2 * limits.memory.0 + Bytes::mib(512).0),
                 ..limits

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::Context;
 use super::run::{Ready, Request};
-use crate::build::{self, Profile};
+use crate::{build, exec};
 
 /// Each with the option that gives it a command, and the commands.
 const DEBUGGERS: [(&str, &str, [&str; 3]); 2] = [
@@ -30,13 +30,14 @@ pub struct Debugger {
 impl Debugger {
     /// `None` if the solution does not compile.
     pub fn prepare(cx: Context<'_>, request: &Request<'_>) -> Result<Option<Self>> {
-        let Some(ready) = request.prepare(cx, &mut cx.runner(), Profile::Debug)? else {
+        let profile = request.selection.overrides.profile.with_debug(true);
+        let Some(ready) = request.prepare(cx, &mut cx.runner(), profile)? else {
             return Ok(None);
         };
         let (problem, program) = (&ready.plan.problem, &ready.program);
         let language = &program.language().name;
         ensure!(
-            program.profile() == Profile::Debug,
+            program.profile().is_debug(),
             "--debug is for compiled languages with `debug_flags`, which {language} lacks"
         );
         ensure!(
@@ -77,16 +78,30 @@ impl Debugger {
             .context("--debug needs a debugger: install gdb or lldb")?;
         let launch = program.launch(problem.limits);
         // A sanitizer's report then ends in a signal, at which the debugger stops.
-        let sanitizers =
-            ["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| (name, "abort_on_error=1:detect_leaks=0"));
-        let mut command = Command::new(path);
+        let sanitizers = ["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| {
+            (
+                name,
+                "abort_on_error=1:detect_leaks=0:detect_stack_use_after_return=0",
+            )
+        });
+        // The program inherits the debugger's stack limit, and must have the one that it is judged with.
+        let stack = launch.stack.min(exec::largest_stack()).as_kib();
+        let mut command = Command::new("/bin/sh");
         command
+            .args(["-c", r#"ulimit -S -s "$0"; exec "$@""#, &stack.to_string()])
+            .arg(path)
             // In a panel of a few rows, gdb would stop to page its own backtrace.
             .args(if name == "gdb" {
                 &["-q", "-iex", "set pagination off"][..]
             } else {
                 &[]
             })
+            // The cache may have moved since the sources' folder was written into the program.
+            .args(
+                ["-d".as_ref(), program.folder()]
+                    .iter()
+                    .filter(|_| name == "gdb"),
+            )
             .args(script.iter().flat_map(|line| [option, line]))
             .arg(&launch.argv[0])
             .envs(launch.env)

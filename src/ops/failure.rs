@@ -1,5 +1,7 @@
 //! How every operation tells of a failure: the evidence at once, and the cause when it is found.
 
+use std::thread;
+
 use anyhow::Result;
 
 use super::Context;
@@ -63,13 +65,26 @@ impl<'a> Failures<'a> {
                 self.cx.send(Event::Progress(Activity::Explaining {
                     solution: solution.name.clone(),
                 }));
-                cause.explanation = judge::explain(
-                    &mut self.runner,
-                    &plan.problem,
-                    &solution.source,
-                    case,
-                    verdict,
-                )?;
+                let (cx, problem, source) = (self.cx, &plan.problem, &solution.source);
+                // Each needs a build of its own, so they go side by side.
+                let (explanation, prints) = thread::scope(|scope| {
+                    let prints = scope.spawn(|| match plan.profile.is_local() {
+                        true => Ok(Vec::new()),
+                        false => {
+                            judge::debug_prints(&mut cx.runner(), problem, source, case, verdict)
+                        }
+                    });
+                    let explanation = judge::explain(
+                        &mut self.runner,
+                        problem,
+                        source,
+                        case,
+                        verdict,
+                        plan.profile,
+                    );
+                    (explanation, prints.join().expect("it does not panic"))
+                });
+                (cause.explanation, cause.debug_output) = (explanation?, prints?);
             }
         }
         self.told += 1;

@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::failure::Failures;
 use super::head_start::HeadStart;
 use super::{Context, Purpose, Selection};
-use crate::build::Profile;
 use crate::event::{Event, Summary};
 use crate::judge::Judge;
 use crate::left_out::{LeftOut, Work};
@@ -70,7 +69,8 @@ impl Request {
         let report = judge.run(plans)?;
         left_out.extend(unreached(plans, &report).map(announce));
         let mut report = report.without(left_out).under(RunOptions {
-            sanitized: overrides.profile == Profile::Debug,
+            sanitized: overrides.profile.is_debug(),
+            local: overrides.profile.is_local(),
             ..options
         });
 
@@ -84,6 +84,7 @@ impl Request {
                         .map(|index| (plan, solution, &plan.cases[index]));
                     let cause = failures.tell(result.failure(&problem.id), run)?;
                     (result.explanation, result.rerun) = (cause.explanation, cause.rerun);
+                    result.debug_output = cause.debug_output;
                     // Seeing its output is the whole point of a case with no answer.
                     let cases = result.cases.iter().enumerate();
                     let others = cases.filter(|(index, case)| {

@@ -56,10 +56,9 @@ pub fn message(message: &str) -> String {
 /// What follows the account.
 pub fn cause(cause: &Cause) -> String {
     let again = (cause.rerun.iter()).map(|command| labelled(&[("again", command.clone())]));
-    cause
-        .explanation
-        .iter()
-        .map(explanation)
+    [section("debug output (with --local)", &cause.debug_output)]
+        .into_iter()
+        .chain(cause.explanation.iter().map(explanation))
         .chain(again)
         .collect()
 }

@@ -58,6 +58,7 @@ pub fn options(report: &Report) -> Option<String> {
         options
             .sanitized
             .then(|| "debug builds, wider limits".to_owned()),
+        (options.local).then(|| "local builds, not the site's".to_owned()),
     ];
     let phrases: Vec<_> = phrases.into_iter().flatten().collect();
     (!phrases.is_empty()).then(|| phrases.join(", "))

@@ -145,7 +145,8 @@ impl Overrides {
         ];
         let switches = [
             ("--ignore-case", check.ignore_case == Some(true)),
-            ("--sanitize", *profile == Profile::Debug),
+            ("--sanitize", profile.is_debug()),
+            ("--local", profile.is_local()),
         ];
         let valued = valued
             .into_iter()

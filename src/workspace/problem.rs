@@ -156,10 +156,9 @@ pub struct Solution {
 impl Solution {
     pub fn load(workspace: &Workspace, source: Source) -> Result<Self> {
         let path = &source.path;
-        let header = if path.is_dir() {
-            String::new()
-        } else {
-            text::read(path)?
+        let header = match source.main_file() {
+            Some(file) => text::read(&file)?,
+            None => String::new(),
         };
         let expectation =
             Expectation::of_source(&header).map_err(|why| anyhow!("{}, {why}", path))?;
@@ -385,6 +384,7 @@ impl Problem {
         BuildRequest {
             signature: self.signature(),
             profile,
+            named_files: self.flow.files(),
             ..self.jury_build(source)
         }
     }
@@ -395,6 +395,7 @@ impl Problem {
             source,
             signature: None,
             profile: Profile::Normal,
+            named_files: [None; 2],
             hidden: &self.hidden,
         }
     }

@@ -8,8 +8,11 @@
 #include <iostream>
 #include <iterator>
 #include <list>
+#include <map>
 #include <memory>
 #include <queue>
+#include <set>
+#include <stdexcept>
 #include <string>
 #include <tr1/functional>
 #include <vector>

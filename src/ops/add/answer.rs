@@ -92,8 +92,16 @@ fn check_for_overflow(
     if verdict == Verdict::Ac {
         return Ok(());
     }
-    let found = (verdict == Verdict::Re)
-        .then(|| judge::explain(runner, &debug.problem, &reference.source, case, verdict));
+    let found = (verdict == Verdict::Re).then(|| {
+        judge::explain(
+            runner,
+            &debug.problem,
+            &reference.source,
+            case,
+            verdict,
+            Profile::Debug,
+        )
+    });
     // A debug build's frames are larger, so its stack says nothing about the normal one's.
     let Some(found) = found
         .transpose()?

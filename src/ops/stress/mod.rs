@@ -318,7 +318,7 @@ impl Request {
         let mut overrides = self.selection.overrides.clone();
         if failure.is_sanitized {
             overrides = Overrides {
-                profile: Profile::Debug,
+                profile: overrides.profile.with_debug(true),
                 ..overrides
             };
         }
@@ -353,11 +353,11 @@ fn probe(
     let is_alone =
         reference.is_none() && problem.check.programs().is_empty() && !problem.is_interactive();
     let mut debug = None;
-    if is_alone && program.profile() == Profile::Normal && !source.language.debug_flags.is_empty() {
+    if is_alone && !program.profile().is_debug() && !source.language.debug_flags.is_empty() {
         // Its slowness proves nothing, so it gets twice the time limit rather than five times.
         let mut hurried = Problem::clone(problem);
         hurried.limits.time = hurried.limits.time.times(0.4);
-        match runner.build(problem.solution_build(source, Profile::Debug))? {
+        match runner.build(problem.solution_build(source, plan.profile.with_debug(true)))? {
             Ok(program) => debug = Some(Prepared::new(&hurried.into(), Arc::clone(&jury), program)),
             Err(_) => {
                 cx.notice("there is no debug build, so overflow and undefined behaviour go unseen")
