@@ -5,8 +5,8 @@ mod classics;
 mod dialogue;
 mod memory;
 mod rig;
-mod subtasks;
 mod stress;
+mod subtasks;
 
 use std::fmt::Write;
 use std::path::Path;

@@ -7,7 +7,6 @@ mod c;
 mod python;
 mod rust;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -63,7 +62,8 @@ pub struct Style {
 #[derive(Debug, Default)]
 pub struct Bundle {
     pub text: String,
-    pub inlined: BTreeSet<UserPath>,
+    /// It is not simply the source's own text.
+    pub is_joined: bool,
     /// Some of a Rust library's modules were left out.
     pub is_pruned: bool,
     pub notices: Vec<String>,
@@ -86,6 +86,7 @@ impl Bundle {
                 ..Self::default()
             },
         };
+        bundle.is_joined = bundle.text != read(main)?;
         if bundle.text.contains(char::REPLACEMENT_CHARACTER) {
             bundle.notices.push(format!(
                 "{main} or what it includes is not all UTF-8, and those characters are lost: \

@@ -23,11 +23,10 @@ pub fn bundle(main: &UserPath, libraries: &Libraries) -> Result<Bundle> {
         main,
         roots: [main.folder()].into_iter().chain(others).collect(),
         modules: BTreeMap::new(),
-        bundle: Bundle::default(),
     };
     let text = read(main)?;
     finder.follow(&text, "")?;
-    let (modules, mut bundle) = (finder.modules, finder.bundle);
+    let (modules, mut bundle) = (finder.modules, Bundle::default());
     if text.contains("sys.path.") {
         bundle.notices.push(format!(
             "{main} changes sys.path, and what it imports that way is not bundled: \
@@ -54,7 +53,6 @@ struct Finder<'a> {
     main: &'a UserPath,
     roots: Vec<UserPath>,
     modules: BTreeMap<String, Module>,
-    bundle: Bundle,
 }
 
 impl Finder<'_> {
@@ -120,7 +118,6 @@ impl Finder<'_> {
                     folder,
                 };
                 self.modules.insert(dotted, module);
-                self.bundle.inlined.insert(file);
                 self.follow(&text, &package)?;
             }
         }

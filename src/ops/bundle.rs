@@ -1,5 +1,7 @@
 //! Makes the one file to submit, and proves that it builds alone.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 
 use super::{Context, Selection};
@@ -15,10 +17,10 @@ const USUAL_LIMIT: Bytes = Bytes(64 << 10);
 
 pub struct Bundled {
     pub text: String,
-    /// A file with that text and nothing beside it, and the language to build it in.
+    /// Holds that text, with nothing beside it.
+    pub file: UserPath,
+    /// What to judge: that file or, where it comes to the same, the user's own.
     pub source: Source,
-    /// It differs from the user's file by more than its encoding.
-    pub is_joined: bool,
     pub program: Result<Program, BuildFailure>,
 }
 
@@ -85,16 +87,29 @@ pub fn join(cx: Context<'_>, problem: &Problem, source: &Source) -> Result<Bundl
 }
 
 fn build(cx: Context<'_>, problem: &Problem, of: &Source, bundle: &Bundle) -> Result<Bundled> {
-    let source = Source {
-        path: store(cx, &of.path, &bundle.text)?,
-        language: of.language.for_bundle(&of.path).into(),
+    let file = store(cx, &of.path, &bundle.text)?;
+    let language = Arc::new(of.language.for_bundle(&of.path));
+    let build = |path: &UserPath| {
+        let source = Source {
+            path: path.clone(),
+            language: Arc::clone(&language),
+        };
+        let request = problem.solution_build(&source, Profile::Normal);
+        anyhow::Ok((cx.runner().build(request)?, source))
     };
-    let request = problem.solution_build(&source, Profile::Normal);
+    let (mut program, mut source) = build(&file)?;
+    // With nothing inlined, messages can name the user's file, unless it leans on its neighbours.
+    if !bundle.is_joined
+        && let own = build(&of.path)?
+        && own.0.is_ok() == program.is_ok()
+    {
+        (program, source) = own;
+    }
     Ok(Bundled {
-        program: cx.runner().build(request)?,
         text: bundle.text.clone(),
-        is_joined: !bundle.inlined.is_empty(),
+        file,
         source,
+        program,
     })
 }
 
@@ -109,7 +124,6 @@ fn store(cx: Context<'_>, original: &UserPath, text: &str) -> Result<UserPath> {
 }
 
 impl Bundled {
-    /// Says that the message is about the bundle, whose lines are not the user's.
     pub fn built(&self) -> Result<&Program, BuildFailure> {
         self.program.as_ref().map_err(|failure| match failure {
             BuildFailure::Rejected(message) => {

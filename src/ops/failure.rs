@@ -105,7 +105,9 @@ pub fn rerun_command(
     case: &str,
     overrides: &Overrides,
 ) -> String {
-    let (problem, file) = (&plan.problem, &solution.source.path);
+    let (problem, source) = (&plan.problem, &solution.source);
+    // Of a bundle, it is the user's own file that they will mend.
+    let file = source.language.bundle_of.as_ref().unwrap_or(&source.path);
     let is_implied = cx.workspace().problem_of(file).as_ref() == Some(&problem.id);
     let mut words = vec!["run".to_owned()];
     words.extend(problem.address().filter(|_| !is_implied).map(str::to_owned));

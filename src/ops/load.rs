@@ -48,6 +48,8 @@ pub(super) struct Found {
     pub has_own_solutions: bool,
     /// Those of the named files, which the problem has been given.
     pub markers: Markers,
+    /// What to do about a marker of theirs that matches nothing.
+    pub unmatched: Option<String>,
     pub notices: Vec<String>,
 }
 
@@ -408,6 +410,7 @@ impl Found {
             named: Vec::new(),
             has_own_solutions: false,
             markers: Markers::default(),
+            unmatched: None,
             notices,
         }
     }

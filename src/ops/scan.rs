@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::load::{self, Found};
 use super::{Context, Selection, tie};
@@ -160,12 +160,18 @@ impl<'a> Scan<'a> {
             .then(|| tie::problem_of(self.cx, &self.catalogue, file, true))
             .transpose()?;
         match found {
+            Some(Found {
+                unmatched: Some(lack),
+                ..
+            }) => bail!(lack),
             Some(mut found) if is_marked || is_solution_of(file, &found)? => {
                 let mut solution = load::solution(self.cx, &found.problem, file, None)?;
                 if !matches!(found.problem.origin, Origin::Lone(_)) {
                     solution.name.clone_from(&solution.path);
                 }
                 found.named.push(solution);
+                // Those sources have their turn.
+                (found.notices).retain(|it| !it.contains("being named after other sources"));
                 self.add(found);
             }
             _ => self.strays.push(file.clone()),

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use anyhow::{Error, anyhow};
 use regex_lite::Regex;
 
 use super::toml_file::TomlFile;
@@ -40,7 +39,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// What to do about a name that [`Self::find`] does not know.
-    pub fn lack_of(&self, name: &str) -> Error {
+    pub fn lack_of(&self, name: &str) -> String {
         let (id, hint) = match name.contains("://") {
             true => (id_in(&self.reduced(name)), String::new()),
             false => {
@@ -53,8 +52,8 @@ impl<'a> Catalogue<'a> {
             Ok(_) => "",
             Err(_) => "`arbiter init`, then ",
         };
-        anyhow!(
-            "its problem, {name}, is not in the workspace.{hint} Import its tests, from a folder \
+        format!(
+            "{name} is not in the workspace.{hint} Import its tests, from a folder \
              or an archive: {start}`{}`",
             text::command_line(&import)
         )

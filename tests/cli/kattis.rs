@@ -59,12 +59,14 @@ fn a_package_is_judged_in_place_and_left_as_it_was() {
     case(&folder, "secret/-off", "1 1\n", "0\n");
     let before = folder.files("");
 
-    let verified = (folder.run("verify pkg --skip-missing --format json").exits(0))
-        .never_says("not a workspace")
-        .says("accepted/a.out: a binary")
-        .says("accepted/sum.hs: no known language")
-        .says("accepted/old.py: Python 2")
-        .says("old/sum.rs: its folder has no rule");
+    let verified = (folder
+        .run("verify pkg --skip-missing --format json")
+        .exits(0))
+    .never_says("not a workspace")
+    .says("accepted/a.out: a binary")
+    .says("accepted/sum.hs: no known language")
+    .says("accepted/old.py: Python 2")
+    .says("old/sum.rs: its folder has no rule");
     assert_eq!(
         verified.verdicts(),
         "accepted/sum.rs AC, wrong_answer/echo.rs WA"

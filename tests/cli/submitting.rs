@@ -129,7 +129,9 @@ fn a_failing_bundle_is_refused_unless_forced() {
     ] {
         desk.folder.write("solutions/sum/a.py", source);
         let refused = Outcome::of(&mut desk.submit("--paste")).exits(1);
-        refused.says("--force submits it");
+        refused
+            .says("--force submits it")
+            .never_says("arbiter run sum /");
         assert!(!desk.has("clipboard") && !desk.has("opened"));
     }
     Outcome::of(&mut desk.submit("--paste --force")).exits(0);

@@ -230,7 +230,6 @@ impl Inliner<'_> {
         }
         end_line(&mut self.bundle.text);
         self.bundle.text += &format!("// end \"{name}\"\n");
-        self.bundle.inlined.insert(file.real()?);
         Ok(true)
     }
 

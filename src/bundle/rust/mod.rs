@@ -84,7 +84,6 @@ impl<'a> Printer<'a> {
 
     fn print_module(&mut self, id: usize) {
         let module = &self.tree.modules[id];
-        self.bundle.inlined.extend(module.files.iter().cloned());
         for item in &module.items {
             match item.module {
                 Some(child) if !self.reach.kept[child] => self.bundle.is_pruned = true,

@@ -30,8 +30,6 @@ pub struct Module {
     pub parent: Option<usize>,
     pub krate: usize,
     pub items: Vec<Item>,
-    /// The files that were read for it.
-    pub files: Vec<UserPath>,
     /// It is written in the user's own file.
     pub is_own: bool,
 }
@@ -107,11 +105,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn open(&mut self, id: usize, file: &UserPath, depth: usize) -> Result<Vec<Token>> {
+    fn open(&self, file: &UserPath, depth: usize) -> Result<Vec<Token>> {
         ensure!(depth < DEEPEST, "{file} includes itself");
-        if depth > 0 {
-            self.tree.modules[id].files.push(file.real()?);
-        }
         let is_compact = self.style.is_compact && depth > 0;
         Ok(tokens::split(&read(file)?, is_compact))
     }
@@ -129,7 +124,7 @@ impl Reader<'_> {
             is_inline: false,
             depth,
         };
-        let tokens = self.open(id, file, depth)?;
+        let tokens = self.open(file, depth)?;
         self.read_items(id, &tokens, &place)
     }
 
@@ -146,7 +141,7 @@ impl Reader<'_> {
                 self.read_file(id, &file, file.folder(), place.depth + 1)?;
                 continue;
             } else {
-                let tokens = self.expand(id, item.tokens, place)?;
+                let tokens = self.expand(item.tokens, place)?;
                 self.tree.modules[id].items.extend(Item::split(&tokens));
                 continue;
             }
@@ -205,7 +200,7 @@ impl Reader<'_> {
     }
 
     /// Puts in what `include!`, `include_str!` and `include_bytes!` stand for.
-    fn expand(&mut self, id: usize, mut tokens: Vec<Token>, place: &Place) -> Result<Vec<Token>> {
+    fn expand(&self, mut tokens: Vec<Token>, place: &Place) -> Result<Vec<Token>> {
         for at in (0..tokens.len()).rev() {
             let Some((name, file)) = included(&tokens[at..], place) else {
                 continue;
@@ -220,11 +215,10 @@ impl Reader<'_> {
                         depth: place.depth + 1,
                         ..place.clone()
                     };
-                    let inner = self.open(id, &file, inside.depth)?;
-                    format!("({}\n)", tokens::join(&self.expand(id, inner, &inside)?))
+                    let inner = self.open(&file, inside.depth)?;
+                    format!("({}\n)", tokens::join(&self.expand(inner, &inside)?))
                 }
             };
-            self.tree.modules[id].files.push(file.real()?);
             let mut inner = tokens::split(&(tokens[at].lead.clone() + &text), false);
             inner.pop();
             let end = tokens::after_group(&tokens, at + 2);

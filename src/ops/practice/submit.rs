@@ -23,7 +23,7 @@ pub fn submit(cx: Context<'_>, first: &Path, file: Option<&Path>) -> Result<Subm
     let join = || bundle::join(cx, &plan.problem, &plan.solutions[0].source);
     let bundle = file.is_file().then(join).transpose()?;
     // A file that stands alone is kept byte for byte.
-    let bundle = bundle.filter(|it| !it.inlined.is_empty()).map(|it| it.text);
+    let bundle = bundle.filter(|it| it.is_joined).map(|it| it.text);
     let receipt = practice.accept(contest.number(), &problem, &file, bundle)?;
     if receipt.is_repeat {
         let number = receipt.submission.entry.submission;

@@ -50,10 +50,9 @@ impl Request {
         let submitted =
             (report.ok || self.force).then(|| self.hand_over(cx, &plan, &bundled, terminal));
         let submitted = submitted.transpose()?;
-        submitted
-            .clone()
-            .into_iter()
-            .for_each(|it| cx.send(Event::Submitted(it)));
+        if let Some(submitted) = &submitted {
+            cx.send(Event::Submitted(submitted.clone()));
+        }
         Ok(Outcome { report, submitted })
     }
 
@@ -61,11 +60,7 @@ impl Request {
     fn judge(&self, cx: Context<'_>, plan: &Plan, bundled: &Bundled) -> Result<Report> {
         let original = &plan.solutions[0];
         let solution = Solution {
-            // With nothing inlined, a failure can name the user's own file.
-            source: match bundled.is_joined || bundled.program.is_err() {
-                true => bundled.source.clone(),
-                false => original.source.clone(),
-            },
+            source: bundled.source.clone(),
             // A solution that is meant to fail is no more fit to submit for that.
             expectation: Expectation::default(),
             ..original.clone()
@@ -108,7 +103,7 @@ impl Request {
         Ok(Submitted {
             problem: plan.problem.id.clone(),
             solution: plan.solutions[0].path.clone(),
-            file: bundled.source.path.to_path_buf(),
+            file: bundled.file.to_path_buf(),
             copied,
             sent,
             opened: !sent && page.as_deref().is_some_and(desktop::open),

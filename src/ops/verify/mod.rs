@@ -45,6 +45,13 @@ impl Request {
         if plans.is_empty() && left_out.iter().all(|it| it.excused) {
             let others = left_out.iter().filter(|it| it.kind == Work::Solution);
             others.for_each(|it| cx.notice(format!("left out: {it}")));
+            let mut targets = selection.targets.iter();
+            if targets.any(|it| Scan::suits(cx, &it.to_string_lossy())) {
+                bail!(
+                    "there are no solutions to verify: put a source's tests beside it, \
+                     or name its problem in a comment, `problem: ID` or `problem: URL`"
+                );
+            }
             bail!(
                 "there are no solutions to verify: put some in solutions/PROBLEM, \
                  or in a package's submissions/accepted"

@@ -298,7 +298,11 @@ impl Rule {
         let rest = required.into_iter().map(Demand::Some);
         let says_more = rest.len() + self.others.len() > 0;
         let is_idle = says_more && first == Demand::ends(vec![Ac], FAILURE.to_vec());
-        Ok((!is_idle).then_some(first).into_iter().chain(rest).collect())
+        Ok((!is_idle)
+            .then_some(first)
+            .into_iter()
+            .chain(rest)
+            .collect())
     }
 }
 

@@ -94,6 +94,9 @@ fn a_marker_that_matches_nothing_says_what_to_import() {
     let advice = "`arbiter init`, then `arbiter import TESTS --id many_aplusb`";
     folder.run("verify lib").exits(2).says(advice);
     folder.run("judge lib/t.py").exits(2).says(advice);
+    // What needs no tests is not held up.
+    folder.run("bundle lib/t.py").exits(0);
+    folder.run_with_stdin("run lib/t.py", "1 2\n").exits(0);
     folder
         .write("TESTS/1.in", "1 2\n")
         .write("TESTS/1.out", "3\n");
