@@ -61,10 +61,7 @@ impl Stage {
         stage.add_extras(recipe);
         if let Some(signature) = request.signature {
             let Some(dialect) = language.driver else {
-                let why = format!(
-                    "{} has no LeetCode driver: use Rust, C++, Python or Java",
-                    language.name
-                );
+                let why = driver::Dialect::lacking(&language.name);
                 return Ok(Err(BuildFailure::Unsupported(Missing(why))));
             };
             stage.wrap(dialect, signature, language);
@@ -243,7 +240,7 @@ impl Stage {
                 .map(|(name, text)| (folder.join(name), text.into())),
         );
         self.units = match dialect {
-            driver::Dialect::Java | driver::Dialect::Python => self
+            driver::Dialect::Java | driver::Dialect::Python | driver::Dialect::Go => self
                 .files
                 .keys()
                 .filter(|name| language.owns(name))

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::{App, Status};
+use crate::import::{Declaration, Page};
 use crate::ops::import::{Options, Source, import};
+use crate::ops::run::Stdin;
+use crate::ops::{Context, page};
 use crate::report::Layout;
 
-/// Bring in a problem from a folder, a zip or Competitive Companion's JSON
+/// Bring in a problem from a folder, a zip, a LeetCode page or Competitive Companion's JSON
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -16,13 +19,20 @@ Examples:
   arbiter import ../abc300_a --lang py             oj's test/, and a solution to start from
   arbiter import 'a-plus-b-7$linux.zip'            A Polygon package
   arbiter import nwerc2023/                        A Kattis package, or a whole contest's
-  arbiter import ~/Downloads/cses/                 Every archive in a folder")]
+  arbiter import ~/Downloads/cses/                 Every archive in a folder
+  arbiter import page.txt --solution a.py          A LeetCode page as copied; with -, paste it")]
 pub struct Args {
     /// What to import. Its format is recognised, and `-` is stdin
     source: PathBuf,
     /// The problem's name [default: from the source]
     #[arg(long)]
     id: Option<String>,
+    /// For a LeetCode page: the site's stub or a solution, which gives the signature
+    #[arg(long, value_name = "FILE")]
+    solution: Option<PathBuf>,
+    /// For a LeetCode page: the signature, or the line that declares the method
+    #[arg(long)]
+    signature: Option<String>,
     #[command(flatten)]
     flags: ImportFlags,
 }
@@ -47,10 +57,46 @@ impl Args {
             _ => Source::Path(&self.source),
         };
         app.run(Layout::Changes, |cx| {
-            import(cx, source, self.id.as_deref(), &options)
+            let (solution, signature) = (self.solution.as_deref(), self.signature.as_deref());
+            let (id, declaration) = (
+                self.id.as_deref(),
+                page::declaration(cx, solution, signature)?,
+            );
+            if matches!(source, Source::Stream(_)) && app.is_terminal() {
+                return import_pasted(cx, app, declaration, id, &options);
+            }
+            import(cx, source, id, &declaration, &options)
         })?;
         Ok(Status::Success)
     }
+}
+
+/// At a terminal, a page's code is asked for as a second paste.
+fn import_pasted(
+    cx: Context<'_>,
+    app: &App,
+    mut declaration: Declaration,
+    id: Option<&str>,
+    options: &Options,
+) -> Result<()> {
+    cx.workspace().root()?;
+    let pasted = app.read("a LeetCode page, or Competitive Companion's JSON")?;
+    if pasted.trim_ascii_start().starts_with(b"{") {
+        return import(
+            cx,
+            Source::Stream(&mut &pasted[..]),
+            id,
+            &declaration,
+            options,
+        );
+    }
+    let copied =
+        Page::parse(&String::from_utf8_lossy(&pasted)).context("cannot import what was pasted")?;
+    if declaration.code.is_none() && declaration.signature.is_none() && !copied.has_code() {
+        let code = app.read("the site's stub, or a solution")?;
+        declaration.code = Some(page::pasted_code(cx, &String::from_utf8_lossy(&code))?);
+    }
+    page::import(cx, &copied, &declaration, id, options).map(drop)
 }
 
 impl ImportFlags {

@@ -80,24 +80,33 @@ pub(super) struct NamedValue<'a> {
     pub value: &'a RawValue,
 }
 
-pub(super) fn split(text: &str) -> Result<Vec<NamedValue<'_>>> {
+fn split(text: &str) -> Result<Vec<NamedValue<'_>>> {
+    let (values, error) = leading_values(text);
+    error.map_or(Ok(values), Err)
+}
+
+/// The values that `text` starts with, and what is wrong with the rest.
+pub(super) fn leading_values(text: &str) -> (Vec<NamedValue<'_>>, Option<InputError>) {
     let mut rest = without_heading(text.trim_start_matches('\u{feff}').trim_start());
     let mut values = Vec::new();
     while !rest.is_empty() {
         let name = label(&mut rest);
         // Unlike a stream of values, this does not mind what follows the value.
         let mut reader = serde_json::Deserializer::from_str(rest);
-        let value: &RawValue = serde::Deserialize::deserialize(&mut reader)
-            .map_err(|error| syntax_error(text, rest, &error))?;
+        let value: &RawValue = match serde::Deserialize::deserialize(&mut reader) {
+            Ok(value) => value,
+            Err(error) => return (values, Some(syntax_error(text, rest, &error))),
+        };
         let after = &rest[value.get().len()..];
         if after.starts_with(|c: char| !c.is_whitespace() && c != ',') {
-            return Err(syntax_error(text, rest, &"stray text follows it"));
+            let error = syntax_error(text, rest, &"stray text follows it");
+            return (values, Some(error));
         }
         values.push(NamedValue { name, value });
         rest = after.trim_start();
         rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
     }
-    Ok(values)
+    (values, None)
 }
 
 /// Drops the `Input:` of a statement's example, which for a design class has no colon.
@@ -237,7 +246,7 @@ fn argument_list(parameters: &[Parameter], list: &RawValue) -> Result<String> {
 }
 
 /// The value without white space, if it has the type.
-fn compact(ty: &Type, value: &RawValue) -> Result<String> {
+pub(super) fn compact(ty: &Type, value: &RawValue) -> Result<String> {
     let text = value.get();
     let quote = |string: String| serde_json::Value::String(string).to_string();
     let (checked, wanted) = match ty {

@@ -7,9 +7,12 @@
 
 mod checker;
 mod cpp;
+mod declared;
+mod example;
 mod exchange;
 mod go;
 mod heap;
+mod infer;
 mod input;
 mod java;
 mod javascript;
@@ -19,15 +22,20 @@ mod parse;
 mod python;
 mod rust;
 mod signature;
+mod summary;
 
 use serde::Deserialize;
 
+pub use example::{Example, plain_spaces};
 pub use exchange::{BadResult, Exchange};
+pub use infer::{infer, needs_driver};
 pub use signature::Signature;
+pub use summary::{Input, Kind};
 
+use self::declared::Declared;
 use self::node::NodeType;
 use self::outline::Outline;
-use self::signature::{Api, Parameter, Shape, Type};
+use self::signature::{Api, CallResult, Method, Parameter, Shape, Type};
 
 /// A language that has a driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -40,6 +48,15 @@ pub enum Dialect {
     Go,
     JavaScript,
     TypeScript,
+}
+
+impl Dialect {
+    /// What to say of a language that is none of these.
+    pub fn lacking(language: &str) -> String {
+        format!(
+            "{language} has no LeetCode driver: use Rust, C++, Python, Java, Go, JavaScript or TypeScript"
+        )
+    }
 }
 
 /// A solution and its driver: a whole program.
@@ -87,8 +104,11 @@ pub fn wrap(dialect: Dialect, signature: &Signature, source: &str) -> Wrapped {
 fn as_spelled(signature: &Signature, outline: &Outline) -> Signature {
     let mut signature = signature.clone();
     match &mut signature.shape {
-        Shape::Function(method) if outline.dialect != Dialect::Rust => {
-            method.name = outline.spelling(&method.name);
+        Shape::Function(method) => {
+            widen(method, outline);
+            if outline.dialect != Dialect::Rust {
+                method.name = outline.spelling(&method.name);
+            }
         }
         Shape::RoundTrip(class) => {
             let first = outline.spelling(&class.methods[0].name);
@@ -100,6 +120,36 @@ fn as_spelled(signature: &Signature, outline: &Outline) -> Signature {
         _ => {}
     }
     signature
+}
+
+/// Takes the solution's word where that loses nothing, since a signature that came from Python or
+/// JavaScript cannot tell `int` from `long`, nor `char` from `string`.
+fn widen(method: &mut Method, outline: &Outline) {
+    let (name, count) = (outline.spelling(&method.name), method.parameters.len());
+    let mut functions = outline.functions.iter();
+    let Some(function) = functions.find(|it| it.name == name && it.parameters.len() == count)
+    else {
+        return;
+    };
+    let adopt = |ty: &mut Type, parameter: Option<usize>| {
+        let Declared::Exact(own) = outline.declared(function, parameter, "") else {
+            return;
+        };
+        let is_safe = match (ty.innermost(), own.innermost()) {
+            (Type::Int, Type::Long) | (Type::Char, Type::String) => true,
+            (Type::Long, Type::Int) | (Type::String, Type::Char) => parameter.is_none(),
+            _ => false,
+        };
+        if is_safe && own.depth() == ty.depth() {
+            *ty = own;
+        }
+    };
+    for (index, parameter) in method.parameters.iter_mut().enumerate() {
+        adopt(&mut parameter.ty, Some(index));
+    }
+    if let CallResult::Returned(ty) = &mut method.result {
+        adopt(ty, None);
+    }
 }
 
 /// What the site's editor starts with.

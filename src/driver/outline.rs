@@ -174,6 +174,34 @@ impl<'a> Outline<'a> {
         })
     }
 
+    /// Whether no `return` in it has a value, or a stub's comment says as much.
+    pub fn returns_nothing(&self, function: &Function) -> bool {
+        let has_value = |at: usize| {
+            let after = &self.source[self.tokens[at].span().end..];
+            !after
+                .trim_start_matches([' ', ';'])
+                .starts_with(['\n', '\r', '}'])
+        };
+        let mut body = function.tokens.clone();
+        let is_stub = body.len() < 2 * function.parameters.len() + 8;
+        let says_so = self.text(body.clone()).contains("not return anything");
+        let is_expression = self.dialect != Dialect::Python && self.at(body.end) != "}";
+        says_so
+            || !is_stub
+                && !is_expression
+                && !body.any(|at| self.at(at) == "return" && has_value(at))
+    }
+
+    /// Whether its last `return` is of an array that it made.
+    pub fn builds_array(&self) -> bool {
+        let Some(last) = (0..self.tokens.len()).rfind(|&at| self.at(at) == "return") else {
+            return false;
+        };
+        let starts_array = |at: usize| self.at(at + 1) == "=" && self.at(at + 2) == "[";
+        let is_returned = |at: usize| self.at(at) == self.at(last + 1);
+        self.at(last + 1) == "[" || (0..last).any(|at| is_returned(at) && starts_array(at))
+    }
+
     fn at(&self, index: usize) -> &'a str {
         self.tokens.get(index).map_or("", |token| token.text)
     }

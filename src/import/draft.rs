@@ -44,6 +44,7 @@ pub struct Manifest {
     pub(super) output_limit: Option<String>,
     pub(super) reference: Option<String>,
     pub signature: Option<String>,
+    pub(super) input: Option<String>,
     pub(super) input_file: Option<String>,
     pub(super) output_file: Option<String>,
     pub(super) trim_input: Option<bool>,
@@ -53,7 +54,10 @@ pub struct Manifest {
 
 #[derive(Default, Serialize)]
 pub(super) struct CheckTable {
+    #[serde(skip_serializing_if = "str::is_empty")]
     pub mode: &'static str,
+    pub any_order: Option<u8>,
+    pub tolerance: Option<f64>,
     pub program: Option<String>,
     pub interactor: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -142,6 +146,15 @@ impl Draft {
         self.tests
             .extend(answer.map(|answer| (format!("{name}.out").into(), answer)));
         Ok(())
+    }
+
+    /// Adds a solution of the user's own.
+    pub fn add_text_solution(&mut self, name: &str, text: &str) {
+        self.solutions.insert(name.into(), text.as_bytes().into());
+    }
+
+    pub fn has_solutions(&self) -> bool {
+        !self.solutions.is_empty()
     }
 
     pub fn set_statement(&mut self, text: &str) {

@@ -14,6 +14,7 @@ mod library_checker;
 mod listener;
 mod lone;
 mod outbox;
+mod page;
 mod plain;
 mod polygon;
 mod source;
@@ -28,6 +29,7 @@ pub use generate::generate;
 pub use install::install;
 pub use listener::{Delivery, Listener};
 pub use outbox::{Outbox, Submission};
+pub use page::{Code, Declaration, Page};
 pub use source::{Contents, ImportSource};
 pub use transaction::clear_leftovers;
 

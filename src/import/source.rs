@@ -9,7 +9,8 @@ use anyhow::{Result, bail, ensure};
 use super::install::copy;
 use super::transaction::HiddenFolder;
 use super::{
-    Draft, LARGEST_IMPORT, Task, Timer, archive, kattis, library_checker, plain, polygon, unused,
+    Declaration, Draft, LARGEST_IMPORT, Page, Task, Timer, archive, kattis, library_checker, plain,
+    polygon, unused,
 };
 use crate::cancel::Cancel;
 use crate::path::UserPath;
@@ -28,6 +29,7 @@ pub struct ImportSource {
 
 enum Content {
     Task(Box<Task>),
+    Page(Page),
     Files {
         tree: Tree,
         unpacked: Option<HiddenFolder>,
@@ -101,10 +103,16 @@ impl ImportSource {
             ensure!(is_small, "it is over {}, the limit", Task::LARGEST);
             Content::Task(Box::new(Task::parse(&text::read(path)?)?))
         } else {
-            bail!(
-                "it is not a zip or Competitive Companion's JSON. \
-                 If it is another kind of archive, unpack it and import the folder"
-            );
+            let page = (path.metadata()?.len() <= Page::LARGEST.0).then(|| text::read(path));
+            let Some(page) = page.and_then(|text| Page::parse(&text.ok()?).ok()) else {
+                bail!(
+                    "it is not a zip or Competitive Companion's JSON, nor a LeetCode page of at most {} \
+                     with `Input` and `Output` examples. If it is another kind of archive, unpack it \
+                     and import the folder",
+                    Page::LARGEST
+                );
+            };
+            Content::Page(page)
         };
         let stem = path.file_stem().unwrap_or_default();
         Ok(Self {
@@ -128,6 +136,13 @@ impl ImportSource {
             name: String::new(),
             ..Self::open(&path, workspace, cancel)?
         })
+    }
+
+    pub fn page(&self) -> Option<&Page> {
+        match &self.content {
+            Content::Page(page) => Some(page),
+            _ => None,
+        }
     }
 
     pub fn contents(&self) -> Result<Contents> {
@@ -164,6 +179,7 @@ impl ImportSource {
     pub fn draft(&self, workspace: &Workspace, timer: Timer<'_>) -> Result<Draft> {
         let (tree, name) = match &self.content {
             Content::Task(task) => return task.draft(),
+            Content::Page(page) => return page.draft(&Declaration::default()),
             Content::Files { tree, .. } => (tree, &*self.name),
         };
         let mut draft = match Format::of(tree.root()) {

@@ -5,6 +5,7 @@ use toml_edit::{table, value};
 
 use super::Context;
 use super::new::Started;
+use crate::driver::Signature;
 use crate::workspace::{Origin, Problem, write_atomically};
 
 const TEMPLATE: &str = include_str!("../workspace/templates/checker.py");
@@ -22,12 +23,19 @@ pub fn start(cx: Context<'_>, problem: &Problem) -> Result<Started> {
     let file = settings.folder().join(&name);
     let mut made = Vec::new();
     if !file.is_present()? {
-        write_atomically(&file, TEMPLATE.as_bytes(), false)?;
+        let function = problem.signature().map(Signature::checker_template);
+        write_atomically(
+            &file,
+            function.as_deref().unwrap_or(TEMPLATE).as_bytes(),
+            false,
+        )?;
         made.push(file);
     }
     made.push(problem.edit_settings(|document| {
         document["check"] = table();
-        document["check"]["mode"] = value("testlib");
+        if problem.signature().is_none() {
+            document["check"]["mode"] = value("testlib");
+        }
         document["check"]["program"] = value(&name);
     })?);
     let target = match &problem.origin {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Context, load, time_limit};
+use super::{Context, load, page, time_limit};
 use crate::event::{Event, Imported, Outline};
-use crate::import::{self, Contents, Draft, ImportSource};
+use crate::import::{self, Contents, Declaration, Draft, ImportSource};
 use crate::language::Language;
 use crate::units::counted;
 use crate::workspace::{Workspace, write_atomically};
@@ -29,11 +29,12 @@ pub enum Source<'a> {
     Stream(&'a mut dyn Read),
 }
 
-/// `id` names the problem, if the source holds one.
+/// `id` names the problem, if the source holds one. A `declaration` is for a LeetCode page.
 pub fn import(
     cx: Context<'_>,
     source: Source<'_>,
     id: Option<&str>,
+    declaration: &Declaration,
     options: &Options,
 ) -> Result<()> {
     let workspace = cx.workspace();
@@ -62,7 +63,17 @@ pub fn import(
         ),
     };
     source
-        .and_then(|source| importer.bring(&source, &name))
+        .and_then(|source| match source.page() {
+            Some(copied) => page::import(cx, copied, declaration, id, options).map(drop),
+            None => {
+                let is_declared = declaration.code.is_some() || declaration.signature.is_some();
+                ensure!(
+                    !is_declared,
+                    "--solution and --signature are for a LeetCode page, which it is not"
+                );
+                importer.bring(&source, &name)
+            }
+        })
         .with_context(|| format!("cannot import {}", name.display()))?;
     ensure!(
         importer.refused.is_empty(),
@@ -147,7 +158,16 @@ impl Options {
         let workspace = cx.workspace();
         let language = self.language(workspace)?;
         let starter = |draft: &Draft| {
-            let starter = language.map(|language| workspace.starter(&draft.id, language, None));
+            let signature = draft
+                .manifest
+                .signature
+                .as_deref()
+                .map(str::parse)
+                .transpose()?;
+            // A page that comes with a solution needs no stub, unless one is asked for.
+            let is_solved = signature.is_some() && draft.has_solutions() && self.language.is_none();
+            let language = language.filter(|_| !is_solved);
+            let starter = language.map(|it| workspace.starter(&draft.id, it, signature.as_ref()));
             starter.transpose()
         };
         let starters: Vec<_> = drafts.iter().map(starter).collect::<Result<_>>()?;
@@ -163,7 +183,8 @@ impl Options {
                 write_atomically(path, problem.fill(template).as_bytes(), false)?;
             }
             let starter = starter.map(|(path, _)| path.to_string());
-            let is_judged = starter.is_some() || problem.solutions.is_empty();
+            let is_judged =
+                starter.is_some() || problem.solutions.is_empty() || problem.signature().is_some();
             let verb = if is_judged { "judge" } else { "verify" };
             cx.send(Event::Imported(Box::new(Imported {
                 problem: Outline::of(&problem),

@@ -21,6 +21,7 @@ pub mod listen;
 pub mod load;
 pub mod merge;
 pub mod new;
+pub mod page;
 pub mod practice;
 pub mod receive;
 mod reference;

@@ -43,8 +43,12 @@ impl Request {
                 );
                 problem.signature().cloned()
             }
-            None => (self.signature.as_deref().map(str::parse).transpose())
-                .map_err(|why| anyhow!("the signature is wrong: {why}"))?,
+            None => (self
+                .signature
+                .as_deref()
+                .map(Signature::from_any)
+                .transpose())
+            .map_err(|why| anyhow!("the signature is wrong: {why}"))?,
         };
         let (solution, template) = workspace.starter(id, language, signature.as_ref())?;
         ensure!(

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::compare::{Comparison, Levels, Mode, Tolerance};
-use crate::driver::Signature;
+use crate::driver::{Dialect, Signature};
 use crate::language::{Languages, Source};
 use crate::path::UserPath;
 use crate::units::{Bytes, Time, Written};
@@ -22,6 +22,8 @@ pub struct Check {
     pub time_limit: Time,
     pub memory_limit: Bytes,
     pub scale: Scale,
+    /// The checker is one Python function, to be built with this.
+    pub function: Option<Signature>,
 }
 
 /// What the number means that a testlib checker gives as `points`.
@@ -57,6 +59,7 @@ impl Default for Check {
             time_limit: Time::seconds(5),
             memory_limit: Bytes::mib(2048),
             scale: Scale::default(),
+            function: None,
         }
     }
 }
@@ -166,7 +169,20 @@ impl CheckKeys {
             self.tune(&mut comparison)?;
             Ok(Checker::Compare(comparison))
         };
+        let is_python = |it: &Source| it.language.driver == Some(Dialect::Python);
+        let is_function =
+            self.mode.is_none() && interactor.is_none() && program.as_ref().is_some_and(is_python);
+        let function = signature
+            .filter(|_| is_function)
+            .map(Signature::for_checker);
         let checker = match self.mode {
+            None if function.is_some() => {
+                ensure!(
+                    !self.tunes_comparison(),
+                    "`tolerance`, `ignore_case` and `any_order` do not apply with a checker, which decides alone"
+                );
+                Checker::Programs(program.into_iter().collect())
+            }
             None if has_programs => bail!(
                 "a checker or interactor needs its protocol: mode = \"testlib\" or \"kattis\""
             ),
@@ -202,6 +218,7 @@ impl CheckKeys {
                 .time_limit
                 .map_or(Check::default().time_limit, |limit| limit.0),
             scale: self.scale,
+            function,
             ..Check::default()
         };
         Ok((check, interactor))

@@ -2,8 +2,82 @@
 
 use anyhow::Result;
 
-use super::{Cleaning, Data, Problem};
-use crate::driver::Exchange;
+use super::{Case, Cleaning, Data, Harness, Problem, Workspace, lone};
+use crate::driver::{self, Example, Exchange, Signature};
+use crate::input::Layout;
+use crate::path::UserPath;
+use crate::text;
+
+/// How much of the tests is read to tell a lone solution's types.
+const SAMPLED_CASES: usize = 50;
+const SAMPLED_BYTES: u64 = 1 << 20;
+
+/// How a signature's inputs are described.
+pub fn layout_of(signature: &Signature) -> Layout {
+    match signature.calls() {
+        Some(mut methods) => Layout::Calls {
+            constructor: methods.remove(0),
+            methods,
+        },
+        None => Layout::Json {
+            parameters: signature.parameter_names().unwrap_or_default(),
+        },
+    }
+}
+
+impl Workspace {
+    /// A lone file's settings. Without a signature among them, the site's kind of solution gives its own.
+    pub(super) fn read_lone_settings(
+        &self,
+        problem: &mut Problem,
+        source: &UserPath,
+        notices: &mut Vec<String>,
+    ) -> Result<()> {
+        let inferred = self.own_signature(problem, source);
+        if let Some(Ok(signature)) = &inferred {
+            problem.harness = Harness::Driver(signature.clone());
+        }
+        let settings = lone::settings_file(source)?;
+        self.read_settings(problem, &settings)?;
+        if let (Some(Err(why)), None, false) =
+            (inferred, problem.signature(), problem.cases.is_empty())
+        {
+            notices.push(format!("{source} looks like a LeetCode solution, but {why}: give a `signature` in {settings}"));
+        }
+        Ok(())
+    }
+
+    /// `None` for a whole program.
+    fn own_signature(&self, problem: &Problem, source: &UserPath) -> Option<Result<Signature>> {
+        let dialect = self.languages.of_file(source)?.driver?;
+        let is_small = source.metadata().ok()?.len() <= SAMPLED_BYTES;
+        let code = is_small.then(|| text::read(source).ok()).flatten()?;
+        let head = |data: &Data, length| {
+            let (bytes, is_whole) = data.head(length, Cleaning::LineEnds).ok()?;
+            Some((String::from_utf8_lossy(&bytes).into_owned(), is_whole))
+        };
+        let first = problem
+            .cases
+            .first()
+            .and_then(|case| head(&case.input, 100));
+        if !driver::needs_driver(dialect, &code, &first.unwrap_or_default().0) {
+            return None;
+        }
+        let whole = |data: &Data| {
+            head(data, SAMPLED_BYTES).and_then(|(text, is_whole)| is_whole.then_some(text))
+        };
+        let example = |case: &Case| {
+            Some(Example {
+                input: whole(&case.input)?,
+                output: case.answer.as_ref().and_then(whole),
+                ..Example::default()
+            })
+        };
+        let examples = problem.cases.iter().take(SAMPLED_CASES).filter_map(example);
+        let inferred = driver::infer(dialect, &code, &Vec::from_iter(examples), "");
+        Some(inferred.map(|it| it.signature).map_err(Into::into))
+    }
+}
 
 impl Problem {
     /// `None` if a solution reads the input that it is `fed` as it is, and prints its own result.

@@ -33,7 +33,7 @@ impl Workspace {
                 .read_from
                 .extend(places.map(|name| folder.join(name)));
         }
-        self.read_settings(&mut problem, &settings_file(source)?)?;
+        self.read_lone_settings(&mut problem, source, notices)?;
 
         let reference = match &problem.reference {
             Some(name) => vec![folder.join(name)],
@@ -178,6 +178,12 @@ impl Problem {
             self.read_from.push(folder.clone());
         }
         self.adopt(folder.clone(), found, notices);
+        // These tests may tell what the source alone did not.
+        if let (Origin::Lone(source), None) = (self.origin.clone(), self.signature()) {
+            let limits = self.limits;
+            workspace.read_lone_settings(self, &source, notices)?;
+            self.limits = limits;
+        }
         Ok(())
     }
 

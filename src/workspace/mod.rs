@@ -42,6 +42,7 @@ pub use change::{Change, Conflict, Snapshot};
 pub use check::{Check, CheckKeys, Checker, ModeName, Protocol, Scale};
 pub use contests::letter_of;
 pub use data::{Cleaning, CleaningWriter, Data, Unreadable};
+pub use driven::layout_of;
 pub use groups::{GroupKeys, Policy};
 pub use inputs::{Inputs, Stamp};
 pub use kattis::{TimeLimitRule, is_package, package_of};

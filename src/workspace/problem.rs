@@ -391,9 +391,15 @@ impl Problem {
 
     /// How to build a checker, an interactor or a generator.
     pub fn jury_build<'a>(&'a self, source: &'a Source) -> BuildRequest<'a> {
+        let function = self.check.function.as_ref();
         BuildRequest {
             source,
-            signature: None,
+            signature: function.filter(|_| {
+                self.check
+                    .programs()
+                    .iter()
+                    .any(|it| it.path == source.path)
+            }),
             profile: Profile::Normal,
             named_files: [None; 2],
             hidden: &self.hidden,

@@ -99,6 +99,7 @@ impl Workspace {
                 .map_err(|why| toml.error(text.span(), why))
         };
         let signature = file.signature.as_ref().map(parse_signature).transpose()?;
+        let signature = signature.or_else(|| problem.signature().cloned());
         let description = file
             .input
             .as_ref()
@@ -164,16 +165,7 @@ fn describe(
     text: &Spanned<String>,
     signature: Option<&Signature>,
 ) -> Result<Description> {
-    let layout = match signature.map(Signature::parameter_names) {
-        None => Layout::Text,
-        Some(Some(parameters)) => Layout::Json { parameters },
-        Some(None) => {
-            return Err(toml.error(
-                text.span(),
-                "a design class's calls cannot be described: remove `input`",
-            ));
-        }
-    };
+    let layout = signature.map_or(Layout::Text, super::layout_of);
     Description::parse(text.get_ref(), layout)
         .map_err(|error| toml.error_within(text, error.span, error.message))
 }

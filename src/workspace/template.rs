@@ -42,10 +42,8 @@ impl Workspace {
     /// `main` would clash with the driver's.
     pub fn template(&self, language: &Language, signature: Option<&Signature>) -> Result<String> {
         if let Some(signature) = signature {
-            let dialect = language.driver.with_context(|| {
-                let name = &language.name;
-                format!("{name} has no LeetCode driver: use Rust, C++, Python or Java")
-            })?;
+            let lacking = || driver::Dialect::lacking(&language.name);
+            let dialect = language.driver.with_context(lacking)?;
             return Ok(driver::stub(dialect, signature));
         }
         match self.own_template(language) {

@@ -64,8 +64,9 @@ exports.start = (solutionRequire) => {
 function provideLazily(global, name) {
   const set = (value) => Object.defineProperty(globalThis, global, { value, writable: true });
   const get = () => {
-    const installed = path.join(process.execPath, "../../lib/node_modules", name);
-    if (!fs.existsSync(installed)) {
+    const folders = [...(process.env.NODE_PATH?.split(":") ?? []), `${process.execPath}/../../lib/node_modules`];
+    const installed = folders.map((folder) => path.join(folder, name)).find(fs.existsSync);
+    if (!installed) {
       throw new ReferenceError(`${global} needs a package: run \`npm install -g ${name}\``);
     }
     set(global === "_" ? require(installed) : require(installed)[global]);

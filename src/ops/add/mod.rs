@@ -2,6 +2,7 @@
 
 mod accept;
 mod answer;
+mod examples;
 mod generate;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 pub use accept::accept;
 
 use self::answer::{answer, cross_check};
+use self::examples::examples;
 use self::generate::generated;
 use super::run::Stdin;
 use super::{Context, Purpose, Selection};
@@ -28,7 +30,7 @@ pub struct Request<'a> {
 }
 
 pub enum NewCases<'a> {
-    /// One, from these files. `-` is stdin, as is no input at all.
+    /// One, or a statement's examples, from these files. `-` is stdin, as is no input at all.
     Given {
         input: Option<PathBuf>,
         answer: Option<PathBuf>,
@@ -64,7 +66,7 @@ impl Request<'_> {
                 input,
                 answer,
                 stdin,
-            } => vec![self.given(cx, problem, input.as_deref(), answer.as_deref(), *stdin)?],
+            } => self.given(cx, problem, input.as_deref(), answer.as_deref(), *stdin)?,
             NewCases::Unanswered => unanswered(problem),
             NewCases::Generated(count) => generated(
                 cx,
@@ -93,11 +95,11 @@ impl Request<'_> {
         input: Option<&Path>,
         answer: Option<&Path>,
         stdin: &dyn Stdin,
-    ) -> Result<Pending> {
-        let place = match &self.name {
-            Some(name) => problem.place_case(name, self.force)?,
-            None => problem.place_next_case("", &[])?,
-        };
+    ) -> Result<Vec<Pending>> {
+        // A name that will not do is refused before anything is pasted.
+        if let Some(name) = &self.name {
+            problem.place_case(name, self.force)?;
+        }
         let dash = Path::new("-");
         let (is_named, input) = (input.is_some(), input.unwrap_or(dash));
         let is_pasted = input == dash && stdin.is_terminal();
@@ -105,38 +107,44 @@ impl Request<'_> {
             is_pasted || input != dash || answer != Some(dash),
             "only one of the input and the answer can come from a pipe"
         );
-        let mut input = read(cx, input, stdin, "the input")?;
+        let input = read(cx, input, stdin, "the input")?;
         ensure!(
             is_named || !input.read(Cleaning::TrailingBlanks)?.is_empty(),
             "there is no input on stdin: give --input FILE"
         );
-        let mut answer = answer
+        let answer = answer
             .map(|file| read(cx, file, stdin, "the answer"))
             .transpose()?;
-        if problem.signature().is_some() {
-            let (arguments, output) = split_example(&input)?;
-            let labelled = answer
-                .as_ref()
-                .map(split_example)
-                .transpose()?
-                .and_then(|(_, output)| output);
-            (input, answer) = (arguments, labelled.or(answer).or(output));
-        }
         // A sample usually comes with its answer, and a solution not named the reference may be wrong.
-        if answer.is_none() && is_pasted && problem.reference.is_none() && !problem.is_interactive()
-        {
+        let may_ask = is_pasted && problem.reference.is_none() && !problem.is_interactive();
+        let parts = |answer: Option<Data>| match problem.signature() {
+            Some(signature) => examples(cx, signature, &input, answer.as_ref()),
+            None => Ok(vec![(input.clone(), answer)]),
+        };
+        let mut cases = parts(answer)?;
+        if may_ask && matches!(cases[..], [(_, None)]) {
             let pasted = stdin.read("the answer (or nothing, to have a solution write it)")?;
-            answer = (!pasted.trim_ascii().is_empty()).then(|| Data::from(&pasted[..]));
+            cases = parts((!pasted.trim_ascii().is_empty()).then(|| Data::from(&pasted[..])))?;
         }
-        if let (Some(answer), Checker::Compare(rules)) = (&answer, &problem.check.checker) {
-            let compared = rules.compare(answer.open(problem.cleaning())?, &b""[..]);
-            compared
-                .map_err(|why| anyhow!("cannot use {} as the answer: {why}", answer.shown()))?;
+        let (mut pending, count) = (Vec::<Pending>::new(), cases.len());
+        for (input, answer) in cases {
+            if let (Some(answer), Checker::Compare(rules)) = (&answer, &problem.check.checker) {
+                let compared = rules.compare(answer.open(problem.cleaning())?, &b""[..]);
+                compared
+                    .map_err(|why| anyhow!("cannot use {} as the answer: {why}", answer.shown()))?;
+            }
+            let taken: Vec<_> = pending.iter().map(|it| &*it.case.name).collect();
+            let place = match &self.name {
+                Some(name) if count == 1 => problem.place_case(name, self.force)?,
+                Some(group) => problem.place_next_case(&format!("{group}/"), &taken)?,
+                None => problem.place_next_case("", &taken)?,
+            };
+            pending.push(Pending {
+                case: Case::new(&place.name, input, answer),
+                place: Some(place),
+            });
         }
-        Ok(Pending {
-            case: Case::new(&place.name, input, answer),
-            place: Some(place),
-        })
+        Ok(pending)
     }
 }
 
@@ -151,26 +159,6 @@ fn read(cx: Context<'_>, given: &Path, stdin: &dyn Stdin, what: &str) -> Result<
         std::fs::read(&file).with_context(|| format!("cannot read {file}"))?
     };
     Ok(Data::from(&bytes[..]))
-}
-
-/// Parts an example, as LeetCode prints it, into what comes before `Output:` and what after.
-fn split_example(example: &Data) -> Result<(Data, Option<Data>)> {
-    let text = format!(
-        "\n{}",
-        String::from_utf8_lossy(&example.read(Cleaning::LineEnds)?)
-    );
-    let Some((input, rest)) = text.split_once("\nOutput") else {
-        return Ok((example.clone(), None));
-    };
-    let output = rest
-        .split("\nExplanation")
-        .next()
-        .unwrap_or(rest)
-        .trim_start_matches(':');
-    Ok((
-        input.trim().as_bytes().into(),
-        Some(output.trim().as_bytes().into()),
-    ))
 }
 
 fn unanswered(problem: &Problem) -> Vec<Pending> {

@@ -1,0 +1,192 @@
+//! Reads a type as any driver language spells it, and settles from examples what that leaves open.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::Dialect;
+use super::input::compact;
+use super::node::{LIST, NODE_TYPES, NodeType, TREE};
+use super::outline::{Function, Outline};
+use super::signature::Type;
+
+/// What a source says of a type.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Declared {
+    Void,
+    Exact(Type),
+    /// Python's and JavaScript's numbers and strings each stand for several types.
+    Loose(Type),
+    Unknown,
+}
+
+impl Dialect {
+    pub(super) fn is_dynamic(self) -> bool {
+        matches!(self, Self::Python | Self::JavaScript | Self::TypeScript)
+    }
+}
+
+impl Outline<'_> {
+    /// The type of a parameter, or with `None` of the result. `page` may tell which `Node` is meant.
+    pub fn declared(&self, function: &Function, parameter: Option<usize>, page: &str) -> Declared {
+        let (name, mut text) =
+            parameter.map_or(("", function.returns), |at| function.parameters[at]);
+        if text.is_empty() {
+            text = self.documented(function, name).unwrap_or_default();
+        }
+        let text = text.strip_suffix(name).unwrap_or(text);
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let mut words = text.split(|c| !is_word(c)).filter(|word| !word.is_empty());
+        if text.contains(['{', '@']) && self.dialect.is_dynamic() {
+            return Declared::Unknown;
+        }
+        let mut layers = Vec::new();
+        for word in words.clone() {
+            match word {
+                "List" if self.dialect == Dialect::Java => layers.push(Type::List as fn(_) -> _),
+                "vector" | "Vec" | "List" | "list" | "Array" | "Sequence" => {
+                    layers.push(Type::Array)
+                }
+                _ => {}
+            }
+        }
+        let slices =
+            text.matches("[]").count() + text.matches("&[").count() + text.matches("mut [").count();
+        // Python's stubs once had `[NestedInteger]`.
+        let is_bare =
+            self.dialect == Dialect::Python && text.trim_start_matches([':', ' ']).starts_with('[');
+        layers.extend(vec![
+            Type::Array as fn(_) -> _;
+            slices + usize::from(is_bare)
+        ]);
+        let Some(base) = words.clone().find_map(|word| self.base(word, page)) else {
+            let is_void = words.any(|word| matches!(word, "void" | "None"));
+            return if is_void {
+                Declared::Void
+            } else {
+                Declared::Unknown
+            };
+        };
+        let is_loose = self.dialect.is_dynamic() && matches!(base, Type::Int | Type::String);
+        let ty = layers.iter().rfold(base, |ty, layer| layer(Box::new(ty)));
+        if is_loose {
+            Declared::Loose(ty)
+        } else {
+            Declared::Exact(ty)
+        }
+    }
+
+    fn base(&self, word: &str, page: &str) -> Option<Type> {
+        Some(match word {
+            "int" | "Integer" | "integer" | "i32" | "int32" | "int32_t" | "number" | "size_t" => {
+                Type::Int
+            }
+            "long" | "Long" | "ll" | "i64" | "int64" | "int64_t" | "uint32" | "uint32_t" => {
+                Type::Long
+            }
+            "double" | "Double" | "float" | "f64" | "float64" => Type::Double,
+            "bool" | "boolean" | "Boolean" => Type::Bool,
+            "char" | "Character" | "character" | "byte" => Type::Char,
+            "string" | "String" | "str" | "string_view" => Type::String,
+            "ListNode" => Type::Node(LIST),
+            "TreeNode" => Type::Node(TREE),
+            "Node" | "_Node" => {
+                Type::Node(kind_of_node(self.source).or_else(|| kind_of_node(page))?)
+            }
+            "NestedInteger" => Type::NestedInteger,
+            _ => return None,
+        })
+    }
+
+    /// The type that a JSDoc comment or a docstring gives `name`. No name means the result.
+    fn documented(&self, function: &Function, name: &str) -> Option<&str> {
+        static TAG: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"@(?:param|returns?) *\{(.+?)\} *(\w*)|:r?type *(\w*): *(.+)")
+                .expect("the pattern is valid")
+        });
+        let start = self.tokens.get(function.tokens.start)?.start;
+        let text = if self.dialect == Dialect::Python {
+            let tokens = &self.tokens[function.tokens.clone()];
+            tokens
+                .iter()
+                .find(|token| token.text.starts_with("\"\"\""))?
+                .text
+        } else {
+            let comment = &self.source[self.source[..start].rfind("/**")?..start];
+            let (comment, between) = comment.split_once("*/")?;
+            Some(comment).filter(|_| !between.contains('}'))?
+        };
+        TAG.captures_iter(text).find_map(|tag| {
+            let is_result = tag[0].starts_with("@return") || tag[0].starts_with(":rtype");
+            let named = tag.get(2).or(tag.get(3)).filter(|_| !is_result);
+            let ty = tag.get(1).or(tag.get(4))?;
+            (named.map_or("", |it| it.as_str()) == name).then_some(ty.as_str())
+        })
+    }
+
+    /// For a value with no declared type, the node that its name and the code suggest.
+    pub fn suggested_node(&self, name: &str) -> Option<&'static NodeType> {
+        let is_named =
+            |starts: &[&str]| name.is_empty() || starts.iter().any(|it| name.starts_with(it));
+        let uses = |field: &str| {
+            self.tokens
+                .windows(2)
+                .any(|two| two[0].text == "." && two[1].text == field)
+        };
+        let mut own = NODE_TYPES.into_iter().filter(|node| node.class == "Node");
+        let own = own.rfind(|node| node.fields[1..].iter().all(|(field, _)| uses(field)));
+        if own.is_some() && is_named(&["root", "head", "node"]) {
+            own
+        } else if uses("left") || uses("right") || self.has_word("TreeNode") {
+            (is_named(&["root", "subRoot", "tree"]) || matches!(name, "p" | "q")).then_some(TREE)
+        } else if uses("next") || self.has_word("ListNode") {
+            is_named(&["head", "node", "list", "l1", "l2"]).then_some(LIST)
+        } else {
+            None
+        }
+    }
+}
+
+/// The `Node` whose fields `text` names, as a stub's comment does.
+fn kind_of_node(text: &str) -> Option<&'static NodeType> {
+    let text = text.to_lowercase();
+    let has = |word: &str| {
+        text.split(|c: char| !c.is_alphanumeric())
+            .any(|it| it == word.to_lowercase())
+    };
+    let mut nodes = NODE_TYPES.into_iter().filter(|node| node.class == "Node");
+    nodes.rfind(|node| node.fields[1..].iter().all(|(field, _)| has(field)))
+}
+
+pub(super) fn fits(ty: &Type, samples: &[&RawValue]) -> bool {
+    samples.iter().all(|sample| compact(ty, sample).is_ok())
+}
+
+/// The narrowest type without nodes that all of `samples` have. Strings are never chars here.
+pub(super) fn type_of(samples: &[&RawValue]) -> Option<Type> {
+    fn depth(value: &Value) -> usize {
+        let items = value.as_array();
+        items.map_or(0, |items| 1 + items.iter().map(depth).max().unwrap_or(0))
+    }
+    let values = samples
+        .iter()
+        .filter_map(|sample| serde_json::from_str(sample.get()).ok());
+    let depth = values.map(|value| depth(&value)).max()?;
+    let bases = [
+        Type::Int,
+        Type::Long,
+        Type::Double,
+        Type::Bool,
+        Type::String,
+    ];
+    bases
+        .into_iter()
+        .map(|base| nested(base, depth))
+        .find(|ty| fits(ty, samples))
+}
+
+pub(super) fn nested(base: Type, depth: usize) -> Type {
+    (0..depth).fold(base, |ty, _| Type::Array(Box::new(ty)))
+}

@@ -1,0 +1,690 @@
+//! Works out a signature from a stub or a solution, helped by the examples and the statement.
+
+use regex_lite::Regex;
+use serde_json::value::RawValue;
+
+use super::Dialect;
+use super::declared::{Declared, fits, nested, type_of};
+use super::example::Example;
+use super::input::{NamedValue, items};
+use super::outline::{Function, Outline, folded};
+use super::parse::{SignatureError, iterator};
+use super::signature::{CallResult, Class, Method, Parameter, Role, Shape, Signature, Type};
+
+/// Methods for which the site has a driver of its own, which nothing in a stub tells of: the name,
+/// the number of parameters, and the signature.
+const SPECIAL: [(&str, usize, &str); 8] = [
+    (
+        "hasCycle",
+        1,
+        "hasCycle(head: ListNode, pos: cycle(head)) -> bool",
+    ),
+    (
+        "detectCycle",
+        1,
+        "detectCycle(head: ListNode, pos: cycle(head)) -> node(head)",
+    ),
+    (
+        "getIntersectionNode",
+        2,
+        "getIntersectionNode(intersectVal: hidden int, listA: ListNode, listB: ListNode, \
+         skipA: join(listA), skipB: join(listB)) -> node(listA)",
+    ),
+    (
+        "deleteNode",
+        1,
+        "deleteNode(head: hidden ListNode, node: node(head)) -> void",
+    ),
+    (
+        "lowestCommonAncestor",
+        3,
+        "lowestCommonAncestor(root: TreeNode, p: node(root), q: node(root)) -> node(root)",
+    ),
+    (
+        "guessNumber",
+        1,
+        "guessNumber(n: int, pick: api(guess)) -> int",
+    ),
+    ("firstBadVersion", 1, FIRST_BAD_VERSION),
+    // JavaScript's takes the API, and returns the method.
+    ("solution", 1, FIRST_BAD_VERSION),
+];
+const FIRST_BAD_VERSION: &str = "firstBadVersion(n: int, bad: api(isBadVersion)) -> int";
+
+const ROUND_TRIPS: [[&str; 2]; 2] = [["serialize", "deserialize"], ["encode", "decode"]];
+const CONSTRUCTORS: [&str; 4] = ["__init__", "constructor", "Constructor", "new"];
+
+pub struct Inferred {
+    pub signature: Signature,
+    /// What could not be settled.
+    pub doubts: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum InferError {
+    #[error("it declares no method of `Solution`, nor a class to call")]
+    NoMethod,
+    #[error(
+        "the examples have {wanted} values, and no method takes that many: `{name}` takes {found}"
+    )]
+    Count {
+        wanted: usize,
+        name: String,
+        found: usize,
+    },
+    #[error("the examples call `{0}`, which it does not declare")]
+    Undeclared(String),
+    #[error("the type of {0} is not declared as one that has a driver, and no example shows it")]
+    UnknownType(String),
+    #[error(transparent)]
+    Signature(#[from] SignatureError),
+}
+
+type Result<T> = std::result::Result<T, InferError>;
+
+/// `page` is the statement, or empty.
+pub fn infer(dialect: Dialect, source: &str, examples: &[Example], page: &str) -> Result<Inferred> {
+    let outline = Outline::of(dialect, source.trim_start_matches('\u{feff}'));
+    let mut inference = Inference {
+        outline: &outline,
+        examples,
+        values: examples.iter().map(Example::values).collect(),
+        page,
+        doubts: Vec::new(),
+    };
+    let signature = inference.signature()?;
+    Ok(Inferred {
+        // Read back, so that it is held to all that a written one is.
+        signature: signature.to_string().parse()?,
+        doubts: inference.doubts,
+    })
+}
+
+impl Signature {
+    /// From a signature as it is written, or as any driver language declares it.
+    pub fn from_any(text: &str) -> std::result::Result<Self, String> {
+        let error = match text.parse() {
+            Ok(signature) => return Ok(signature),
+            Err(error) => error,
+        };
+        let Some(dialect) = Dialect::of_code(text) else {
+            return Err(error.to_string());
+        };
+        let line = text.trim().trim_end_matches([';', ':', '{']);
+        let code = match dialect {
+            _ if text.contains('}') || text.trim().contains(":\n") => text.to_owned(),
+            Dialect::Python => format!("{line}:"),
+            _ => format!("{line} {{}}"),
+        };
+        let inferred = infer(dialect, &code, &[], "");
+        inferred
+            .map(|it| it.signature)
+            .map_err(|why| why.to_string())
+    }
+}
+
+impl Dialect {
+    /// The language of some code that comes with no file name.
+    pub fn of_code(text: &str) -> Option<Self> {
+        let signs = [
+            (r"(?m)^\s*def \w+\(", Self::Python),
+            (r"(?m)^\s*(pub |unsafe )*fn \w+", Self::Rust),
+            (r"(?m)^func ", Self::Go),
+            (
+                r"(?m)^(function \w+|\s+constructor)\((\s*\w+:|\): )",
+                Self::TypeScript,
+            ),
+            (
+                r"(?m)^(function |(var|const) \w+ = |\s+constructor\()",
+                Self::JavaScript,
+            ),
+            (r"(?m)^\s*public\s+[\w<>\[\], ]+\(", Self::Java),
+            (
+                r"(?m)public:|^\s*[\w<>, :]+[\s*&]+\w+\([^:]*(::[^:]*)*\)\s*[{;]?\s*$",
+                Self::Cpp,
+            ),
+        ];
+        let is_seen = |pattern: &str| Regex::new(pattern).is_ok_and(|it| it.is_match(text));
+        signs
+            .into_iter()
+            .find(|(sign, _)| is_seen(sign))
+            .map(|(_, dialect)| dialect)
+    }
+}
+
+/// Whether a file on its own is for a driver, and no whole program. `input` is that of a test.
+pub fn needs_driver(dialect: Dialect, source: &str, input: &str) -> bool {
+    const READERS: [&str; 19] = [
+        "cin",
+        "gets",
+        "fgets",
+        "getchar_unlocked",
+        "scanf",
+        "getchar",
+        "read",
+        "fread",
+        "stdin",
+        "Stdin",
+        "input",
+        "open",
+        "ifstream",
+        "Scanner",
+        "BufferedReader",
+        "Scan",
+        "Fscan",
+        "readFileSync",
+        "readline",
+    ];
+    let outline = Outline::of(dialect, source);
+    let is_owned = |function: &Function| function.owner == Some("Solution");
+    let input = input.trim_start_matches(['\u{feff}', ' ', '\n']);
+    let is_site_input =
+        input.starts_with(['[', '"']) || input.starts_with("Input") || input.contains(" = ");
+    let is_site_code = outline.functions.iter().any(is_owned);
+    let has_main = if dialect.is_dynamic() {
+        let starts = [
+            "print", "console", "process", "if", "for", "while", "main", "Solution", "solve",
+        ];
+        source
+            .lines()
+            .any(|line| starts.contains(&super::parse::leading_name(line)))
+    } else {
+        outline.has_word("main")
+    };
+    // In a method, these may be only names.
+    let reads = READERS.iter().any(|word| outline.has_word(word));
+    match dialect {
+        Dialect::Python if is_site_code && !has_main => !(reads && is_run(source)),
+        Dialect::Go if !outline.has_word("package") => !has_main,
+        Dialect::JavaScript | Dialect::TypeScript if !has_main => {
+            !reads && !outline.functions.is_empty()
+        }
+        _ if !has_main && !dialect.is_dynamic() => is_site_code || is_site_input,
+        _ => !reads && is_site_input && !outline.functions.is_empty(),
+    }
+}
+
+/// Whether Python code does more at its top level than declare and import.
+fn is_run(source: &str) -> bool {
+    let starts = source.lines().map(super::parse::leading_name);
+    starts
+        .into_iter()
+        .any(|word| !["", "class", "def", "import", "from"].contains(&word))
+}
+
+struct Inference<'a> {
+    outline: &'a Outline<'a>,
+    examples: &'a [Example],
+    /// Those of each example's input.
+    values: Vec<Vec<NamedValue<'a>>>,
+    page: &'a str,
+    doubts: Vec<String>,
+}
+
+/// One call of a design class's example.
+struct Call<'a> {
+    name: String,
+    arguments: Vec<&'a RawValue>,
+    result: Option<&'a RawValue>,
+}
+
+impl<'a> Inference<'a> {
+    fn signature(&mut self) -> Result<Signature> {
+        let calls = self.calls();
+        if let Some(first) = calls.first() {
+            return Ok(Signature::new(Shape::Class(
+                self.class(&first.name, &calls)?,
+            )));
+        }
+        for (name, count, signature) in SPECIAL {
+            let is_api = name != "solution" || self.outline.has_word("isBadVersion");
+            if is_api && self.named(name).any(|it| it.parameters.len() == count) {
+                let signature: Signature = signature.parse()?;
+                if self.examples.iter().all(|it| signature.case(it).is_ok()) {
+                    return Ok(signature);
+                }
+            }
+        }
+        let candidates = self.candidates();
+        let is_codec = |function: &&Function| function.parameters.len() == 1;
+        for names in ROUND_TRIPS {
+            if let [Some(first), Some(second)] = names.map(|name| self.named(name).find(is_codec))
+                && candidates
+                    .first()
+                    .is_none_or(|it| names.contains(&&*folded(it.name)))
+            {
+                return self.round_trip(names, first, second).map(Signature::new);
+            }
+        }
+        if candidates.is_empty() {
+            let owner = self.outline.functions.iter().rev().find_map(|it| it.owner);
+            let name = owner.ok_or(InferError::NoMethod)?;
+            if self.named("hasNext").next().is_some() && self.outline.has_word("NestedInteger") {
+                let constructor = self.constructor(name, &[])?;
+                return Ok(Signature::new(iterator(name.to_owned(), constructor)));
+            }
+            return Ok(Signature::new(Shape::Class(self.class(name, &[])?)));
+        }
+        self.function(&candidates)
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &'a Function<'a>> + use<'a> {
+        let name = folded(name);
+        (self.outline.functions.iter()).filter(move |function| folded(function.name) == name)
+    }
+
+    /// The functions that the site might call, the likeliest first.
+    fn candidates(&self) -> Vec<&'a Function<'a>> {
+        let all = &self.outline.functions;
+        let owner = all
+            .iter()
+            .find_map(|it| it.owner.filter(|&name| name == "Solution"));
+        let is_constructor = |name: &str| {
+            CONSTRUCTORS.contains(&name) || all.iter().any(|it| it.owner == Some(name))
+        };
+        let is_design =
+            owner.is_none() && self.outline.declaration(&["func"], "Constructor").is_some();
+        let mut candidates: Vec<_> = (all.iter())
+            .filter(|it| it.owner == owner && it.name != "main" && !is_constructor(it.name))
+            .filter(|it| {
+                !is_design
+                    || !self.examples.is_empty()
+                        && it.name.starts_with(char::is_lowercase)
+                        && !self.outline.is_called(it)
+            })
+            .collect();
+        let labels: Vec<_> = self
+            .values
+            .iter()
+            .flatten()
+            .filter_map(|it| it.name)
+            .map(folded)
+            .collect();
+        candidates.sort_by_cached_key(|function| {
+            let names = function.parameters.iter().map(|(name, _)| folded(name));
+            let unlabelled = names.filter(|name| !labels.contains(name)).count();
+            let miscounted = self
+                .values
+                .first()
+                .is_some_and(|it| it.len() != function.parameters.len());
+            (
+                self.outline.is_called(function),
+                !function.is_public,
+                miscounted,
+                unlabelled.min(labels.len()),
+            )
+        });
+        candidates
+    }
+
+    fn column(&self, index: usize) -> Vec<&'a RawValue> {
+        let values = self.values.iter().filter_map(|values| values.get(index));
+        values.map(|it| it.value).collect()
+    }
+
+    fn results(&self) -> Vec<&'a RawValue> {
+        self.examples.iter().filter_map(Example::result).collect()
+    }
+
+    fn function(&mut self, candidates: &[&'a Function<'a>]) -> Result<Signature> {
+        let wanted = self.values.iter().map(Vec::len).max();
+        let is_counted = |it: &&&Function| wanted.is_none_or(|count| count == it.parameters.len());
+        let function = *candidates.iter().find(is_counted).unwrap_or(&candidates[0]);
+        let is_rival = |it: &&&Function| {
+            it.name != function.name && it.is_public && !self.outline.is_called(it)
+        };
+        if let Some(rival) = candidates.iter().filter(is_counted).find(is_rival) {
+            self.doubts.push(format!(
+                "`{}` is taken for the method to call, and not `{}`",
+                function.name, rival.name
+            ));
+        }
+        let mut parameters = Vec::new();
+        // A structure that the solution is given only a node of.
+        if wanted == Some(function.parameters.len() + 1)
+            && !function.parameters.is_empty()
+            && let Declared::Exact(ty @ Type::Node(_)) =
+                self.outline.declared(function, Some(0), self.page)
+            && fits(&Type::Int, &self.column(1))
+        {
+            let name = self.values[0]
+                .first()
+                .and_then(|it| it.name)
+                .unwrap_or("root");
+            parameters.push(Parameter {
+                role: Role::Hidden,
+                ..Parameter::new(name, ty)
+            });
+        } else if let Some(wanted) = wanted.filter(|_| !is_counted(&&function)) {
+            let (name, found) = (function.name.to_owned(), function.parameters.len());
+            return Err(InferError::Count {
+                wanted,
+                name,
+                found,
+            });
+        }
+        for index in 0..function.parameters.len() {
+            let samples = self.column(parameters.len());
+            let mut parameter = self.parameter(function, index, &samples)?;
+            let label = self
+                .values
+                .first()
+                .and_then(|it| it.get(parameters.len())?.name);
+            // The statement's name is the one that its constraints use.
+            if let Some(label) = label.filter(|label| self.is_label_of(function, index, label)) {
+                label.clone_into(&mut parameter.name);
+            }
+            if let Some(whole) = whole_of(&parameters, &parameter.ty, &samples) {
+                parameter.role = Role::NodeOf(whole);
+            }
+            parameters.push(parameter);
+        }
+        let name = self.site_name(function.name);
+        let result = self.function_result(function, &parameters)?;
+        let signature = Signature::new(Shape::Function(Method {
+            name,
+            parameters,
+            result,
+        }));
+        let says_prefix = self.page.contains("new length") && self.page.contains("input array");
+        let has_prefix = |it: &Example| it.shows_prefix() || says_prefix && it.prefix().is_some();
+        let with_prefix = signature
+            .with_prefix()
+            .filter(|_| self.examples.iter().any(has_prefix));
+        Ok(with_prefix.unwrap_or(signature))
+    }
+
+    /// Whether `label` is free to name the parameter: it is not the name of another.
+    fn is_label_of(&self, function: &Function, index: usize, label: &str) -> bool {
+        let mut others = function.parameters.iter().enumerate();
+        let is_repeated = self.values[0]
+            .iter()
+            .filter(|it| it.name == Some(label))
+            .count()
+            > 1;
+        !is_repeated && others.all(|(at, (name, _))| at == index || folded(name) != folded(label))
+    }
+
+    fn function_result(
+        &mut self,
+        function: &Function,
+        parameters: &[Parameter],
+    ) -> Result<CallResult> {
+        let samples = self.results();
+        let Some(ty) = self.returns(function, &samples)? else {
+            let is_changed = |p: &Parameter| {
+                matches!(p.ty, Type::Node(_) | Type::Array(_) | Type::List(_))
+                    && fits(&p.ty, &samples)
+            };
+            return Ok(CallResult::InPlace(
+                parameters.iter().position(is_changed).unwrap_or(0),
+            ));
+        };
+        let name = folded(function.name);
+        let is_copy =
+            matches!(ty, Type::Node(_)) && (name.starts_with("clone") || name.starts_with("copy"));
+        if let Some(whole) = whole_of(parameters, &ty, &samples) {
+            return Ok(CallResult::NodeOf(whole));
+        }
+        let original = parameters.iter().position(|p| is_copy && p.ty == ty);
+        Ok(original.map_or(CallResult::Returned(ty), CallResult::Copy))
+    }
+
+    fn round_trip(
+        &mut self,
+        names: [&str; 2],
+        first: &Function,
+        second: &Function,
+    ) -> Result<Shape> {
+        let value = self.parameter(first, 0, &self.column(0))?;
+        let encoded = match self.outline.declared(first, None, self.page) {
+            Declared::Exact(ty) => ty,
+            _ => Type::String,
+        };
+        let method = |name: &str, parameter, returns| Method {
+            name: name.to_owned(),
+            parameters: vec![parameter],
+            result: CallResult::Returned(returns),
+        };
+        let text = Parameter::new(&self.site_name(second.parameters[0].0), encoded.clone());
+        let name = self
+            .values
+            .first()
+            .and_then(|it| it.first()?.name)
+            .unwrap_or(&value.name);
+        Ok(Shape::RoundTrip(Class {
+            name: first.owner.unwrap_or("Codec").to_owned(),
+            constructor: Vec::new(),
+            methods: vec![
+                method(names[0], Parameter::new(name, value.ty.clone()), encoded),
+                method(names[1], text, value.ty.clone()),
+            ],
+        }))
+    }
+
+    /// All the examples' calls, if they are a design class's.
+    fn calls(&self) -> Vec<Call<'a>> {
+        let of_example = |(example, values): (&'a Example, &Vec<NamedValue<'a>>)| {
+            let [names, lists] = &values[..] else {
+                return None;
+            };
+            let names: Vec<String> = serde_json::from_str(names.value.get()).ok()?;
+            let lists = items(lists.value.get()).filter(|lists| lists.len() == names.len())?;
+            let results = example
+                .result()
+                .and_then(|it| items(it.get()))
+                .unwrap_or_default();
+            let is_class = names
+                .first()
+                .is_some_and(|name| self.outline.has_word(name));
+            let call = |(index, name): (usize, String)| {
+                let arguments = items(lists[index].get())?;
+                Some(Call {
+                    name,
+                    arguments,
+                    result: results.get(index).copied(),
+                })
+            };
+            let calls = names.into_iter().enumerate().map(call);
+            calls.collect::<Option<Vec<_>>>().filter(|_| is_class)
+        };
+        let all = self
+            .examples
+            .iter()
+            .zip(&self.values)
+            .filter_map(of_example);
+        all.flatten().collect()
+    }
+
+    fn class(&mut self, name: &str, calls: &[Call<'a>]) -> Result<Class> {
+        let mut methods: Vec<Method> = Vec::new();
+        let mut members: Vec<_> = self
+            .outline
+            .functions
+            .iter()
+            .filter(|it| it.owner == Some(name))
+            .collect();
+        members
+            .retain(|it| it.name != name && !CONSTRUCTORS.contains(&it.name) && it.name != "main");
+        // In Go, `Get` is the site's and `get` a helper. Elsewhere a helper may overload the name.
+        members.sort_by_key(|it| {
+            (
+                !it.is_public,
+                self.outline.dialect == Dialect::Go && it.name.starts_with(char::is_lowercase),
+            )
+        });
+        for function in members {
+            let own: Vec<_> = calls
+                .iter()
+                .filter(|call| folded(&call.name) == folded(function.name))
+                .collect();
+            let site_name = own
+                .first()
+                .map_or_else(|| self.site_name(function.name), |call| call.name.clone());
+            let is_wanted = match own.first() {
+                Some(call) => call.arguments.len() == function.parameters.len(),
+                None if self.page.is_empty() => {
+                    function.is_public && !self.outline.is_called(function)
+                }
+                None => self.page.contains(&format!(" {site_name}(")),
+            };
+            if !is_wanted || methods.iter().any(|method| method.name == site_name) {
+                continue;
+            }
+            let results: Vec<_> = own.iter().filter_map(|call| call.result).collect();
+            let is_void = !results.is_empty() && results.iter().all(|it| it.get() == "null");
+            let returns = if is_void {
+                Ok(None)
+            } else {
+                self.returns(function, &results)
+            };
+            match (self.parameters(function, &own), returns) {
+                (Ok(parameters), Ok(returns)) => methods.push(Method {
+                    name: site_name,
+                    parameters,
+                    result: returns.map_or(CallResult::Nothing, CallResult::Returned),
+                }),
+                (Err(why), _) | (_, Err(why)) if own.is_empty() => {
+                    self.doubts
+                        .push(format!("`{site_name}` is left out: {why}"));
+                }
+                (Err(why), _) | (_, Err(why)) => return Err(why),
+            }
+        }
+        let is_known =
+            |call: &&Call| call.name == name || methods.iter().any(|it| it.name == call.name);
+        if let Some(call) = calls.iter().find(|call| !is_known(call)) {
+            return Err(InferError::Undeclared(call.name.clone()));
+        }
+        if methods.is_empty() {
+            return Err(InferError::NoMethod);
+        }
+        let constructions: Vec<_> = calls.iter().filter(|call| call.name == name).collect();
+        Ok(Class {
+            name: name.to_owned(),
+            constructor: self.constructor(name, &constructions)?,
+            methods,
+        })
+    }
+
+    fn constructor(&mut self, class: &str, calls: &[&Call<'a>]) -> Result<Vec<Parameter>> {
+        let is_own = |it: &&Function| {
+            let is_constructor = it.name == class || CONSTRUCTORS.contains(&it.name);
+            let is_counted = calls
+                .first()
+                .is_none_or(|call| call.arguments.len() == it.parameters.len());
+            is_constructor && is_counted && it.owner.is_none_or(|owner| owner == class)
+        };
+        let found = self.outline.functions.iter().find(is_own);
+        found.map_or(Ok(Vec::new()), |function| self.parameters(function, calls))
+    }
+
+    fn parameters(&mut self, function: &Function, calls: &[&Call<'a>]) -> Result<Vec<Parameter>> {
+        let parameter = |index: usize| {
+            let samples = calls
+                .iter()
+                .filter_map(|call| call.arguments.get(index).copied());
+            self.parameter(function, index, &samples.collect::<Vec<_>>())
+        };
+        (0..function.parameters.len()).map(parameter).collect()
+    }
+
+    fn parameter(
+        &mut self,
+        function: &Function,
+        index: usize,
+        samples: &[&RawValue],
+    ) -> Result<Parameter> {
+        let own = function.parameters[index].0;
+        let name = match self.site_name(own) {
+            name if name.is_empty() || name == "_" => format!("unused{index}"),
+            name => name,
+        };
+        let declared = self.outline.declared(function, Some(index), self.page);
+        let is_open = !matches!(declared, Declared::Exact(_));
+        let ty = self.settled(declared, own, samples);
+        let mut ty = ty.ok_or_else(|| InferError::UnknownType(format!("`{own}`")))?;
+        let says = |pattern: String| Regex::new(&pattern).is_ok_and(|it| it.is_match(self.page));
+        let (depth, word) = (ty.depth(), regex_lite::escape(&name));
+        let is_large = || {
+            says(format!(
+                r"\b{word}(\[\w+\])*(, [\w\[\]]+)* <=? [\d *]*(10\^1\d|2\^(3[2-9]|[4-6]\d))"
+            ))
+        };
+        let has_length = || says(format!(r"\b{word}(\[\w+\]){{{depth}}}\.length"));
+        if is_open && *ty.innermost() == Type::Int && is_large() {
+            ty = nested(Type::Long, depth);
+        }
+        // With no constraints to go by, a string is the safe choice.
+        let is_bounded = self.page.contains("<=") && !samples.is_empty();
+        if is_open
+            && *ty.innermost() == Type::String
+            && is_bounded
+            && fits(&nested(Type::Char, depth), samples)
+            && !has_length()
+        {
+            ty = nested(Type::Char, depth);
+        }
+        Ok(Parameter::new(&name, ty))
+    }
+
+    /// `None` for void.
+    fn returns(&mut self, function: &Function, samples: &[&RawValue]) -> Result<Option<Type>> {
+        let declared = self.outline.declared(function, None, self.page);
+        if declared == Declared::Void
+            || declared == Declared::Unknown && self.outline.returns_nothing(function)
+        {
+            return Ok(None);
+        }
+        // A page writes a double with its decimals, even a whole one.
+        let is_real = samples.iter().any(|it| it.get().contains('.'));
+        let ty = match self.settled(declared.clone(), "", samples) {
+            Some(ty) if is_real && matches!(ty.innermost(), Type::Int | Type::Long) => {
+                Some(nested(Type::Double, ty.depth()))
+            }
+            ty => ty,
+        };
+        let unknown = || InferError::UnknownType(format!("what `{}` returns", function.name));
+        ty.map(Some).ok_or_else(unknown)
+    }
+
+    /// No `name` means a result. A dynamic language's annotation gives way to the examples.
+    fn settled(&self, declared: Declared, name: &str, samples: &[&RawValue]) -> Option<Type> {
+        let is_static = !self.outline.dialect.is_dynamic();
+        match declared {
+            Declared::Exact(ty) if is_static || ty.node().is_some() => Some(ty),
+            Declared::Exact(ty) | Declared::Loose(ty) if fits(&ty, samples) => Some(ty),
+            Declared::Exact(ty) | Declared::Loose(ty) => type_of(samples).or(Some(ty)),
+            Declared::Void | Declared::Unknown if is_static => None,
+            Declared::Void | Declared::Unknown => {
+                let node = self.outline.suggested_node(name).map(Type::Node);
+                let node =
+                    node.filter(|ty| fits(ty, samples) && !(name.is_empty() && samples.is_empty()));
+                // An array of ints is a list or a tree unless the code plainly makes an array.
+                let is_node = !name.is_empty() || !self.outline.builds_array();
+                node.filter(|_| is_node).or_else(|| type_of(samples))
+            }
+        }
+    }
+
+    /// The name as the site's C++ and Java have it.
+    fn site_name(&self, name: &str) -> String {
+        if !matches!(self.outline.dialect, Dialect::Rust | Dialect::Go) {
+            return name.to_owned();
+        }
+        let mut words = name.split('_').filter(|word| !word.is_empty());
+        let recased = |word: &str, case: fn(&str) -> String| {
+            let (first, rest) = word.split_at_checked(1).unwrap_or(("", word));
+            case(first) + rest
+        };
+        let first = recased(words.next().unwrap_or_default(), str::to_lowercase);
+        words.fold(first, |name, word| name + &recased(word, str::to_uppercase))
+    }
+}
+
+/// The earlier parameter whose nodes the `samples` name by their values, if that is what they do.
+fn whole_of(parameters: &[Parameter], ty: &Type, samples: &[&RawValue]) -> Option<usize> {
+    let is_value = |sample: &&RawValue| sample.get().parse::<i32>().is_ok();
+    let names_nodes = matches!(ty, Type::Node(_)) && samples.iter().any(is_value);
+    parameters.iter().position(|p| names_nodes && p.ty == *ty)
+}

@@ -1,0 +1,81 @@
+//! A signature's inputs and result, in the few terms that describing them takes.
+
+use super::node::{LIST, Notation};
+use super::signature::{Parameter, Role, Shape, Signature, Type};
+
+pub struct Input {
+    pub name: String,
+    pub kind: Kind,
+    /// How many arrays it is within.
+    pub depth: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Integer,
+    Real,
+    Bool,
+    Char,
+    String,
+    List,
+    Tree,
+}
+
+impl Signature {
+    /// The inputs under an empty name or, for a design class, each callee's, the constructor first.
+    /// An error says what no description can speak of.
+    pub fn described_inputs(&self) -> Result<Vec<(String, Vec<Input>)>, String> {
+        let callee = |name: &str, parameters: &[Parameter]| {
+            let inputs: Result<_, String> = parameters.iter().map(input).collect();
+            Ok((name.to_owned(), inputs?))
+        };
+        let Shape::Class(class) = &self.shape else {
+            return Ok(vec![callee("", self.inputs().unwrap_or_default())?]);
+        };
+        let methods = class
+            .methods
+            .iter()
+            .map(|it| callee(&it.name, &it.parameters));
+        [callee(&class.name, &class.constructor)]
+            .into_iter()
+            .chain(methods)
+            .collect()
+    }
+
+    /// How many arrays deep a function's result is.
+    pub fn result_depth(&self) -> usize {
+        match &self.shape {
+            Shape::Function(method) => method.result_type().map_or(0, Type::depth),
+            _ => 0,
+        }
+    }
+}
+
+fn input(Parameter { name, ty, role }: &Parameter) -> Result<Input, String> {
+    let kind = match ty.innermost() {
+        _ if matches!(role, Role::NodeOf(_) | Role::Cycle(_) | Role::Join(_)) => {
+            return Err(format!(
+                "`{name}` points into another value, so write a generator"
+            ));
+        }
+        Type::Int | Type::Long => Kind::Integer,
+        Type::Double => Kind::Real,
+        Type::Bool => Kind::Bool,
+        Type::Char => Kind::Char,
+        Type::String => Kind::String,
+        Type::Node(node) if *node == LIST => Kind::List,
+        Type::Node(node) if matches!(node.notation, Notation::Tree | Notation::Levels) => {
+            Kind::Tree
+        }
+        other => {
+            return Err(format!(
+                "a {other} cannot be described, so write a generator"
+            ));
+        }
+    };
+    Ok(Input {
+        name: name.clone(),
+        kind,
+        depth: ty.depth(),
+    })
+}

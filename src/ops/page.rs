@@ -1,0 +1,100 @@
+//! Imports a LeetCode page, with the stub or the solution that names its method.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+
+use super::Context;
+use super::import::Options;
+use crate::driver::{Dialect, Signature};
+use crate::import::{Code, Declaration, Draft, Page};
+use crate::language::Source;
+use crate::text;
+
+/// From `--solution` and `--signature`.
+pub fn declaration(
+    cx: Context<'_>,
+    solution: Option<&Path>,
+    signature: Option<&str>,
+) -> Result<Declaration> {
+    let signature = signature.map(Signature::from_any).transpose();
+    let signature = signature.map_err(|why| anyhow!("the signature is wrong: {why}"))?;
+    let code = solution.map(|path| {
+        let file = cx.path(path);
+        ensure!(
+            file.is_file(),
+            "{file} is not a file: --solution takes the site's stub, or a solution"
+        );
+        ensure!(
+            file.metadata()?.len() <= Page::LARGEST.0,
+            "{file} is over {}, the limit",
+            Page::LARGEST
+        );
+        let language = Source::new(&file, &cx.workspace().languages)?.language;
+        Ok(Code {
+            name: file.name(),
+            dialect: language
+                .driver
+                .with_context(|| Dialect::lacking(&language.name))?,
+            text: text::read(&file)?,
+            file: Some(file),
+        })
+    });
+    Ok(Declaration {
+        signature,
+        code: code.transpose()?,
+    })
+}
+
+/// For code that was pasted, and so has no name.
+pub fn pasted_code(cx: Context<'_>, text: &str) -> Result<Code> {
+    let dialect = Dialect::of_code(text)
+        .context("that is not a stub or a solution in a language that has a driver")?;
+    let mut languages = cx.workspace().languages.iter();
+    let language = languages.find(|it| it.driver == Some(dialect));
+    let extension = language.context("its language is not set up")?.extension();
+    Ok(Code {
+        name: format!("main.{extension}"),
+        dialect,
+        text: text.to_owned(),
+        file: None,
+    })
+}
+
+/// Returns the new problem's id. Unless the page [has code](Page::has_code), it needs a declaration.
+pub fn import(
+    cx: Context<'_>,
+    page: &Page,
+    declaration: &Declaration,
+    id: Option<&str>,
+    options: &Options,
+) -> Result<String> {
+    let mut draft = page.draft(declaration)?;
+    match id {
+        Some(id) => id.clone_into(&mut draft.id),
+        None => ensure!(
+            draft.id != Draft::UNNAMED,
+            "the page has no title: give --id"
+        ),
+    }
+    Draft::check_id(&draft.id)?;
+    let id = draft.id.clone();
+    if let Some(code) = &declaration.code {
+        let place = cx.workspace().folders(&id)?.solutions.join(&code.name);
+        let is_there = code
+            .file
+            .as_ref()
+            .is_some_and(|file| file.real().ok() == place.real().ok());
+        if !is_there {
+            draft.add_text_solution(&code.name, &code.text);
+        }
+    }
+    if let Some(words) = page.allows_several_answers() {
+        let command = cx.session.command(&["new", &id, "--checker"]);
+        draft.notices.push(format!(
+            "the page says \"{words}\", so a right result may differ from the example's: `{command}` starts a checker"
+        ));
+    }
+    options.install(cx, &[draft])?;
+    Ok(id)
+}
