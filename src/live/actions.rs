@@ -140,13 +140,15 @@ impl Live {
             Action::TakeOutput => self.take_output()?,
             Action::AllowOutput => self.allow_output()?,
             Action::Checker => self.start_checker(terminal)?,
-            Action::Tolerance => self.ask(Question::Tolerance)?,
+            Action::Tolerance => self
+                .comparison()
+                .and_then(|_| self.ask(Question::Tolerance))?,
             Action::Limits => self.ask(Question::Limits)?,
             Action::LetterCase => self.toggle_letter_case()?,
             Action::Submit => {
-                let round = &self.screen.round;
-                let has_failed = round.result.is_some()
-                    && (round.rows.is_empty() || round.mark() != Mark::Passed);
+                let (screen, round) = (&self.screen, &self.screen.round);
+                let has_failed = screen.activity.is_none() && round.rows.is_empty()
+                    || !matches!(round.mark(), Mark::Passed | Mark::Unknown);
                 self.ask(Question::Submit { has_failed })?;
             }
             Action::Run if self.screen.round.is_untouched => self.judge_all(),

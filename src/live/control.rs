@@ -32,8 +32,8 @@ pub struct Live {
     pub(super) invocation: Invocation,
     pub(super) options: Options,
     pub(super) post: Post,
-    /// The latest last.
-    pub(super) edits: Vec<Edit>,
+    /// Each with the file that was on screen for it, the latest last.
+    pub(super) edits: Vec<(UserPath, Edit)>,
     /// The case to show once the files have been read again.
     pub(super) wanted_case: Option<String>,
     /// What to do once the cases have been judged.
@@ -119,7 +119,7 @@ impl Live {
         if self.screen.round.selected != selected {
             self.screen.view.scrolled.clear();
         }
-        self.screen.can_undo = !self.edits.is_empty();
+        self.screen.can_undo = self.last_edit().is_some();
     }
 
     fn try_handle(&mut self, message: Message, terminal: &mut Terminal) -> Result<()> {
@@ -248,7 +248,7 @@ impl Live {
                 self.screen.view.scrolled.clear();
                 if self.screen.round.is_untouched {
                     self.stop();
-                    self.work = Some(Work::WarmUp(loaded.plan.clone()).start(&self.post, &loaded));
+                    self.work = Some(Work::Build(loaded.plan.clone()).start(&self.post, &loaded));
                 } else {
                     self.judge_all();
                 }
@@ -257,8 +257,10 @@ impl Live {
     }
 
     pub(super) fn judge_all(&mut self) {
-        if let Some(plan) = self.screen.round.begin_all() {
-            self.begin(Work::Judge(plan));
+        match self.screen.round.begin_all() {
+            Some(plan) if plan.cases.is_empty() => self.begin(Work::Build(plan)),
+            Some(plan) => self.begin(Work::Judge(plan)),
+            None => {}
         }
     }
 
@@ -278,7 +280,7 @@ impl Live {
         self.screen.findings.clear();
         self.screen.activity = Some(
             match work {
-                Work::Judge(_) | Work::WarmUp(_) => "building",
+                Work::Judge(_) | Work::Build(_) => "building",
                 Work::Stress => "stress",
                 Work::Debug(_) => "building for the debugger",
             }
@@ -381,7 +383,7 @@ impl Live {
             Event::Explained { cause, .. } => screen.findings += &report::failure::cause(&cause),
             Event::Scaled(scaling) => screen.findings += &report::scaling::scaling(&scaling),
             Event::Saved { case, .. } => {
-                self.wanted_case = Some(case);
+                (self.wanted_case, screen.remark) = (Some(case), None);
                 self.reload();
             }
             // The loader's notices are on screen already.

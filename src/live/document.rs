@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memrchr};
 
 use crate::workspace::{Cleaning, Data};
 
@@ -32,6 +32,7 @@ pub struct Row {
     pub bytes: Vec<u8>,
     /// Of the whole line.
     pub length: u64,
+    pub is_mid_line: bool,
 }
 
 /// Of the top left corner. Columns are bytes.
@@ -139,6 +140,33 @@ impl Document {
         Some(Position { line, column })
     }
 
+    /// All of it, with long lines folded at spaces, if it is plain text that then fits.
+    pub fn folded(&self, width: u16, height: u16) -> Option<Vec<Row>> {
+        let (width, height) = (usize::from(width), usize::from(height));
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
+        let is_small = self.length <= BLOCK.min(((width + 1) * height) as u64);
+        (width > 0 && is_small && self.head.iter().all(is_plain)).then_some(())?;
+        let (mut rows, mut offset) = (Vec::new(), 0);
+        for line in self.head.split_inclusive(|&byte| byte == b'\n') {
+            let (mut rest, start) = (line.trim_ascii_end(), offset);
+            while !rest.is_empty() || offset == start {
+                let (shown, taken) = match rest.get(..=width) {
+                    None => (rest.len(), rest.len().max(1)),
+                    Some(room) => memrchr(b' ', room).map_or((width, width), |at| (at, at + 1)),
+                };
+                rows.push(Row {
+                    offset: offset as u64,
+                    bytes: rest[..shown].to_vec(),
+                    length: shown as u64,
+                    is_mid_line: offset > start,
+                });
+                (rest, offset) = (rest.get(taken..).unwrap_or_default(), offset + taken);
+            }
+            offset = start + line.len();
+        }
+        (rows.len() <= height).then_some(rows)
+    }
+
     /// Enough of each line in view to fill `width` cells.
     pub fn rows(&self, corner: Position, width: u16, height: u16) -> Vec<Row> {
         const USUAL_LINE: u64 = 1 << 10;
@@ -156,6 +184,7 @@ impl Document {
                 offset: offset + torn as u64,
                 bytes,
                 length,
+                is_mid_line: corner.column > 0 && length > 0,
             }
         };
         let lines = (corner.line..self.lines).take(height.into());
@@ -166,6 +195,29 @@ impl Document {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_text_is_folded_at_spaces_if_it_then_fits() {
+        let text = "10 20 30 \n\nabcdefg\n";
+        let rows = Document::of_bytes(text.as_bytes()).folded(5, 5).unwrap();
+        let rows = rows.iter().map(|row| {
+            (
+                &text[row.offset as usize..][..row.bytes.len()],
+                row.is_mid_line,
+            )
+        });
+        assert_eq!(
+            Vec::from_iter(rows),
+            [
+                ("10 20", false),
+                ("30", true),
+                ("", false),
+                ("abcde", false),
+                ("fg", true)
+            ]
+        );
+        assert!(Document::of_bytes(text.as_bytes()).folded(5, 4).is_none());
+    }
 
     #[test]
     fn any_window_shows_what_splitting_the_whole_text_would() {

@@ -10,6 +10,7 @@ use super::round::Mark;
 use super::screen::Remark;
 use super::terminal::Terminal;
 use super::work::Work;
+use crate::compare::Comparison;
 use crate::ops::edit::{self, Edit, Setting, StoredCase};
 use crate::ops::editor::Editor;
 use crate::ops::follow::Loaded;
@@ -30,15 +31,23 @@ impl Live {
         Ok((loaded, &row.context("there is no case: `a` adds one")?.case))
     }
 
-    fn record(&mut self, edit: Edit) {
+    fn record(&mut self, loaded: &Loaded, edit: Edit) {
         self.screen.remark = Some(Remark::of_outcome(true, edit.summary.clone()));
         self.wanted_case.clone_from(&edit.case);
-        self.edits.push(edit);
+        self.edits.push((loaded.source().path.clone(), edit));
         self.reload();
     }
 
+    /// The place among the edits of the last one made to the problem on screen.
+    pub(super) fn last_edit(&self) -> Option<usize> {
+        self.edits
+            .iter()
+            .rposition(|(file, _)| Some(file) == self.screen.file.as_ref())
+    }
+
     pub(super) fn undo(&mut self) -> Result<()> {
-        let edit = self.edits.pop().context("there is nothing to undo")?;
+        let last = self.last_edit().context("there is nothing to undo")?;
+        let (_, edit) = self.edits.remove(last);
         edit.undo.apply()?;
         self.screen.say(format!("undone: {}", edit.summary));
         self.wanted_case = edit.case;
@@ -56,7 +65,7 @@ impl Live {
     pub(super) fn delete_case(&mut self) -> Result<()> {
         let (loaded, case) = self.selected_case()?;
         let edit = StoredCase::of(loaded.keeper_of(Some(case))?, case)?.delete()?;
-        self.record(edit);
+        self.record(&loaded, edit);
         Ok(())
     }
 
@@ -83,7 +92,7 @@ impl Live {
     pub(super) fn take_output(&mut self) -> Result<()> {
         let (output, (loaded, case)) = (self.output()?, self.selected_case()?);
         let edit = StoredCase::of(loaded.keeper_of(Some(case))?, case)?.set_answer(output)?;
-        self.record(edit);
+        self.record(&loaded, edit);
         Ok(())
     }
 
@@ -93,7 +102,7 @@ impl Live {
             return self.take_output();
         }
         let edit = edit::allow(loaded.keeper_of(Some(case))?, case, &output)?;
-        self.record(edit);
+        self.record(&loaded, edit);
         Ok(())
     }
 
@@ -103,7 +112,7 @@ impl Live {
         let (edit, file) = session.run(&|_| {}, &self.post.cancel, |cx| {
             edit::start_checker(cx, problem)
         })?;
-        self.record(edit);
+        self.record(&loaded, edit);
         match Editor::find(&session.workspace, self.options.editor.as_deref())?.zip(file) {
             Some((editor, file)) if editor.opens_new_files() => {
                 self.open_in(&editor, &file, None, terminal)
@@ -112,19 +121,25 @@ impl Live {
         }
     }
 
+    pub(super) fn comparison(&self) -> Result<Comparison> {
+        match self.loaded()?.plan.problem.check.checker {
+            Checker::Compare(rules) => Ok(rules),
+            Checker::Programs(_) => {
+                bail!("this problem has a checker, which decides what is right")
+            }
+        }
+    }
+
     pub(super) fn toggle_letter_case(&mut self) -> Result<()> {
-        let loaded = self.loaded()?;
-        let Checker::Compare(rules) = &loaded.plan.problem.check.checker else {
-            bail!("this problem has a checker, which decides about letter case");
-        };
-        self.set(&loaded, &Setting::IgnoreCase(!rules.ignore_case))
+        let setting = Setting::IgnoreCase(!self.comparison()?.ignore_case);
+        self.set(&*self.loaded()?, &setting)
     }
 
     fn set(&mut self, loaded: &Loaded, setting: &Setting) -> Result<()> {
         let edit = setting.save(&loaded.plan.problem, || {
             loaded.again(&self.post.cancel).map(drop)
         })?;
-        self.record(edit);
+        self.record(loaded, edit);
         Ok(())
     }
 
@@ -168,7 +183,7 @@ impl Live {
                 form.stored = None;
                 bail!("{error}: save again to keep this as a new case")
             }
-            written => written.map(|edit| self.record(edit)),
+            written => written.map(|edit| self.record(&form.loaded, edit)),
         }
     }
 }

@@ -267,7 +267,7 @@ impl Round {
     pub fn mark(&self) -> Mark {
         match (self.first_trouble(), &self.result) {
             (Some(index), _) => self.rows[index].mark(),
-            (None, Some(_)) if self.rows.is_empty() => Mark::Unknown,
+
             (None, Some(result)) if result.verdict == Verdict::Ac && self.lacks_cases() => {
                 Mark::Unchecked
             }

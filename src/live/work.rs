@@ -12,13 +12,14 @@ use super::document::Document;
 use super::jobs::{Job, Message, Post};
 use super::round::Mark;
 use super::screen::Remark;
+use crate::build::BuildFailure;
 use crate::event::{Activity, CaseFiles, Event, Sink};
 use crate::ops::debug::Debugger;
 use crate::ops::follow::Loaded;
 use crate::ops::{Context, Invocation, Selection, Session, judge, practice, run, stress, submit};
 use crate::path::UserPath;
 use crate::report;
-use crate::results::CaseResult;
+use crate::results::{CaseResult, SolutionResult};
 use crate::verdict::Verdict;
 use crate::workspace::{Checker, Cleaning, Data, Plan};
 
@@ -47,8 +48,8 @@ pub enum Work {
     /// These cases of the loaded plan, in this order.
     Judge(Plan),
     Stress,
-    /// Only builds, which readies the compiler for the first real save.
-    WarmUp(Plan),
+    /// For a solution with nothing to run yet. It also readies the compiler for the next save.
+    Build(Plan),
     /// The debugger, on this input.
     Debug(Data),
 }
@@ -57,8 +58,8 @@ impl Work {
     pub fn start(self, post: &Post, loaded: &Arc<Loaded>) -> Job {
         let loaded = Arc::clone(loaded);
         let news = match self {
-            Self::Judge(_) => News::Judging,
-            Self::Stress | Self::WarmUp(_) | Self::Debug(_) => News::Aside,
+            Self::Judge(_) | Self::Build(_) => News::Judging,
+            Self::Stress | Self::Debug(_) => News::Aside,
         };
         post.spawn_busy(move |post| {
             let sink = |event| post.send(Message::Work(news(Box::new(event))));
@@ -82,12 +83,7 @@ impl Work {
                 };
                 request.run(cx)?;
             }
-            Self::WarmUp(plan) => {
-                let request = plan
-                    .problem
-                    .solution_build(&plan.solutions[0].source, plan.profile);
-                cx.runner().build(request).map(drop)?;
-            }
+            Self::Build(plan) => build(cx, &plan)?,
             Self::Debug(input) => {
                 let request = run::Request {
                     selection,
@@ -172,6 +168,32 @@ pub fn recall(post: &Post, invocation: &Invocation, files: Vec<UserPath>) -> Job
             post.send(Message::Recalled(files.filter_map(recall).collect()));
         }
     })
+}
+
+fn build(
+    cx: Context<'_>,
+    Plan {
+        problem,
+        solutions,
+        profile,
+        ..
+    }: &Plan,
+) -> Result<()> {
+    if let Err(failure) = cx
+        .runner()
+        .build(problem.solution_build(&solutions[0].source, *profile))?
+    {
+        let verdict = match failure {
+            BuildFailure::Rejected(_) => Verdict::Ce,
+            BuildFailure::Unsupported(_) => Verdict::Skip,
+        };
+        let result = SolutionResult::unrun(&solutions[0], verdict, failure.to_string()).into();
+        cx.send(Event::Solution {
+            problem: problem.id.clone(),
+            result,
+        });
+    }
+    Ok(())
 }
 
 /// Each case's texts are indexed and marked here, so that the screen's thread never waits for it.

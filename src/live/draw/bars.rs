@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::{CHOSEN, FAINT, PLAIN, STRONG, cut_left, fitted, put, put_right};
+use super::{CHOSEN, FAINT, STRONG, cut_left, ending, fitted, put, put_right};
 use crate::live::dialog::{Dialog, Question};
 use crate::live::keys::{Action, COMMANDS};
 use crate::live::round::Mark;
@@ -85,38 +85,37 @@ fn tab(screen: &Screen, entry: &Entry, is_current: bool) -> Line<'static> {
     } else {
         String::new()
     };
-    Line::from(vec![
-        Span::styled(label, if is_current { CHOSEN.bold() } else { PLAIN }),
-        Span::styled(format!("{}{count} ", mark.sign()), mark.style()),
-    ])
+    let sign = format!("{}{count} ", mark.sign());
+    match is_current {
+        true => Line::styled(label + &sign, mark.style().not_dim().patch(CHOSEN).bold()),
+        false => Line::from(vec![Span::raw(label), Span::styled(sign, mark.style())]),
+    }
 }
 
 pub fn status(buffer: &mut Buffer, mut area: Rect, screen: &Screen) {
     let (round, mark) = (&screen.round, screen.round.mark());
-    let mut spans = vec![Span::raw(" ")];
-    if mark != Mark::Unknown {
-        let verdict = format!("{} {}", mark.sign(), mark.code());
-        spans.push(Span::styled(
-            format!("{} ", verdict.trim_end()),
-            mark.style().bold(),
-        ));
-    }
+    let verdict = format!(" {} {}", mark.sign(), mark.code());
+    let mut spans = vec![Span::styled(verdict.trim_end(), mark.style().bold())];
     if round.count(|mark| mark != Mark::Unknown) > 0 {
         let passed = round.count(|mark| mark == Mark::Passed);
         spans.push(Span::styled(
-            format!("{passed}/{}  ", round.rows.len()),
+            format!(" {passed}/{}", round.rows.len()),
             STRONG,
         ));
     }
     let scores = round.result.iter().flat_map(|it| &it.score);
-    spans.extend(scores.map(|score| Span::styled(format!("score {score}  "), STRONG)));
-    spans.extend((screen.activity.iter()).map(|it| Span::raw(format!("{it}…  "))));
+    spans.extend(scores.map(|score| Span::styled(format!("  score {score}"), STRONG)));
+    // What follows holds still as the verdict comes and goes.
+    let taken = put(buffer, area, spans).width.max(9);
+    cut_left(&mut area, taken + 2);
     let name = screen.file.as_ref().map(|file| visible(file.name()));
-    spans.push(Span::styled(
-        clipped(&name.unwrap_or_default(), 30).into_owned(),
-        PLAIN,
-    ));
-    let taken = put(buffer, area, spans).width;
+    let activity = screen.activity.as_ref().map(|it| format!("  {it}…"));
+    let taken = put(
+        buffer,
+        area,
+        ending(&name.unwrap_or_default(), 26) + activity.as_deref().unwrap_or_default(),
+    )
+    .width;
     cut_left(&mut area, taken + 2);
 
     let Some(problem) = round.loaded.as_ref().map(|it| &it.plan.problem) else {
@@ -132,7 +131,7 @@ pub fn status(buffer: &mut Buffer, mut area: Rect, screen: &Screen) {
         Span::styled(rules.unwrap_or_default(), FAINT),
     );
     let title = visible(problem.title.as_deref().unwrap_or_default());
-    if title.chars().count().min(16) < area.width.into() {
+    if activity.is_none() && title.chars().count().min(12) < area.width.into() {
         put(
             buffer,
             area,
@@ -229,7 +228,7 @@ fn likely_keys(screen: &Screen) -> String {
         _ if screen.file.is_none() => return String::new(),
         _ if round.loaded.is_none() => "or",
         _ if round.is_untouched => "oaedrtl",
-        (_, None) => "aiol",
+        (_, None) => "aioSl",
         (Mark::Failed(Verdict::Ce), _) => "oraed",
         (_, Some(Mark::Unchecked)) => "yedarso",
         (_, Some(Mark::Failed(Verdict::Wa))) => "aeydrstcgoYKl",

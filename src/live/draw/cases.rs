@@ -5,7 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
-use super::{CHOSEN, FAINT, PLAIN, STRONG, cut_left, cut_top, fitted, put, put_right, rule};
+use super::{
+    CHOSEN, FAINT, PLAIN, STRONG, cut_left, cut_top, ending, fitted, margined, put, put_right, rule,
+};
 use crate::live::keys::Action;
 use crate::live::round::{Mark, Round};
 use crate::live::screen::View;
@@ -80,18 +82,6 @@ pub fn list(buffer: &mut Buffer, mut area: Rect, round: &Round, view: &mut View)
             &visible(&row.case.name),
             place.width.saturating_sub(2).into(),
         );
-        put(buffer, place, Span::styled(format!(" {name} "), style));
+        put(buffer, margined(place), Span::styled(name, style));
     }
-}
-
-/// Cases differ at the ends of their names.
-fn ending(name: &str, width: usize) -> String {
-    if name.width() <= width {
-        return name.to_owned();
-    }
-    let mut ends = name.char_indices().map(|(at, _)| &name[at..]);
-    format!(
-        "…{}",
-        ends.find(|end| end.width() < width).unwrap_or_default()
-    )
 }

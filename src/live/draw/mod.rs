@@ -11,7 +11,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub use self::panes::panes_of;
 use super::dialog::Dialog;
@@ -211,4 +211,16 @@ fn shares(room: u16, needs: &[u16]) -> Vec<u16> {
         }
     }
     shares
+}
+
+/// The names of cases and of files differ at their ends.
+fn ending(name: &str, width: usize) -> String {
+    if name.width() <= width {
+        return name.to_owned();
+    }
+    let mut ends = name.char_indices().map(|(at, _)| &name[at..]);
+    format!(
+        "…{}",
+        ends.find(|end| end.width() < width).unwrap_or_default()
+    )
 }

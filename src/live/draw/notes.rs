@@ -7,7 +7,8 @@ use super::{BAD, FAINT, GOOD, NOTABLE, PLAIN, STRONG, wrapped};
 use crate::compare::{DiffLine, Side};
 use crate::live::round::{Mark, Round, Row, Run};
 use crate::live::screen::Screen;
-use crate::results::Cause;
+use crate::path::UserPath;
+use crate::results::{Cause, SolutionResult};
 use crate::text::visible_lines;
 use crate::verdict::Verdict;
 
@@ -32,7 +33,8 @@ impl Notes {
             _ if screen.file.is_none() => notes.welcome(screen.port),
             _ if let Some(why) = &round.fault => notes.add("error: ", BAD.bold(), why),
 
-            (None, _) if round.loaded.is_none() => {}
+            (_, Some(result)) => notes.unrun(result),
+(None, _) if round.loaded.is_none() => {}
             (None, _) if screen.board.is_running() => {
                 notes.add(
                     "",
@@ -43,9 +45,9 @@ impl Notes {
             (None, _) => notes.add(
                 "",
                 PLAIN,
-                "There are no cases yet. Paste an input, or press a to type one.",
+                "There are no cases, so it is only built. Paste an input, or press a to type one. For an interactive problem, i lets you play the judge.",
             ),
-            (_, Some(result)) => notes.unrun(result.verdict, &result.message),
+
             (Some(row), None) => {
                 notes.fills_body = false;
                 if round.is_untouched {
@@ -55,7 +57,7 @@ impl Notes {
                         "Write the solution and save it. o opens it in your editor.",
                     );
                 }
-                row.fresh().into_iter().for_each(|run| notes.run(row, run));
+                row.fresh().into_iter().for_each(|run| notes.run(row, run, screen.file.as_ref()));
             }
         }
         let findings = anstream::adapter::strip_str(&screen.findings).to_string();
@@ -106,20 +108,35 @@ impl Notes {
         port.inspect(|port| self.add("", FAINT, &format!("Listening on 127.0.0.1:{port}")));
     }
 
-    /// A compiler's message starts at its first error.
-    fn unrun(&mut self, verdict: Verdict, message: &str) {
+    /// For code and the carets under it, which wrapping would part.
+    fn add_unwrapped(&mut self, style: Style, line: &str) {
+        self.lines.push(Line::styled(visible_lines(line), style));
+    }
+
+    fn unrun(&mut self, result: &SolutionResult) {
         const MOST_LINES: usize = 2000;
-        if verdict != Verdict::Ce {
-            return self.add("", BAD, message);
+        if result.verdict != Verdict::Ce {
+            return self.add("", BAD, &result.message);
         }
-        for line in message.lines().take(MOST_LINES) {
-            let is_error =
-                line.starts_with("error") || line.contains(" error:") || line.contains("Error:");
-            self.add("", if is_error { BAD } else { PLAIN }, line);
+        let path = result
+            .source
+            .as_ref()
+            .map_or(result.path.clone(), UserPath::to_string);
+        for line in result
+            .message
+            .replace(&path, &result.name)
+            .lines()
+            .take(MOST_LINES)
+        {
+            match line.starts_with(' ') || line.contains(" | ") {
+                true => self.add_unwrapped(PLAIN, line),
+                false if line.to_lowercase().contains("error") => self.add("", BAD, line),
+                false => self.add("", PLAIN, line),
+            }
         }
     }
 
-    fn run(&mut self, row: &Row, run: &Run) {
+    fn run(&mut self, row: &Row, run: &Run, file: Option<&UserPath>) {
         let result = &run.result;
         match row.mark() {
             Mark::Unchecked => self.add(
@@ -134,7 +151,7 @@ impl Notes {
             ),
             Mark::Passed | Mark::Unknown => self.add("", FAINT, &result.message),
         }
-        run.cause.iter().for_each(|cause| self.cause(cause));
+        run.cause.iter().for_each(|cause| self.cause(cause, file));
         if let Some(evidence) = &result.evidence {
             evidence
                 .hint
@@ -147,16 +164,23 @@ impl Notes {
         }
     }
 
-    fn cause(&mut self, cause: &Cause) {
+    /// The place comes first, as a small panel may have no room for more.
+    fn cause(&mut self, cause: &Cause, own: Option<&UserPath>) {
         let Some(explanation) = &cause.explanation else {
             return;
         };
-        self.add("cause: ", BAD.bold(), &explanation.cause);
-        if let (Some(file), Some(line)) = (&explanation.file, explanation.line) {
-            let code = explanation.code.as_deref().unwrap_or_default();
-            let name = file.rsplit('/').next().unwrap_or(file);
-            self.add("    at ", FAINT, &format!("{name}:{line}  {code}"));
-        }
+        let place = match (&explanation.file, explanation.line) {
+            (Some(file), Some(line)) if own.is_some_and(|own| own.base().join(file) == *own) => {
+                format!("line {line}: ")
+            }
+            (Some(file), Some(line)) => format!("{file}:{line}: "),
+            _ => String::new(),
+        };
+        self.add("cause: ", BAD.bold(), &(place + &explanation.cause));
+        explanation
+            .code
+            .iter()
+            .for_each(|code| self.add_unwrapped(FAINT, &format!("       {code}")));
     }
 
     fn diff(&mut self, diff: &[DiffLine]) {

@@ -87,7 +87,10 @@ pub fn body(buffer: &mut Buffer, mut area: Rect, screen: &mut Screen) {
         let list_rows = fitted(screen.round.rows.len() + 1).min(4);
         let [_, height] = shares(
             area.height,
-            &[rows(&texts).max(list_rows), note_rows(&notes)],
+            &[
+                rows(&texts, area.width - list_width).max(list_rows),
+                note_rows(&notes),
+            ],
         )[..] else {
             return;
         };
@@ -101,23 +104,35 @@ pub fn body(buffer: &mut Buffer, mut area: Rect, screen: &mut Screen) {
     let bands = Vec::from_iter(texts.chunk_by(|a, b| is_compared(a.pane) && is_compared(b.pane)));
     let needs = bands
         .iter()
-        .map(|band| rows(band))
+        .map(|band| rows(band, area.width))
         .chain([note_rows(&beside_list)]);
     let heights = shares(area.height, &Vec::from_iter(needs));
     let gap = u16::from(usize::from(area.height - heights.iter().sum::<u16>()) >= bands.len());
     for (band, height) in bands.iter().zip(&heights) {
         side_by_side(buffer, cut_top(&mut area, height + gap), band, view);
     }
+    if !beside_list.lines.is_empty() && !area.is_empty() {
+        put(
+            buffer,
+            Rect {
+                x: area.x - 1,
+                ..area
+            },
+            Span::styled("├", FAINT),
+        );
+    }
     draw_notes(buffer, area, &beside_list, view);
 }
 
-/// That the longest needs, with its title.
-fn rows(texts: &[Text<'_>]) -> u16 {
-    let lines = texts
-        .iter()
-        .flat_map(|text| text.document)
-        .map(|it| it.lines)
-        .max();
+/// That the longest needs, with its title, if they share this width.
+fn rows(texts: &[Text<'_>], width: u16) -> u16 {
+    const MOST_FOLDED: u16 = 12;
+    let width = (width / fitted(texts.len().max(1))).saturating_sub(2);
+    let lines = |it: &Document| {
+        it.folded(width, MOST_FOLDED)
+            .map_or(it.lines, |rows| rows.len() as u64)
+    };
+    let lines = texts.iter().flat_map(|text| text.document).map(lines).max();
     fitted(lines.unwrap_or(0).max(1) + 1)
 }
 
@@ -151,19 +166,23 @@ fn side_by_side(buffer: &mut Buffer, mut area: Rect, texts: &[Text<'_>], view: &
 
 /// Where a text is shown from until the user scrolls it: the first difference, or stderr's end.
 fn opening(text: &Text<'_>, beside: &[Text<'_>], area: Rect) -> Position {
-    let mark = |text: &Text<'_>| text.document.ok()?.first_mark();
+    let mark = |text: &Text<'_>| {
+        let document = text.document.ok()?;
+        let bytes = document.marks.first()?;
+        Some((document.first_mark()?, bytes.end - bytes.start))
+    };
     match (
         text.pane,
         mark(text).or_else(|| beside.iter().find_map(mark)),
     ) {
-        (Pane::Answer | Pane::Output, Some(Position { line, column })) => {
+        (Pane::Answer | Pane::Output, Some((Position { line, column }, length))) => {
             let (height, width) = (u64::from(area.height), u64::from(area.width));
             Position {
                 line: if line < height { 0 } else { line - height / 2 },
-                column: if column + 3 < width {
+                column: if column + length < width {
                     0
                 } else {
-                    column.saturating_sub(width / 3)
+                    column.saturating_sub(width.saturating_sub(length) / 2)
                 },
             }
         }
@@ -198,19 +217,17 @@ fn draw_text(
         }
     };
     let inside = margined(area);
-    let scrolled = view.scrolled.get(&text.pane).copied();
-    let mut corner = scrolled.unwrap_or_else(|| opening(text, beside, inside));
-    corner.line = corner
-        .line
-        .min(document.lines.saturating_sub(area.height.into()));
-    let mut rows = document.rows(corner, inside.width, inside.height);
-    let longest = rows.iter().map(|row| row.length).max().unwrap_or(0);
-    if let last = (longest + 1).saturating_sub(inside.width.into())
-        && corner.column > last
-    {
-        corner.column = last;
-        rows = document.rows(corner, inside.width, inside.height);
-    }
+    let (corner, rows) = match document.folded(inside.width, inside.height) {
+        Some(rows) => (Position::default(), rows),
+        None => {
+            let scrolled = view.scrolled.get(&text.pane).copied();
+            window(
+                document,
+                scrolled.unwrap_or_else(|| opening(text, beside, inside)),
+                inside,
+            )
+        }
+    };
     view.panes.insert(text.pane, (area, corner));
     let detail = extent(corner.line, area.height, document.lines);
     rule(buffer, head, text.title, &detail, has_focus);
@@ -219,7 +236,7 @@ fn draw_text(
     let marked = if text.pane == Pane::Answer { GOOD } else { BAD }.reversed();
     for (mut place, row) in area.rows().zip(&rows) {
         let margin = cut_left(&mut place, 1);
-        if corner.column > 0 && row.length > 0 {
+        if row.is_mid_line {
             put(buffer, margin, Span::styled("…", FAINT));
         }
         let line = line(
@@ -233,6 +250,17 @@ fn draw_text(
         }
         put(buffer, place, line);
     }
+}
+
+/// The rows in view from `corner`, or from as near to it as leaves the text in view.
+fn window(document: &Document, mut corner: Position, area: Rect) -> (Position, Vec<Row>) {
+    corner.line = corner
+        .line
+        .min(document.lines.saturating_sub(area.height.into()));
+    let rows = |corner| document.rows(corner, area.width, area.height);
+    let longest = rows(corner).iter().map(|row| row.length).max().unwrap_or(0);
+    corner.column = corner.column.min(longest.saturating_sub(area.width.into()));
+    (corner, rows(corner))
 }
 
 /// "12/400": the first line in view, of all, unless all are in view.

@@ -118,7 +118,9 @@ impl Loaded {
     /// Keeps the verdict for [`Self::recall`]. Without it, the file only looks unjudged.
     pub fn remember(&self, verdict: Verdict) {
         let note = serde_json::to_vec(&(self.fingerprint(), verdict)).unwrap_or_default();
-        _ = fs::write(note_on(&self.session, &self.source().path), note);
+        let file = note_on(&self.session, &self.source().path);
+        file.parent().map(fs::create_dir_all);
+        _ = fs::write(file, note);
     }
 
     /// The last verdict on `file`, if nothing that it depends on has changed since.

@@ -131,7 +131,12 @@ fn settings_are_saved_with_their_comments() {
         .presses("K")
         .settles_on("started a checker in a.checker.py");
     let with_checker = folder.read("a.problem.toml");
-    terminal.presses("t Enter").shows("do not apply");
+    terminal.presses("t").shows("this problem has a checker");
+    terminal
+        .presses("s")
+        .types("n on 1..9")
+        .presses("Enter")
+        .shows("a.problem.toml:");
     assert_eq!(folder.read("a.problem.toml"), with_checker);
 }
 

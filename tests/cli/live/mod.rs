@@ -174,6 +174,34 @@ fn the_terminal_is_restored_after_a_suspend_an_editor_and_ctrl_c() {
 }
 
 #[test]
+fn submitting_asks_first_and_says_if_it_does_not_pass() {
+    let folder = lone(WRONG);
+    // Whichever clipboard program is looked for first, it is this one.
+    folder.write("bin/pbcopy", "#!/bin/sh\ncat > copied\n");
+    let Some(terminal) = Terminal::with_shell(&folder, [80, 12]) else {
+        return;
+    };
+    terminal.types("chmod +x bin/*; PATH=$PWD/bin:$PATH; unset SSH_TTY SSH_CLIENT SSH_CONNECTION");
+    terminal
+        .presses("Enter")
+        .start("")
+        .settles_on("✗ WA 1/2")
+        .presses("S");
+    terminal
+        .shows("although it does not pass")
+        .presses("C-c")
+        .shows("q quit");
+    folder.write("a.py", RIGHT);
+    terminal
+        .settles_on("✓ AC 2/2")
+        .presses("S")
+        .shows("Submit a.py?");
+    assert!(!folder.path("copied").exists());
+    terminal.presses("Enter").shows("a.py is on the clipboard");
+    assert_eq!(folder.read("copied"), RIGHT);
+}
+
+#[test]
 fn a_practice_contest_has_a_clock_and_a_score_and_hides_its_cases() {
     let folder = Folder::with_sum();
     folder.write("problems/sum/problem.toml", "time_limit = 20\n");

@@ -27,7 +27,7 @@ fn the_first_failure_opens_and_any_case_can_be_read() {
     terminal.presses("Escape").shows("q quit").presses("Down");
     terminal.ask(&["resize-window", "-x", "120", "-y", "24"]);
     terminal
-        .shows("MiB   ")
+        .shows("MiB │")
         .settles_on("expected 42")
         .looks_like("full_size");
     for [width, height] in [["1", "1"], ["9", "3"], ["30", "5"], ["80", "12"]] {
@@ -43,9 +43,7 @@ fn a_crash_leads_to_its_line_and_a_compile_error_takes_the_screen() {
     let Some(terminal) = Terminal::panel(&folder, "--editor 'cp {file} line-{line}'") else {
         return;
     };
-    terminal
-        .settles_on("a.py:2")
-        .shows("cause: ZeroDivisionError");
+    terminal.settles_on("cause: line 2: ZeroDivisionError");
     terminal.presses("o");
     eventually("the editor opens", || folder.path("line-2").exists());
 
@@ -79,6 +77,26 @@ fn a_long_output_opens_at_the_difference_and_scrolls() {
         .shows("x end")
         .presses("Home Left Left")
         .shows(" 0 x");
+}
+
+#[test]
+fn a_solution_with_no_cases_is_built_and_is_no_pass() {
+    let folder = Folder::new();
+    folder.write("a.py", RIGHT);
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal
+        .settles_on("There are no cases")
+        .lacks("✓")
+        .looks_like("no_cases");
+    folder.write("a.py", "print(\n");
+    terminal.settles_on("✗ CE").shows("SyntaxError");
+    // More at once than a read takes, as from a terminal that does not announce a paste.
+    terminal
+        .presses("a")
+        .types(&("1234567 ".repeat(300) + "end"))
+        .shows("7 end");
 }
 
 #[test]

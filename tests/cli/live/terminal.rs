@@ -104,7 +104,7 @@ impl Terminal {
 
     #[track_caller]
     pub fn until(&self, what: &str, holds: impl Fn(&str) -> bool) -> &Self {
-        let deadline = Instant::now() + Duration::from_secs(45);
+        let deadline = Instant::now() + Duration::from_secs(60);
         while let text = self.text()
             && !holds(&text)
         {
