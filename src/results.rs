@@ -10,7 +10,7 @@ use crate::exec::{Containment, Execution, Stop};
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::scaling::Scaling;
-use crate::text::visible;
+use crate::text::{self, visible};
 use crate::units::{Bytes, Limits, Points, Time, as_kib, as_millis};
 use crate::verdict::{Expectation, Verdict};
 use crate::workspace::{Plan, Solution};
@@ -213,13 +213,33 @@ pub struct Evidence {
 }
 
 /// Where and why a solution crashed, or relied on undefined behaviour.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Explanation {
     pub cause: String,
     pub file: Option<String>,
     pub line: Option<usize>,
     /// The text of that line.
     pub code: Option<String>,
+    /// The compiler's, each starting with its place.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Explanation {
+    /// How a `cause` starts when it is only the compiler's warning.
+    pub const WARNING: &str = "warning: ";
+
+    pub fn at(cause: String, file: &UserPath, line: usize) -> Self {
+        let shown = |code: &str| text::clipped(&text::visible_lines(code.trim()), 160).into_owned();
+        let source = text::read(file).unwrap_or_default();
+        Self {
+            cause: visible(cause),
+            file: Some(visible(file.to_string())),
+            line: Some(line),
+            code: source.lines().nth(line.wrapping_sub(1)).map(shown),
+            warnings: Vec::new(),
+        }
+    }
 }
 
 /// A failure, with all that is shown of it at once.

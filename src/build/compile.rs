@@ -2,6 +2,7 @@
 //! optional flags that work, and with the precompiled header if there is one.
 
 use std::fs::File;
+use std::io::Write;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,9 @@ use crate::units::Bytes;
 
 /// With less free space than this, a failed build says nothing about the source.
 const ROOM_TO_BUILD: Bytes = Bytes::mib(16);
+
+/// Where a build keeps what its compiler said.
+pub(super) const OUTPUT_FILE: &str = "arbiter_compiler_output.txt";
 
 /// How the message of a compiler that passed a limit starts.
 pub(super) const STOPPED: &str = "the compiler was stopped";
@@ -113,6 +117,11 @@ pub(super) fn run_compiler(
     let message = String::from_utf8_lossy(&message);
     let message = message.trim_end();
     if execution.succeeded() {
+        if let Some(folder) = launch.folder.as_ref().filter(|_| !message.is_empty()) {
+            // Without it, a failure only shows no warnings.
+            _ = File::create_new(Path::new(folder).join(OUTPUT_FILE))
+                .and_then(|mut file| file.write_all(message.as_bytes()));
+        }
         return Ok(Ok(message.to_owned()));
     }
     // A linker that fills the disk may say so, or just die of a bus error.

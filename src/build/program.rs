@@ -54,6 +54,11 @@ impl Program {
         std::fs::read_to_string(self.folder().join(super::standard::FILE)).ok()
     }
 
+    /// What the compiler said as it built it.
+    pub fn compiler_output(&self) -> Vec<u8> {
+        std::fs::read(self.folder().join(super::compile::OUTPUT_FILE)).unwrap_or_default()
+    }
+
     /// Where it is, beside the copies of its sources.
     pub fn folder(&self) -> &Path {
         self.entry.folder()

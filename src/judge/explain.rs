@@ -57,9 +57,7 @@ pub fn explain(
     }
     let unplaced = |cause| Explanation {
         cause,
-        file: None,
-        line: None,
-        code: None,
+        ..Explanation::default()
     };
     let program = match runner.build(problem.solution_build(source, profile.with_debug(true)))? {
         Ok(program) => program,
@@ -90,15 +88,7 @@ pub fn explain(
         cause = format!("{STACK_OVERFLOW}: {cap}");
     }
     Ok(Some(match place(&stderr, &debug.program) {
-        Some((file, line)) => Explanation {
-            cause,
-            file: Some(text::visible(file.to_string())),
-            line: Some(line),
-            code: text::read(file).ok().and_then(|source| {
-                let code = source.lines().nth(line.checked_sub(1)?)?;
-                Some(text::clipped(&text::visible_lines(code.trim()), 160).into_owned())
-            }),
-        },
+        Some((file, line)) => Explanation::at(cause, file, line),
         None => unplaced(cause),
     }))
 }

@@ -9,8 +9,10 @@ mod evidence;
 mod explain;
 mod grader;
 mod hints;
+mod hot_spot;
 mod jobs;
 mod jury;
+mod outline;
 mod passes;
 pub mod pool;
 mod prepared;
@@ -21,6 +23,7 @@ mod tally;
 mod timing_lock;
 mod twins;
 mod warm;
+mod warnings;
 
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Instant;
@@ -29,9 +32,11 @@ use anyhow::Result;
 
 pub use debug_prints::debug_prints;
 pub use explain::explain;
+pub use hot_spot::hot_spot;
 pub use jury::Jury;
 pub use pool::Schedule;
 pub use prepared::{Prepared, Runner};
+pub use warnings::with_warnings;
 
 use self::jobs::{Done, Job, Jobs, Task, Thrift};
 use crate::build::{BuildFailure, Builder};

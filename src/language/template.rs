@@ -75,6 +75,10 @@ fn pieces(word: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
 }
 
 impl Template {
+    pub fn of_words(words: Vec<String>) -> Self {
+        Self(words)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

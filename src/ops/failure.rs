@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Context;
 use crate::event::{Activity, Event};
 use crate::judge::{self, Runner};
-use crate::results::{Cause, Failure};
+use crate::results::{Cause, Explanation, Failure};
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Overrides, Plan, Solution};
 
@@ -55,6 +55,10 @@ impl<'a> Failures<'a> {
             verdict,
             ..
         } = failure.clone();
+        let is_idle = failure
+            .case
+            .as_ref()
+            .is_some_and(|case| case.message.contains("idle"));
         self.cx.send(Event::Failed(failure));
         let mut cause = Cause::default();
         if let Some((plan, solution, case)) = run.filter(|_| verdict != Verdict::Je) {
@@ -74,14 +78,7 @@ impl<'a> Failures<'a> {
                             judge::debug_prints(&mut cx.runner(), problem, source, case, verdict)
                         }
                     });
-                    let explanation = judge::explain(
-                        &mut self.runner,
-                        problem,
-                        source,
-                        case,
-                        verdict,
-                        plan.profile,
-                    );
+                    let explanation = self.explain(plan, solution, case, verdict, is_idle);
                     (explanation, prints.join().expect("it does not panic"))
                 });
                 (cause.explanation, cause.debug_output) = (explanation?, prints?);
@@ -94,6 +91,27 @@ impl<'a> Failures<'a> {
             cause: cause.clone(),
         });
         Ok(cause)
+    }
+
+    fn explain(
+        &mut self,
+        plan: &Plan,
+        solution: &Solution,
+        case: &Case,
+        verdict: Verdict,
+        is_idle: bool,
+    ) -> Result<Option<Explanation>> {
+        let (runner, problem, source) = (&mut self.runner, &plan.problem, &solution.source);
+        let found = match verdict {
+            Verdict::Tle if !is_idle => judge::hot_spot(runner, problem, source, case)?,
+            _ => judge::explain(runner, problem, source, case, verdict, plan.profile)?,
+        };
+        Ok(
+            match runner.build(problem.solution_build(source, plan.profile))? {
+                Ok(program) => judge::with_warnings(found, &program),
+                Err(_) => found,
+            },
+        )
     }
 }
 

@@ -97,17 +97,18 @@ pub fn explanation(explanation: &Explanation) -> String {
     // An editor jumps to a line that starts as a compiler's message does.
     let place = explanation.file.as_ref().zip(explanation.line);
     let place = place.map(|(file, line)| format!("{STRONG}{file}:{line}:{STRONG:#} "));
-    let mut text = format!(
-        "  {}{BAD}cause:{BAD:#} {}\n",
-        place.unwrap_or_default(),
-        explanation.cause
-    );
+    let cause = match explanation.cause.strip_prefix(Explanation::WARNING) {
+        Some(warning) => format!("{WARNING}warning:{WARNING:#} {warning}"),
+        None => format!("{BAD}cause:{BAD:#} {}", explanation.cause),
+    };
+    let mut text = format!("  {}{cause}\n", place.unwrap_or_default());
     text.extend(
         explanation
             .code
             .iter()
             .map(|code| format!("    {FAINT}│{FAINT:#} {code}\n")),
     );
+    text.extend(explanation.warnings.iter().map(|it| format!("  {it}\n")));
     text
 }
 

@@ -32,6 +32,7 @@ mod practice;
 mod released;
 mod running;
 mod scores;
+mod slow_lines;
 mod snapshots;
 mod starting;
 mod stressing;

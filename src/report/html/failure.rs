@@ -63,6 +63,9 @@ fn explanation(explanation: &Explanation) -> String {
     {
         html += &panel(&format!("{}:{line}", escaped(file)), &escaped(code));
     }
+    if !explanation.warnings.is_empty() {
+        html += &panel("warnings", &escaped(&explanation.warnings.join("\n")));
+    }
     html
 }
 

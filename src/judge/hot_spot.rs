@@ -1,0 +1,232 @@
+//! Takes a TLE to its line: reruns the case with a sampler in the program, and finds the loop or
+//! the function that most samples fall in.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
+use std::io::Read;
+use std::os::fd::AsFd;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Jury, Prepared, Runner, outline};
+use crate::build::{Profile, Program, on_path};
+use crate::language::{Language, Source, Template};
+use crate::path::UserPath;
+use crate::results::Explanation;
+use crate::text;
+use crate::units::{Limits, Time};
+use crate::workspace::{Case, Problem};
+
+/// How each sampler starts a line of stderr.
+const MARK: &str = "arbiter-sample";
+const FEWEST_SAMPLES: usize = 5;
+/// Nobody waits out a long time limit twice.
+const LONGEST_RUN: Time = Time::seconds(3);
+
+/// A line of one of the user's files.
+type Place<'a> = (&'a UserPath, usize);
+
+/// `None` for a language that has no sampler, or a run that tells too little.
+pub fn hot_spot(
+    runner: &mut Runner,
+    problem: &Problem,
+    source: &Source,
+    case: &Case,
+) -> Result<Option<Explanation>> {
+    let Some(language) = with_sampler(&source.language) else {
+        return Ok(None);
+    };
+    let source = Source {
+        language: Arc::new(language),
+        ..source.clone()
+    };
+    let built = runner.build(problem.solution_build(&source, Profile::Normal))?;
+    let (Ok(program), Ok(jury)) = (built, Jury::build(runner, problem)?) else {
+        return Ok(None);
+    };
+    let mut problem = problem.clone();
+    problem.limits.time = problem.limits.time.min(LONGEST_RUN);
+    let sampled = Prepared::new(&Arc::new(problem), jury, program);
+    let (_, stderr) = sampled.rerun(runner, case)?;
+    let samples = Vec::from_iter(stderr.lines().filter_map(|line| line.strip_prefix(MARK)));
+
+    let program = &sampled.program;
+    let lines_at = lines_at_addresses(runner, program, &source.path, &samples)?;
+    let files = Vec::from_iter(program.files().map(|file| (file.to_string(), file)));
+    let place = |frame: &str| {
+        let (name, line) = frame.rsplit_once(':')?;
+        let line = line
+            .split(' ')
+            .next()?
+            .parse()
+            .ok()
+            .filter(|&line| line > 0)?;
+        Some((files.iter().find(|(own, _)| own == name)?.1, line))
+    };
+    let stack = |sample: &&str| match sample.strip_prefix(' ') {
+        Some(addresses) => (addresses
+            .split(' ')
+            .flat_map(|it| lines_at.get(it))
+            .flatten())
+        .filter_map(|frame| place(frame))
+        .collect(),
+        None => sample.split('\t').filter_map(place).collect(),
+    };
+    Ok(blame(&Vec::from_iter(samples.iter().map(stack))))
+}
+
+/// The language, with commands that put a sampler in the program and keep its line numbers.
+fn with_sampler(language: &Language) -> Option<Language> {
+    let mut sampled = language.clone();
+    let insert = |template: &mut Template, before: Option<&str>, words: &str| {
+        let mut all = template.words().to_vec();
+        let at = match before {
+            Some(word) => all.iter().position(|it| it == word)?,
+            None => all.len(),
+        };
+        all.splice(at..at, words.split(' ').map(str::to_owned));
+        *template = Template::of_words(all);
+        Some(())
+    };
+    let (file, code) = match &*language.name {
+        "c" | "cpp" | "rust" if cfg!(target_os = "linux") => {
+            let flags = match &*language.name {
+                "rust" => "-Cdebuginfo=1 -Cstrip=none -Clink-arg=arbiter_sampler.c",
+                _ => "-g1 -gdwarf-4 arbiter_sampler.c",
+            };
+            insert(&mut sampled.compile, None, flags)?;
+            // They strip the program, and a second precompiled header is not worth its room.
+            (sampled.optional_flags, sampled.precompile) = Default::default();
+            ("arbiter_sampler.c", include_str!("samplers/sampler.c"))
+        }
+        "python" | "pypy" => {
+            insert(
+                &mut sampled.run,
+                Some("{source}"),
+                "{dir}/arbiter_sampler.py",
+            )?;
+            ("arbiter_sampler.py", include_str!("samplers/sampler.py"))
+        }
+        "java" => {
+            insert(&mut sampled.compile, None, "ArbiterSampler.java")?;
+            insert(
+                &mut sampled.run,
+                Some("{class}"),
+                "-Djava.system.class.loader=ArbiterSampler -XX:+UseCountedLoopSafepoints",
+            )?;
+            (
+                "ArbiterSampler.java",
+                include_str!("samplers/ArbiterSampler.java"),
+            )
+        }
+        _ => return None,
+    };
+    sampled.files.insert(file.to_owned(), code.to_owned());
+    Some(sampled)
+}
+
+/// The `FILE:LINE` of each address in the samples, and of the calls that were inlined there.
+fn lines_at_addresses(
+    runner: &mut Runner,
+    program: &Program,
+    near: &UserPath,
+    samples: &[&str],
+) -> Result<HashMap<String, Vec<String>>> {
+    let of_addresses = samples.iter().filter_map(|sample| sample.strip_prefix(' '));
+    let addresses = BTreeSet::from_iter(
+        of_addresses
+            .flat_map(|it| it.split(' '))
+            .filter(|it| u32::from_str_radix(it, 16).is_ok()),
+    );
+    let tool = ["addr2line", "llvm-addr2line"]
+        .into_iter()
+        .find_map(|name| on_path(name, &near.base()));
+    let Some(tool) = tool.filter(|_| !addresses.is_empty()) else {
+        return Ok(HashMap::new());
+    };
+    let mut launch = program.launch(Limits {
+        time: Time::seconds(10),
+        ..Limits::default()
+    });
+    let executable = std::mem::replace(&mut launch.argv, vec![tool.clone().into()]).remove(0);
+    launch
+        .argv
+        .extend(["-a".into(), "-i".into(), "-e".into(), executable]);
+    launch.argv.extend(addresses.iter().map(Into::into));
+    launch.access.read.extend(
+        tool.ancestors()
+            .nth(2)
+            .filter(|it| it.parent().is_some())
+            .map(Into::into),
+    );
+    let mut output = Vec::new();
+    let mut capture = runner
+        .sandbox
+        .start(&launch, File::open("/dev/null")?.as_fd(), None)?;
+    let read = capture.read_to_end(&mut output);
+    capture.finish()?;
+    read?;
+    let output = format!("\n{}", program.localise(&output));
+    let entry = |text: &str| {
+        let mut lines = text.lines();
+        let address = u32::from_str_radix(lines.next()?, 16).ok()?;
+        Some((format!("{address:08x}"), lines.map(str::to_owned).collect()))
+    };
+    Ok(output.split("\n0x").filter_map(entry).collect())
+}
+
+/// Each stack has the user's own lines alone, innermost first.
+fn blame(stacks: &[Vec<Place<'_>>]) -> Option<Explanation> {
+    let files = BTreeSet::from_iter(stacks.iter().flatten().map(|(file, _)| *file));
+    let sources = Vec::from_iter(
+        files
+            .into_iter()
+            .map(|file| (file, text::read(file).unwrap_or_default())),
+    );
+    let code = |file: &UserPath| {
+        sources
+            .iter()
+            .find(|it| it.0 == file)
+            .map_or("", |it| &it.1)
+    };
+    let block = |(file, line): Place<'_>| (file.clone(), outline::block_around(code(file), line));
+
+    let innermost = || {
+        stacks
+            .iter()
+            .filter_map(|stack| Some((block(*stack.first()?), stack)))
+    };
+    let hottest = commonest(innermost().map(|(block, _)| block))?;
+    let within = Vec::from_iter(innermost().filter(|it| it.0 == hottest).map(|it| it.1));
+    let (file, line) = commonest(within.iter().map(|stack| stack[0]))
+        .filter(|_| within.len() >= FEWEST_SAMPLES)?;
+    let caller = commonest(
+        within
+            .iter()
+            .filter_map(|stack| stack.iter().copied().find(|it| block(*it) != hottest)),
+    );
+
+    let what = match &hottest.1 {
+        outline::Block::Loop(start) if *start == line => "in this loop".to_owned(),
+        outline::Block::Loop(start) => format!("in the loop that starts on line {start}"),
+        outline::Block::Function(name) => format!("in `{name}`"),
+        outline::Block::Line(_) => "on this line".to_owned(),
+    };
+    let caller = caller.map(|(other, line)| match other == file {
+        true => format!(", called from line {line}"),
+        false => format!(", called from {other}:{line}"),
+    });
+    let share = 100 * within.len() / stacks.len();
+    let cause = format!(
+        "{share}% of the time is spent {what}{}",
+        caller.unwrap_or_default()
+    );
+    Some(Explanation::at(cause, file, line))
+}
+
+fn commonest<T: Ord + Clone>(items: impl Iterator<Item = T>) -> Option<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort();
+    Some(items.chunk_by(T::eq).max_by_key(|run| run.len())?[0].clone())
+}
