@@ -40,6 +40,7 @@ fn main() {
         ("dialogue", dialogue::measure),
         ("stress", stress::measure),
         ("edit", edit),
+        ("crates", crates),
         ("scale", scale),
         ("classics", classics::classics),
         ("subtasks", subtasks::measure),
@@ -309,6 +310,32 @@ fn edit(rig: &Rig) {
         plain,
         judged,
         Target::AtLeast(3.0),
+    );
+}
+
+/// The first round has Cargo download and build the crate.
+fn crates(rig: &Rig) {
+    const PLAIN: &str = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        let v: Vec<i64> = text.split_whitespace().map(|it| it.parse().unwrap()).collect();
+        println!(\"{}\", v[0] + v[1]); }";
+    const WITH_CRATE: &str =
+        "fn main() { proconio::input! { v: [i64; 2] } println!(\"{}\", v[0] + v[1]); }";
+    sum_problem(rig, "edit", 10);
+    rig.write("arbiter.toml", "languages.rust.crates = 'atcoder'");
+    let round = |version| {
+        [("crate.rs", WITH_CRATE), ("plain.rs", PLAIN)].map(|(file, source)| {
+            rig.write(file, format!("{source} // {version}\n"));
+            rig.time(&format!("arbiter judge edit {file}"))
+        })
+    };
+    let rounds: Vec<_> = (0..=7).map(round).collect();
+    let [with_crate, plain] =
+        std::array::from_fn(|index| median(rounds[1..].iter().map(|round| round[index])));
+    row(
+        "Edit Rust: with `proconio` / plain",
+        with_crate,
+        plain,
+        Target::AtMost(1.5),
     );
 }
 
