@@ -9,7 +9,9 @@ mod cache;
 mod cargo;
 mod classes;
 mod compile;
+mod constants;
 mod crates;
+mod grader;
 mod header;
 mod includes;
 mod inputs;
@@ -34,6 +36,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 
 pub use cache::Cache;
+pub use constants::Constants;
+pub use grader::{Grader, is_header};
 pub use header::{PRECOMPILE_ARGUMENT, run_precompile};
 pub use includes::is_test_data;
 pub use manifest::{PathDependency, path_dependencies};
@@ -89,6 +93,9 @@ pub struct BuildRequest<'a> {
     pub source: &'a Source,
     /// Wraps the source in a LeetCode-style driver.
     pub signature: Option<&'a Signature>,
+    /// Is built with the source.
+    pub grader: Option<&'a Grader>,
+    pub constants: Option<&'a Constants>,
     pub profile: Profile,
     /// The files that the problem reads and writes in place of stdin and stdout.
     pub named_files: [Option<&'a str>; 2],
@@ -102,6 +109,8 @@ impl<'a> BuildRequest<'a> {
         Self {
             source,
             signature: None,
+            grader: None,
+            constants: None,
             profile: Profile::Normal,
             named_files: [None; 2],
             hidden: &[],

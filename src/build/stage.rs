@@ -1,4 +1,6 @@
-//! Gathers the files of one build: the source, what it includes, and any driver.
+//! Gathers the files of one build: the source, what it includes, and any driver or grader.
+
+mod link;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -49,6 +51,12 @@ impl Stage {
         } else {
             Self::of_file(path, recipe)?
         };
+        if let Some(grader) = request.grader
+            && let Err(missing) = stage.link(grader, request.source)?
+        {
+            return Ok(Err(BuildFailure::Unsupported(missing)));
+        }
+        request.constants.inspect(|constants| stage.fill(constants));
         if let Some(entry) = language.entry.as_ref().filter(|_| path.is_dir())
             && !stage.start_at(entry)
         {
@@ -69,7 +77,7 @@ impl Stage {
             return Ok(Err(BuildFailure::Rejected(
                 "no class has `public static void main(String[] args)`".to_owned(),
             )));
-        } else if language.run.uses("class") && !path.is_dir() {
+        } else if language.run.uses("class") && !path.is_dir() && request.grader.is_none() {
             stage.add_classes(&path.real()?, recipe)?;
         }
         Ok(Ok(stage))

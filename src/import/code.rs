@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::draft::Files;
+use crate::build::is_header;
 use crate::language::{Language, Source};
 use crate::path::UserPath;
 use crate::text;
@@ -200,11 +201,6 @@ impl Headers {
         }
         &self.names[header]
     }
-}
-
-pub fn is_header(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default();
-    ["h", "hh", "hpp"].iter().any(|known| extension == *known)
 }
 
 /// The name in an `#include` line, and what follows it.

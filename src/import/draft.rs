@@ -5,13 +5,17 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::code::{Code, is_header};
+use super::code::Code;
 use super::generate::Generation;
+use crate::build::is_header;
 use crate::path::UserPath;
 use crate::units::{Bytes, Time};
-use crate::workspace::{Data, Problem, Tree, is_clutter};
+use crate::workspace::{Data, GroupKeys, Problem, Scale, Tree, is_clutter};
+
+/// The folder beside `problem.toml` for a grader's files.
+pub const GRADER: &str = "grader";
 
 /// Files by their paths within one of a problem's three folders.
 pub type Files = BTreeMap<PathBuf, Data>;
@@ -48,8 +52,12 @@ pub struct Manifest {
     pub(super) input_file: Option<String>,
     pub(super) output_file: Option<String>,
     pub(super) trim_input: Option<bool>,
+    pub(super) grader: Option<&'static str>,
+    pub(super) solution_module: Option<String>,
     pub(super) passes: Option<usize>,
     pub(super) check: Option<CheckTable>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "in_order")]
+    pub(super) groups: Vec<(String, GroupKeys)>,
 }
 
 #[derive(Default, Serialize)]
@@ -63,6 +71,11 @@ pub(super) struct CheckTable {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
     pub time_limit: Option<String>,
+    pub scale: Option<Scale>,
+}
+
+fn in_order<S: Serializer>(groups: &[(String, GroupKeys)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(groups.iter().map(|(name, keys)| (name, keys)))
 }
 
 impl Manifest {
@@ -155,6 +168,26 @@ impl Draft {
 
     pub fn has_solutions(&self) -> bool {
         !self.solutions.is_empty()
+    }
+
+    /// `keys` lists every case of the group. Those that fill its own folder then need no naming.
+    pub(super) fn add_group(&mut self, name: String, mut keys: GroupKeys, all_cases: &[String]) {
+        let folder = format!("{name}/");
+        let is_inside = |case: &&String| case.starts_with(&folder);
+        let inside = keys.cases.iter().filter(is_inside).count();
+        if inside > 0 && inside == all_cases.iter().filter(is_inside).count() {
+            keys.cases.retain(|case| !is_inside(&case));
+            if !keys.cases.is_empty() {
+                keys.cases.push(name.clone());
+            }
+        }
+        self.manifest.groups.push((name, keys));
+    }
+
+    /// Adds a file that `new` starts solutions from.
+    pub(super) fn add_stub(&mut self, file: UserPath) {
+        let name = Path::new(Problem::STUBS).join(file.name());
+        self.helpers.insert(name, Data::File(file));
     }
 
     pub fn set_statement(&mut self, text: &str) {

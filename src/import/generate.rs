@@ -110,7 +110,10 @@ struct Maker<'a> {
 impl Maker<'_> {
     fn make(&self, draft: &mut Draft) -> Result<()> {
         let (judge, Generation { runs, .. }) = (self.judge, self.generation);
+        // The groups name cases that do not exist yet.
+        let groups = std::mem::take(&mut draft.manifest.groups);
         let problem = Arc::new(self.stage(draft)?);
+        draft.manifest.groups = groups;
         let mut runners = Runner::team(judge.builder, judge.cancel, judge.workers);
 
         let generators = BTreeSet::from_iter(runs.iter().map(|run| &*run.program));

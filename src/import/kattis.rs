@@ -1,15 +1,20 @@
 //! A Kattis package: the problem that would be judged in place, written as one of ours.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::code::Code;
 use super::draft::{CheckTable, written_time};
 use super::{Draft, Timer, slug};
+use crate::build::{Constants, is_header};
 use crate::language::{Languages, Source};
+use crate::left_out::Work;
 use crate::path::UserPath;
-use crate::workspace::{Data, Problem, Solution, Tree, Workspace};
+use crate::workspace::{Check, Data, Flow, Problem, Scoring, Solution, Tree, Workspace};
+
+const INCLUDE: &str = "include";
 
 pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -> Result<Draft> {
     let mut draft = Draft::new(slug(name));
@@ -17,6 +22,7 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
     problem.id.clone_from(&draft.id);
     let left_out = problem.left_out.iter().map(|it| format!("left out: {it}"));
     draft.notices.extend(left_out);
+    add_stubs(&problem, tree, name, &mut draft)?;
     if let Some(obstacle) = obstacle(&problem) {
         draft.notices.push(format!(
             "{obstacle}, which problem.toml cannot say, so it stays a Kattis package"
@@ -27,7 +33,20 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
     timer(&mut problem)?;
 
     draft.manifest.check = Some(check_table(&problem, tree, &mut draft)?);
+    if problem.grader().is_some() {
+        add_helpers(tree.files(INCLUDE)?, tree, &mut draft);
+        draft.manifest.grader = Some(INCLUDE);
+    }
     let manifest = &mut draft.manifest;
+    if let Flow::MultiPass { passes, .. } = problem.flow {
+        manifest.passes = Some(passes);
+    }
+    manifest.groups = (problem
+        .scoring
+        .iter()
+        .filter_map(Scoring::as_table)
+        .flatten())
+    .collect();
     manifest.title = problem.title;
     manifest.set_limits(Some(problem.limits.time), Some(problem.limits.memory));
     manifest.output_limit = Some(problem.limits.output.exactly());
@@ -36,7 +55,8 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
         let text = draft.take_in(tree, statement)?;
         draft.set_statement(&text.unwrap_or_default());
     }
-    let settings = problem.read_from.iter().filter(|path| path.is_file());
+    let is_applied = |path: &&UserPath| path.is_file() && !path.ends_with("generators.yaml");
+    let settings = problem.read_from.iter().filter(is_applied);
     draft.read.extend(settings.cloned());
     let is_settings = |file: &UserPath| file.extension().is_some_and(|end| end == "yaml");
     (draft.read).extend(tree.files("data")?.into_iter().filter(is_settings));
@@ -50,7 +70,46 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
     for solution in &problem.solutions {
         add_solution(solution, tree, &workspace.languages, &mut draft)?;
     }
+    if let Some(constants) = &problem.constants {
+        fill(constants, &mut draft)?;
+    }
     Ok(draft)
+}
+
+/// Writes the constants' values into the programs and the statement.
+fn fill(constants: &Constants, draft: &mut Draft) -> Result<()> {
+    draft.read = draft.sources();
+    for data in draft
+        .helpers
+        .values_mut()
+        .chain(draft.solutions.values_mut())
+    {
+        *data = match data {
+            Data::File(file) => {
+                constants.fill(&fs::read(&file).context(format!("cannot read {file}"))?)
+            }
+            Data::Bytes(bytes) => constants.fill(bytes),
+        }[..]
+            .into();
+    }
+    Ok(())
+}
+
+/// Before the format had a place for them, a grader's stub was named after the problem.
+fn add_stubs(problem: &Problem, tree: &Tree, name: &str, draft: &mut Draft) -> Result<()> {
+    let attachments = tree.root().join("attachments");
+    let mut stubs = Vec::new();
+    if problem.grader().is_some() {
+        stubs = attachments.entries()?;
+        stubs.retain(|it| it.file_stem() == Some(name.as_ref()) && it.is_file() && !is_header(it));
+    }
+    for stub in stubs
+        .into_iter()
+        .chain(tree.files("attachments/templates")?)
+    {
+        draft.add_stub(tree.path(stub)?);
+    }
+    Ok(())
 }
 
 /// What keeps it from being written in our own form.
@@ -59,6 +118,15 @@ fn obstacle(problem: &Problem) -> Option<&'static str> {
         Some("it has several output validators")
     } else if problem.cases.iter().any(|case| case.check.is_some()) {
         Some("its validator's flags differ from case to case")
+    } else if (problem.cases.iter()).any(|case| !case.args.is_empty() || !case.files.is_empty()) {
+        Some("its cases have arguments or files of their own")
+    } else if (problem.scoring.as_ref()).is_some_and(|it| it.as_table().is_none()) {
+        Some("its scoring is more than points for groups")
+    } else if problem.check.memory_limit != Check::default().memory_limit {
+        Some("its validator has a memory limit of its own")
+    } else if (problem.left_out.iter()).any(|it| it.kind == Work::Cases && !it.excused) {
+        // Otherwise the cases that there are would be taken for all.
+        Some("it lacks tests that we cannot make")
     } else {
         None
     }
@@ -67,16 +135,13 @@ fn obstacle(problem: &Problem) -> Option<&'static str> {
 /// Takes the parts of the package that judging reads.
 fn copy_as_it_is(problem: &Problem, tree: &Tree, draft: &mut Draft) -> Result<()> {
     let mut files = Vec::from_iter(problem.statement.clone());
-    for name in ["problem.yaml", ".timelimit", "domjudge-problem.ini"] {
-        files.extend(Some(tree.path(name)?).filter(|file| file.is_file()));
-    }
-    for folder in [
-        "data",
-        "submissions",
-        "output_validator",
-        "output_validators",
-    ] {
-        files.extend(tree.files(folder)?);
+    let jury = match tree.entries("submissions")?.is_empty() {
+        true => tree.path("solutions")?,
+        false => tree.path("submissions")?,
+    };
+    for part in problem.read_from.iter().chain([&jury]) {
+        files.extend(Some(tree.path(part)?).filter(|file| file.is_file()));
+        files.extend(tree.files(part)?);
     }
     add_helpers(files, tree, draft);
     draft.is_package = true;
@@ -114,6 +179,7 @@ fn check_table(problem: &Problem, tree: &Tree, draft: &mut Draft) -> Result<Chec
         interactor,
         args: check.args.clone(),
         time_limit: has_programs.then(|| written_time(check.time_limit)),
+        scale: None,
     })
 }
 
@@ -137,14 +203,22 @@ fn add_solution(
             return Ok(());
         }
     };
-    let name = tree.name_of(&path).replacen("submissions/", "", 1);
+    let name = tree.name_of(&path);
+    let name = name
+        .split_once('/')
+        .map_or(&*name, |(_, name)| name)
+        .to_owned();
     let neighbours = tree.entries(path.with_file_name(""))?;
     draft.add_solution_headers(&Path::new(&name).with_file_name(""), neighbours);
     let source = Source {
         path,
         language: language.clone(),
     };
-    draft.add_solution(&name, Code::read(&source)?, &solution.expectation)?;
+    draft.add_solution(
+        &name,
+        Code::read(&source)?,
+        solution.expectation.clone().without_grading(),
+    )?;
     draft.read.insert(source.path);
     if solution.expectation.should_pass() {
         draft.manifest.reference.get_or_insert(name);

@@ -4,6 +4,7 @@
 //! it lacks, and [`install`] then writes it whole or not at all.
 
 mod archive;
+mod cms;
 mod code;
 mod companion;
 mod draft;

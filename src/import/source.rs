@@ -9,8 +9,8 @@ use anyhow::{Result, bail, ensure};
 use super::install::copy;
 use super::transaction::HiddenFolder;
 use super::{
-    Declaration, Draft, LARGEST_IMPORT, Page, Task, Timer, archive, kattis, library_checker, plain,
-    polygon, unused,
+    Declaration, Draft, LARGEST_IMPORT, Page, Task, Timer, archive, cms, kattis, library_checker,
+    plain, polygon, unused,
 };
 use crate::cancel::Cancel;
 use crate::path::UserPath;
@@ -60,12 +60,15 @@ enum Format {
     Polygon,
     Kattis,
     LibraryChecker,
+    Cms,
 }
 
 impl Format {
     fn of(folder: &UserPath) -> Option<Self> {
         if polygon::is_package(folder) {
             Some(Self::Polygon)
+        } else if cms::is_package(folder) && !is_package(folder) {
+            Some(Self::Cms)
         } else if library_checker::is_package(folder) {
             Some(Self::LibraryChecker)
         } else {
@@ -188,6 +191,7 @@ impl ImportSource {
             Some(Format::LibraryChecker) => {
                 library_checker::draft(tree, name, &workspace.languages)
             }
+            Some(Format::Cms) => cms::draft(tree, name, &workspace.languages),
             None => plain::draft(tree, name),
         }?;
         let unused = unused::list(tree, &draft.sources())?;

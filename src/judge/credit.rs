@@ -26,6 +26,13 @@ pub fn in_stderr(stderr: &[u8]) -> Option<Credit> {
     })
 }
 
+/// The share of a case's points that a CMS checker prints, on its first line.
+pub fn in_stdout(stdout: &[u8]) -> Option<f64> {
+    let line = stdout.split(|&byte| byte == b'\n').next()?;
+    let share = str::from_utf8(line).ok()?.trim().parse().ok();
+    share.filter(|share| (0.0..=1.0).contains(share))
+}
+
 /// Credit is given in place of a verdict, so an output is right only if it earns all there is.
 pub fn of_testlib(ruling: Ruling, scale: Scale) -> Ruling {
     let credit = match (ruling.credit, scale) {

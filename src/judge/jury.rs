@@ -1,4 +1,4 @@
-//! A problem's own programs, and the two protocols by which they are called.
+//! A problem's own programs, and the protocols by which they are called.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -88,7 +88,9 @@ impl CheckerInput<'_> {
         // Each checker has a copy of its own, which it may spoil.
         let mut stdin = memory_file()?;
         match self.rules().protocol {
-            Protocol::Testlib => io::copy(output, &mut sandbox.next_scratch()?.create(OUTPUT)?),
+            Protocol::Testlib | Protocol::Cms => {
+                io::copy(output, &mut sandbox.next_scratch()?.create(OUTPUT)?)
+            }
             Protocol::Kattis => io::copy(output, &mut stdin),
         }
         .context("cannot pass the output to the checker")?;
@@ -112,6 +114,7 @@ impl CheckerInput<'_> {
         let files = match self.rules().protocol {
             Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
             Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
+            Protocol::Cms => [INPUT, ANSWER, OUTPUT],
         };
         let mut launch = program.launch(self.limits());
         launch.argv.extend(files.map(OsString::from));

@@ -107,7 +107,7 @@ const THREAD_DIED: [&str; 4] = [
 
 pub fn accepting_exit(protocol: Protocol) -> Exit {
     Exit::Code(match protocol {
-        Protocol::Testlib => 0,
+        Protocol::Testlib | Protocol::Cms => 0,
         Protocol::Kattis => 42,
     })
 }
@@ -170,6 +170,15 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
         (Protocol::Kattis, Exit::Code(42)) => Ruling::accepted(),
         (Protocol::Kattis, Exit::Code(43)) => rejected(),
         (Protocol::Kattis, _) => judge_error(format!("ended with {exit}, not 42 or 43")),
+        (Protocol::Cms, Exit::Code(0)) => match credit::in_stdout(checker.stdout) {
+            None => judge_error("printed no number from 0 to 1".to_owned()),
+            Some(1.0) => Ruling::accepted(),
+            Some(share) => Ruling {
+                credit: Some(Credit::Share(share)),
+                ..rejected()
+            },
+        },
+        (Protocol::Cms, _) => judge_error(format!("crashed with {exit}")),
         // Partial credit can exit with any code, 0 included.
         _ if has_line("partially correct") || exit == Exit::Code(7) => {
             match credit::in_stderr(stderr) {

@@ -167,7 +167,7 @@ pub fn solution_of(cx: Context<'_>, target: &str, language: Option<&str>) -> Res
         return Ok(file.clone());
     }
     let language = workspace.language_or_default(language)?;
-    let (file, template) = workspace.starter(&problem.id, language, problem.signature())?;
+    let (file, template) = workspace.starter_of(&problem, language)?;
     write_atomically(&file, problem.fill(&template).as_bytes(), false)?;
     Ok(file)
 }

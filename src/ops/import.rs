@@ -177,6 +177,14 @@ impl Options {
 
         for (Draft { id, notices, .. }, starter) in drafts.iter().zip(starters) {
             let problem = load::problem(cx, id)?;
+            // Only the problem as it is now can say whether it has a stub of its own.
+            let own = starter
+                .and(language)
+                .map(|it| workspace.starter_of(&problem, it));
+            let starter = own.transpose().unwrap_or_else(|why| {
+                cx.notice(format!("{id}: no solution is started: {why:#}"));
+                None
+            });
             if let Some((path, template)) = &starter
                 && path.symlink_metadata().is_err()
             {

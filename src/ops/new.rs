@@ -50,7 +50,10 @@ impl Request {
                 .transpose())
             .map_err(|why| anyhow!("the signature is wrong: {why}"))?,
         };
-        let (solution, template) = workspace.starter(id, language, signature.as_ref())?;
+        let (solution, template) = match &existing {
+            Some(problem) => workspace.starter_of(problem, language)?,
+            None => workspace.starter(id, language, signature.as_ref())?,
+        };
         ensure!(
             solution.symlink_metadata().is_err(),
             "{solution} exists: choose another name for the problem, or another language with --lang"

@@ -48,6 +48,8 @@ pub enum Checker {
 pub enum Protocol {
     Testlib,
     Kattis,
+    /// For checkers only.
+    Cms,
 }
 
 impl Default for Check {
@@ -98,10 +100,13 @@ pub enum ModeName {
     Json,
     Testlib,
     Kattis,
+    Cms,
 }
 
 impl ModeName {
-    pub const ALL: [&str; 6] = ["tokens", "lines", "exact", "json", "testlib", "kattis"];
+    pub const ALL: [&str; 7] = [
+        "tokens", "lines", "exact", "json", "testlib", "kattis", "cms",
+    ];
 }
 
 /// The keys of `[check]`, from a file or from flags.
@@ -191,6 +196,9 @@ impl CheckKeys {
             Some(ModeName::Lines) => compare(Mode::Lines)?,
             Some(ModeName::Exact) => compare(Mode::Exact)?,
             Some(ModeName::Json) => compare(Mode::Json)?,
+            Some(ModeName::Cms) if program.is_none() || interactor.is_some() => {
+                bail!("mode \"cms\" needs a checker `program`, and takes no `interactor`")
+            }
             Some(_) if self.tunes_comparison() => bail!(
                 "`tolerance`, `ignore_case` and `any_order` do not apply to the modes \"testlib\" and \"kattis\": \
                  give their own flags in `args`"
@@ -208,10 +216,10 @@ impl CheckKeys {
         };
         let check = Check {
             checker,
-            protocol: if self.mode == Some(ModeName::Kattis) {
-                Protocol::Kattis
-            } else {
-                Protocol::Testlib
+            protocol: match self.mode {
+                Some(ModeName::Kattis) => Protocol::Kattis,
+                Some(ModeName::Cms) => Protocol::Cms,
+                _ => Protocol::Testlib,
             },
             args: self.args.clone(),
             time_limit: self

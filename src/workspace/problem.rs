@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Case, Check, Checker, Cleaning, Data, Protocol, Scoring, TimeLimitRule, Workspace};
-use crate::build::{BuildRequest, Profile};
+use crate::build::{BuildRequest, Constants, Grader, Profile};
 use crate::compare::Mode;
 use crate::driver::Signature;
 use crate::input::Description;
@@ -30,6 +30,7 @@ pub struct Problem {
     pub scoring: Option<Scoring>,
     pub flow: Flow,
     pub harness: Harness,
+    pub constants: Option<Constants>,
     pub description: Option<Description>,
     /// Blanks at the ends of the inputs' lines are data.
     pub keeps_blanks: bool,
@@ -141,6 +142,8 @@ pub enum Harness {
     None,
     /// A `main` that calls a LeetCode-style method.
     Driver(Signature),
+    /// The problem's own files.
+    Grader(Grader),
 }
 
 #[derive(Clone, Debug)]
@@ -193,6 +196,7 @@ impl Problem {
             scoring: None,
             flow: Flow::STANDARD,
             harness: Harness::None,
+            constants: None,
             description: None,
             keeps_blanks: false,
             reference: None,
@@ -227,7 +231,14 @@ impl Problem {
     pub fn signature(&self) -> Option<&Signature> {
         match &self.harness {
             Harness::Driver(signature) => Some(signature),
-            Harness::None => None,
+            Harness::None | Harness::Grader(_) => None,
+        }
+    }
+
+    pub fn grader(&self) -> Option<&Grader> {
+        match &self.harness {
+            Harness::Grader(grader) => Some(grader),
+            Harness::None | Harness::Driver(_) => None,
         }
     }
 
@@ -247,13 +258,19 @@ impl Problem {
     pub fn working_files(
         &self,
         case: &Case,
-        _language: &Language,
+        language: &Language,
     ) -> Result<Vec<(String, Vec<u8>)>> {
-        let read = |(name, file): &(String, UserPath)| {
-            let bytes = std::fs::read(file).with_context(|| format!("cannot read {file}"))?;
-            Ok((name.clone(), bytes))
-        };
-        case.files.iter().map(read).collect()
+        let read = |file: &UserPath| std::fs::read(file).context(format!("cannot read {file}"));
+        let mut files = Vec::new();
+        for (name, file) in self.grader().into_iter().flat_map(|it| it.data(language)) {
+            let bytes = read(&file)?;
+            let filled = self.constants.as_ref().map(|it| it.fill(&bytes));
+            files.push((name.to_string_lossy().into_owned(), filled.unwrap_or(bytes)));
+        }
+        for (name, file) in &case.files {
+            files.push((name.clone(), read(file)?));
+        }
+        Ok(files)
     }
 
     pub fn check_of<'a>(&'a self, case: &'a Case) -> &'a Check {
@@ -383,6 +400,7 @@ impl Problem {
     pub fn solution_build<'a>(&'a self, source: &'a Source, profile: Profile) -> BuildRequest<'a> {
         BuildRequest {
             signature: self.signature(),
+            grader: self.grader(),
             profile,
             named_files: self.flow.files(),
             ..self.jury_build(source)
@@ -393,16 +411,15 @@ impl Problem {
     pub fn jury_build<'a>(&'a self, source: &'a Source) -> BuildRequest<'a> {
         let function = self.check.function.as_ref();
         BuildRequest {
-            source,
             signature: function.filter(|_| {
                 self.check
                     .programs()
                     .iter()
                     .any(|it| it.path == source.path)
             }),
-            profile: Profile::Normal,
-            named_files: [None; 2],
+            constants: self.constants.as_ref(),
             hidden: &self.hidden,
+            ..BuildRequest::plain(source)
         }
     }
 }

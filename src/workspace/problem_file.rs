@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::groups::{self, GroupsTable};
 use super::toml_file::TomlFile;
-use super::{Cases, CheckKeys, Flow, Harness, Origin, Problem, Workspace, is_package};
+use super::{Cases, CheckKeys, Flow, Harness, Origin, Problem, Tree, Workspace, is_package};
+use crate::build::Grader;
 use crate::driver::Signature;
 use crate::input::{Description, Layout};
 use crate::path::UserPath;
@@ -29,6 +30,8 @@ struct ProblemFile {
     input_file: Option<Spanned<String>>,
     output_file: Option<Spanned<String>>,
     trim_input: Option<bool>,
+    grader: Option<Spanned<String>>,
+    solution_module: Option<Spanned<String>>,
     passes: Option<Spanned<usize>>,
     check: Option<Spanned<CheckKeys>>,
     #[serde(default)]
@@ -151,12 +154,52 @@ impl Workspace {
             let flow = problem.flow.clone().repeated(*passes.get_ref(), &check);
             problem.flow = flow.map_err(|why| toml.error(passes.span(), why))?;
         }
-        problem.harness = signature.map_or(Harness::None, Harness::Driver);
+        problem.harness = match (signature, file.grader, file.solution_module) {
+            (Some(_), Some(grader), _) => {
+                let why = "a signature's driver and a `grader` cannot both call the solution";
+                return Err(toml.error(grader.span(), why));
+            }
+            (None, Some(name), module) => {
+                let grader = self.grader(
+                    &path.folder().join(name.get_ref()),
+                    module.map(Spanned::into_inner),
+                );
+                let grader = grader.map_err(|why| toml.error(name.span(), why))?;
+                problem.read_from.push(path.folder().join(name.get_ref()));
+                Harness::Grader(grader)
+            }
+            (_, None, Some(module)) => {
+                return Err(toml.error(module.span(), "`solution_module` is for a `grader`"));
+            }
+            (signature, None, None) => signature.map_or(Harness::None, Harness::Driver),
+        };
         problem.keeps_blanks = file.trim_input == Some(false);
         problem.reference = file.reference;
         problem.scoring = groups::read(&toml, &file.groups, &problem.cases, &mut problem.left_out)?;
         (problem.check, problem.description) = (check, description);
         Ok(())
+    }
+}
+
+impl Workspace {
+    /// `path` is a folder, or a grader's only file.
+    fn grader(&self, path: &UserPath, module: Option<String>) -> Result<Grader> {
+        let is_name = |name: &String| {
+            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        };
+        ensure!(
+            module.as_ref().is_none_or(is_name),
+            "its `solution_module` must be letters, digits and `_`"
+        );
+        ensure!(path.is_present()?, "{path} does not exist");
+        let (folder, files) = match path.is_dir() {
+            true => (path.real()?, Tree::open(path)?.files("")?),
+            false => (path.folder(), vec![path.clone()]),
+        };
+        ensure!(!files.is_empty(), "{path} is empty");
+        let mut grader = Grader::new(folder, &files, &self.languages);
+        grader.module = module;
+        Ok(grader)
     }
 }
 

@@ -4,11 +4,16 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::{Settings, Workspace, is_clutter};
+use super::{Origin, Problem, Settings, Tree, Workspace, is_clutter};
 use crate::driver::{self, Signature};
 use crate::language::Language;
 use crate::path::UserPath;
 use crate::text;
+
+impl Problem {
+    /// The folder beside `problem.toml` with what its solutions start as.
+    pub const STUBS: &str = "templates";
+}
 
 impl Workspace {
     /// The language of a new solution: the one named, `language` in `arbiter.toml`, or else C++.
@@ -36,6 +41,29 @@ impl Workspace {
         let name = format!("{stem}.{}", language.extension());
         let path = self.folders(id)?.solutions.join(name);
         Ok((path, self.template(language, signature)?))
+    }
+
+    /// Like [`Self::starter`], for a problem that exists: its own stub comes first.
+    pub fn starter_of(&self, problem: &Problem, language: &Language) -> Result<(UserPath, String)> {
+        let folders = self.folders(&problem.id)?;
+        let home = match &problem.origin {
+            Origin::Package { folder, .. } => folder,
+            Origin::Workspace | Origin::Lone(_) => &folders.problem,
+        };
+        if home.is_dir() {
+            let tree = Tree::open(home)?;
+            let stubs = [
+                tree.files(Problem::STUBS)?,
+                tree.files("attachments/templates")?,
+            ]
+            .concat();
+            if let Some(stub) = stubs.iter().find(|stub| language.owns(stub)) {
+                return Ok((folders.solutions.join(stub.name()), text::read(stub)?));
+            }
+        }
+        let stub = problem.grader().map(|grader| grader.stub(language));
+        let (path, usual) = self.starter(&problem.id, language, problem.signature())?;
+        Ok((path, stub.transpose()?.flatten().unwrap_or(usual)))
     }
 
     /// The text of a new solution. A signature's stub comes before the user's own template, whose

@@ -1,7 +1,9 @@
 //! `import`, from each format and from archives that mean harm.
 
 mod generated;
+mod scores;
 mod sources;
+mod tasks;
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -332,7 +334,6 @@ fn a_polygon_package_brings_its_jury() {
         folder.write("p/files/talk.py", interactor);
         (folder.run("import p").exits(0))
             .says("a-plus-b  A & B   9 s · 128 MiB · 2 cases")
-            .says("scoring is not supported")
             .says("left out (Python 2)");
         let has_interactor = folder.path("problems/a-plus-b/interactor.py").exists();
         assert_eq!(has_interactor, xml == interactive);

@@ -100,18 +100,6 @@ impl Reader<'_> {
         Ok(Some(count).filter(|count| *count > 1))
     }
 
-    fn read_points(&mut self, testset: Node, _: &[String]) -> Result<()> {
-        let has_points = |test: &Node| {
-            let points = test.attribute("points").and_then(|text| text.parse().ok());
-            points.is_some_and(|points: f64| points > 0.0)
-        };
-        if all(testset, "tests/test").iter().any(has_points) {
-            let notice = "scoring is not supported: each case passes or fails, for no points";
-            self.draft.notices.push(notice.to_owned());
-        }
-        Ok(())
-    }
-
     /// One command may write several tests, each to a `file` of its own.
     fn generate(&mut self, case: &str, command: &str, file: Option<&str>) -> Result<()> {
         let mut words = match command.contains('"') {

@@ -1,6 +1,7 @@
 //! A package from Polygon, where Codeforces problems are made: `problem.xml` and what it names.
 
 mod cases;
+mod points;
 mod xml;
 
 use std::path::{Path, PathBuf};
@@ -11,11 +12,11 @@ use roxmltree::{Document, Node};
 
 use self::xml::{all, check_depth, in_english, source_path};
 use super::code::{Code, Headers};
-use super::draft::{CheckTable, headers};
+use super::draft::{CheckTable, GRADER, headers};
 use super::{Draft, slug};
-use crate::language::{Languages, Source};
+use crate::language::{Language, Languages, Source};
 use crate::path::UserPath;
-use crate::workspace::Tree;
+use crate::workspace::{Data, Tree};
 
 const MANIFEST: &str = "problem.xml";
 
@@ -39,6 +40,7 @@ pub fn draft(tree: &Tree, name: &str, languages: &Languages) -> Result<Draft> {
     };
     reader.read_description()?;
     reader.read_jury()?;
+    reader.read_grader()?;
     reader.read_solutions()?;
     reader.read_tests()?;
     reader.draft.read.append(&mut reader.headers.read);
@@ -70,13 +72,6 @@ impl Reader<'_> {
     }
 
     fn read_jury(&mut self) -> Result<()> {
-        let graders = all(self.problem, "files/resources/file/assets/asset");
-        ensure!(
-            graders
-                .iter()
-                .all(|it| it.attribute("name") != Some("solution")),
-            "its solutions are built with a grader, which is not supported"
-        );
         let program = self.bring("checker", "check.cpp")?;
         let interactor = self.bring("interactor", "")?;
         if program.is_none() {
@@ -86,6 +81,10 @@ impl Reader<'_> {
             );
             let notice = "it has no checker: outputs are compared token by token";
             self.draft.notices.push(notice.to_owned());
+            self.draft.manifest.check = Some(CheckTable {
+                mode: "tokens",
+                ..CheckTable::default()
+            });
             return Ok(());
         }
         self.draft.manifest.check = Some(CheckTable {
@@ -94,6 +93,60 @@ impl Reader<'_> {
             interactor,
             ..CheckTable::default()
         });
+        Ok(())
+    }
+
+    /// The resources that are built with solutions, each for the languages that `for-types` names.
+    fn read_grader(&mut self) -> Result<()> {
+        for file in all(self.problem, "files/resources/file") {
+            let assets = all(file, "assets/asset");
+            if assets
+                .iter()
+                .all(|it| it.attribute("name") != Some("solution"))
+            {
+                continue;
+            }
+            let name = file.attribute("path").unwrap_or_default();
+            let path = self.tree.path(name)?;
+            ensure!(path.is_file(), "its grader's file {name} is missing");
+            let types = file.attribute("for-types").unwrap_or("*").split([';', ',']);
+            let families =
+                Vec::from_iter(types.filter_map(|it| it.trim().split(['.', '*']).next()));
+            let is_named = |language: &Language| {
+                let name = if language.extension() == "py" {
+                    "python"
+                } else {
+                    &language.name
+                };
+                let is_family =
+                    |it: &&str| it.is_empty() || it.trim_end_matches(char::is_numeric) == name;
+                families.iter().any(is_family)
+            };
+            let is_source = self.languages.of_file(&path).is_some();
+            for language in self.languages.iter().filter(|it| is_named(it)) {
+                if language.owns(&path) || !is_source {
+                    let name = Path::new(GRADER)
+                        .join(language.extension())
+                        .join(path.name());
+                    self.draft.helpers.insert(name, Data::File(path.clone()));
+                    self.draft.manifest.grader = Some(GRADER);
+                }
+            }
+            // It may include resources that are not marked.
+            if let Ok(source) = Source::new(&path, self.languages)
+                && is_named(&source.language)
+            {
+                let name = Path::new(GRADER)
+                    .join(source.language.extension())
+                    .join(path.name());
+                self.draft.helpers.remove(&name);
+                self.headers
+                    .code(&source)?
+                    .put(name, &mut self.draft.helpers)?;
+            }
+        }
+        let manifest = &mut self.draft.manifest;
+        manifest.solution_module = manifest.grader.map(|_| "solution".to_owned());
         Ok(())
     }
 

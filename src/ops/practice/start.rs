@@ -54,7 +54,7 @@ impl Start {
             let handout = Handout {
                 problem: id,
                 statement: (self.statement)(&problem)?,
-                template: problem.fill(&workspace.template(language, problem.signature())?),
+                template: problem.fill(&workspace.starter_of(&problem, language)?.1),
             };
             Ok((handout, problem))
         };

@@ -1,4 +1,4 @@
-//! `data/`: the cases, and the output validator's flags for each.
+//! `data/`: the cases, and each one's arguments, files and flags for the output validator.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -48,7 +48,9 @@ pub fn read(
         }
     }
     let files = GROUPS.map(|group| tree.files(data.join(group)));
-    let files = Result::<Vec<_>>::from_iter(files)?.concat();
+    let mut files = Result::<Vec<_>>::from_iter(files)?.concat();
+    // What is in NAME.files/ is the submission's to read, whatever it is called.
+    files.retain(|file| !tree.name_of(file).contains(".files/"));
     let (files, ignored): (Vec<_>, Vec<_>) = files.iter().partition(|it| has_valid_name(tree, it));
     let is_input = |file: &&UserPath| file.extension().is_some_and(|end| end == "in");
     let ignored = ignored.into_iter().filter(is_input);
@@ -58,8 +60,18 @@ pub fn read(
     let mut cases = Vec::new();
     for file in files.iter().copied().filter(is_input) {
         let name = file.strip_prefix(&data)?.with_extension("");
-        let case = case(name.to_string_lossy().into_owned(), file.clone(), config)?;
-        cases.push((case, flags.of_case(file)?));
+        let mut case = case(
+            name.to_string_lossy().into_owned(),
+            file.clone(),
+            tree,
+            config,
+        )?;
+        let Arguments {
+            validator,
+            submission,
+        } = flags.of_case(file)?;
+        case.args = submission.unwrap_or_default();
+        cases.push((case, validator.unwrap_or_default()));
     }
     ensure!(
         !cases.is_empty(),
@@ -81,31 +93,55 @@ pub fn read(
 /// Those in the folder itself, if it has a file of them.
 pub fn group_settings(
     tree: &Tree,
+    config: &Config,
     folder: &UserPath,
     notices: &mut Vec<String>,
 ) -> Result<Option<Value>> {
     let mut files = GROUP_FILES.iter().map(|name| folder.join(name));
     let file = files.find(|file| file.symlink_metadata().is_ok());
-    file.map(|file| Value::read(tree, file, notices))
+    file.map(|file| config.settings(tree, &file, notices))
         .transpose()
 }
 
-fn case(name: String, input: UserPath, config: &Config) -> Result<Case> {
-    ensure!(
-        !input.with_extension("files").is_dir(),
-        "data/{name}.files gives files to the submission, which is not supported"
-    );
+fn case(name: String, input: UserPath, tree: &Tree, config: &Config) -> Result<Case> {
+    let (folder, mut files) = (input.with_extension("files"), Vec::new());
+    if folder.is_present()? {
+        for file in tree.files(&folder)? {
+            files.push((
+                file.strip_prefix(&folder)?.to_string_lossy().into_owned(),
+                file,
+            ));
+        }
+    }
     let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
     let is_lacking = answer.is_none() && !config.is_interactive;
     Ok(Case {
         fault: is_lacking.then(|| format!("data/{name}.ans is missing")),
+        files,
         ..Case::new(name, Data::File(input), answer.map(Data::File))
     })
 }
 
 /// The validator's flags for an input that is not the package's, such as one made by `stress`.
 pub fn usual_flags(tree: &Tree, config: &Config) -> Result<Vec<String>> {
-    Flags::new(tree, config, &mut Vec::new()).of_case(&tree.path("data/secret/.in")?)
+    let usual = Flags::new(tree, config, &mut Vec::new()).of_case(&tree.path("data/secret/.in")?);
+    Ok(usual?.validator.unwrap_or_default())
+}
+
+/// `None` where they are not set.
+#[derive(Clone, Default)]
+struct Arguments {
+    validator: Option<Vec<String>>,
+    submission: Option<Vec<String>>,
+}
+
+impl Arguments {
+    fn or(self, inherited: &Self) -> Self {
+        Self {
+            validator: self.validator.or_else(|| inherited.validator.clone()),
+            submission: self.submission.or_else(|| inherited.submission.clone()),
+        }
+    }
 }
 
 /// A case has the flags of its own file, or else of the nearest group that sets any.
@@ -113,7 +149,7 @@ struct Flags<'a> {
     tree: &'a Tree,
     config: &'a Config,
     notices: &'a mut Vec<String>,
-    of_folders: HashMap<PathBuf, Option<Vec<String>>>,
+    of_folders: HashMap<PathBuf, Arguments>,
 }
 
 impl<'a> Flags<'a> {
@@ -126,39 +162,35 @@ impl<'a> Flags<'a> {
         }
     }
 
-    fn of_case(&mut self, input: &Path) -> Result<Vec<String>> {
+    fn of_case(&mut self, input: &Path) -> Result<Arguments> {
         let mut flags = self.of_file(&input.with_extension("yaml"))?;
         let folders = input.ancestors().skip(1);
         for folder in folders.take_while(|folder| **folder != **self.tree.root()) {
             if !self.of_folders.contains_key(folder) {
                 let own = self.of_file(&folder.join(GROUP_FILES[0]))?;
-                let own = own.or(self.of_file(&folder.join(GROUP_FILES[1]))?);
+                let own = own.or(&self.of_file(&folder.join(GROUP_FILES[1]))?);
                 self.of_folders.insert(folder.to_owned(), own);
             }
-            flags = flags.or_else(|| self.of_folders[folder].clone());
+            flags = flags.or(&self.of_folders[folder]);
         }
         let common = self.config.validator_flags.iter().cloned();
-        Ok(common.chain(flags.unwrap_or_default()).collect())
+        flags.validator = Some(common.chain(flags.validator.unwrap_or_default()).collect());
+        Ok(flags)
     }
 
-    fn of_file(&mut self, file: &Path) -> Result<Option<Vec<String>>> {
+    fn of_file(&mut self, file: &Path) -> Result<Arguments> {
         if !file.exists() {
-            return Ok(None);
+            return Ok(Arguments::default());
         }
-        self.config.refuse_constants_in(self.tree, file)?;
-        let yaml = Value::read(self.tree, file, self.notices)?;
+        let yaml = self.config.settings(self.tree, file, self.notices)?;
         yaml.note_unknown_keys(KEYS, self.notices)?;
-        let args = yaml.get("args");
-        ensure!(
-            args.words()?.is_empty(),
-            "{}: arguments for the submission are not supported",
-            args.place()
-        );
-        let keys = ["output_validator_args", "output_validator_flags"];
-        let flags = keys
-            .map(|key| yaml.get(key))
-            .into_iter()
-            .find(Value::is_set);
-        flags.map(|flags| flags.words()).transpose()
+        let words = |keys: &[&str]| {
+            let value = keys.iter().map(|key| yaml.get(key)).find(Value::is_set);
+            value.map(|value| value.words()).transpose()
+        };
+        Ok(Arguments {
+            validator: words(&["output_validator_args", "output_validator_flags"])?,
+            submission: words(&["args"])?,
+        })
     }
 }

@@ -1,11 +1,13 @@
 //! `problem.yaml`, and the other places where a time limit is kept.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::yaml::Value;
+use crate::build::Constants;
 use crate::units::{Bytes, Time};
 use crate::workspace::{Solution, Tree};
 
@@ -28,6 +30,8 @@ pub struct Config {
     pub version: Version,
     pub title: Option<String>,
     pub is_interactive: bool,
+    /// The most passes, if it is multi-pass.
+    pub passes: Option<usize>,
     pub is_scoring: bool,
     pub asks_for_validator: bool,
     pub validator_scores: bool,
@@ -42,8 +46,7 @@ pub struct Config {
     pub validation_memory: Bytes,
     multiplier: f64,
     resolution: Time,
-    /// How a use of each begins: `{{name`.
-    constants: Vec<String>,
+    pub constants: Option<Constants>,
 }
 
 /// How a time limit that a package does not state follows from the jury's solutions.
@@ -81,7 +84,13 @@ impl Config {
         let traits = [yaml.get("type").words()?, yaml.get("validation").words()?].concat();
         for word in &traits {
             match word.as_str() {
-                "pass-fail" | "scoring" | "interactive" | "default" | "custom" | "score" => {}
+                "pass-fail" | "scoring" | "interactive" | "multi-pass" => {}
+                "default" | "custom" | "score" => {}
+                "submit-answer" => {
+                    bail!(
+                        "problem.yaml: `submit-answer` problems, or output-only tasks, are not supported"
+                    )
+                }
                 other => bail!("problem.yaml: `{other}` problems are not supported"),
             }
         }
@@ -102,13 +111,14 @@ impl Config {
         let size = |key, mib| -> Result<Bytes> {
             Ok(limits.get(key).quantity()?.unwrap_or(Bytes::mib(mib)))
         };
-        let constants = yaml.get("constants").entries()?.into_iter();
+        let passes = limits.get("validation_passes").number()?.unwrap_or(2.0);
         Ok(Self {
             version,
             title: title(&yaml.get("name")),
             is_interactive: is("interactive"),
+            passes: is("multi-pass").then_some(passes as usize),
             is_scoring: is("scoring"),
-            asks_for_validator: is("custom") || is("interactive"),
+            asks_for_validator: is("custom") || is("interactive") || is("multi-pass"),
             validator_scores: is("score"),
             grading: grading.unwrap_or_else(|| yaml.get("grading")),
             validator_flags: yaml.get("validator_flags").words()?,
@@ -122,7 +132,7 @@ impl Config {
             validation_memory: size("validation_memory", 2048)?,
             multiplier,
             resolution: time("time_resolution", 1)?,
-            constants: constants.map(|(name, _)| format!("{{{{{name}")).collect(),
+            constants: constants(tree, &yaml.get("constants"))?,
         })
     }
 
@@ -135,21 +145,35 @@ impl Config {
         })
     }
 
-    pub fn refuse_constants_in(&self, tree: &Tree, file: &Path) -> Result<()> {
-        if self.constants.is_empty() {
-            return Ok(());
+    /// A group's or a case's settings, with the constants filled in.
+    pub fn settings(&self, tree: &Tree, file: &Path, notices: &mut Vec<String>) -> Result<Value> {
+        let mut text = tree.text(file)?.unwrap_or_default();
+        if let Some(constants) = &self.constants {
+            text = String::from_utf8(constants.fill(text.as_bytes()))?;
         }
-        let text = tree.text(file)?.unwrap_or_default();
-        let is_used = |start: &String| {
-            text.contains(&format!("{start}}}}}")) || text.contains(&format!("{start}."))
-        };
-        ensure!(
-            !self.constants.iter().any(is_used),
-            "{} uses `constants`, which are not supported",
-            tree.name_of(file)
-        );
-        Ok(())
+        Value::parse(&text, tree.name_of(file), notices)
     }
+}
+
+/// Each is one value, or a map of `value` and other ways to write it.
+fn constants(tree: &Tree, written: &Value) -> Result<Option<Constants>> {
+    let mut values = BTreeMap::new();
+    for (name, constant) in written.entries()? {
+        let variants = match constant.is_map() {
+            true => constant.entries()?,
+            false => vec![("value".to_owned(), constant)],
+        };
+        for (variant, value) in variants {
+            let text = value.text();
+            let text = text.with_context(|| format!("{}: expected one value", value.place()))?;
+            values.extend((variant == "value").then(|| (name.clone(), text.clone())));
+            values.insert(format!("{name}.{variant}"), text);
+        }
+    }
+    Ok((!values.is_empty()).then(|| Constants {
+        package: tree.root().clone(),
+        values,
+    }))
 }
 
 /// A string, or a map from languages to strings.

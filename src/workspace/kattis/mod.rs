@@ -17,10 +17,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 pub use config::TimeLimitRule;
+pub use yaml::Value as Yaml;
 
 use self::config::{Config, Version};
 use super::check::kattis_comparison;
-use super::{Check, Checker, Flow, Origin, Problem, Protocol, Tree, Workspace};
+use super::{Check, Checker, Flow, Harness, Origin, Problem, Protocol, Tree, Workspace};
+use crate::build::Grader;
 use crate::language::{Languages, Source};
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
@@ -110,6 +112,18 @@ impl Workspace {
         }
         let usual = cases::usual_flags(tree, &config)?;
         let check = check_with(if is_uniform { &args[0] } else { &usual })?;
+        if let Some(passes) = config.passes {
+            flow = flow.repeated(passes, &check)?;
+        }
+        let included = tree.files("include")?;
+        let harness = match included.is_empty() {
+            true => Harness::None,
+            false => Harness::Grader(Grader::new(
+                tree.path("include")?,
+                &included,
+                &self.languages,
+            )),
+        };
 
         let scoring = (config.is_scoring)
             .then(|| scoring::read(tree, &config, &cases, &self.languages, notices))
@@ -143,6 +157,8 @@ impl Workspace {
             left_out,
             check,
             flow,
+            harness,
+            constants: config.constants.clone(),
             keeps_blanks: true,
             cases,
             read_from: PARTS.map(|part| root.join(part)).into(),
@@ -167,13 +183,7 @@ fn validators(
 ) -> Result<Vec<Source>> {
     let mut found = None;
     for folder in VALIDATOR_FOLDERS {
-        let files = tree.files(folder)?;
-        if found.is_none() && !files.is_empty() {
-            for file in &files {
-                config.refuse_constants_in(tree, file)?;
-            }
-            found = Some(folder);
-        }
+        found = found.or((!tree.files(folder)?.is_empty()).then_some(folder));
     }
     let Some(folder) = found else {
         ensure!(
@@ -227,12 +237,7 @@ fn misnamed(kind: Work, name: String) -> LeftOut {
 }
 
 fn check_features(tree: &Tree, left_out: &mut Vec<LeftOut>) -> Result<()> {
-    let has = |folder| tree.files(folder).map(|files| !files.is_empty());
-    ensure!(
-        !has("include")?,
-        "include/ adds files to every submission, which is not supported"
-    );
-    if has("static_validator")? {
+    if !tree.files("static_validator")?.is_empty() {
         let reason = "static_validator/ is not run";
         left_out.push(LeftOut::new(Work::Rule, "every submission", reason));
     }

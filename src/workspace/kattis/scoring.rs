@@ -111,7 +111,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn settings(&mut self, folder: &str) -> Result<Option<Value>> {
         let folder = self.tree.root().join("data").join(folder);
-        cases::group_settings(self.tree, &folder, self.notices)
+        cases::group_settings(self.tree, self.config, &folder, self.notices)
     }
 
     /// Every folder is a group, and has the settings of those `above` it unless it sets its own.

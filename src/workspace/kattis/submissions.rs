@@ -50,7 +50,6 @@ pub fn read(
     let mut reader = Reader {
         workspace,
         tree,
-        config,
         rules: Rules::read(tree, config.version, problem, notices)?,
         is_scored: problem.scoring.is_some(),
         left_out: Vec::new(),
@@ -80,7 +79,6 @@ pub fn read(
 struct Reader<'a> {
     workspace: &'a Workspace,
     tree: &'a Tree,
-    config: &'a Config,
     rules: Rules<'a>,
     is_scored: bool,
     left_out: Vec<LeftOut>,
@@ -118,19 +116,7 @@ impl Reader<'_> {
             });
             return Ok(None);
         };
-        let usable = || {
-            let source = source(path, &code, rule.language.as_deref(), languages)?;
-            let is_plain = |file: &_| self.config.refuse_constants_in(tree, file).is_ok();
-            ensure!(
-                files.iter().all(|file| is_plain(file)),
-                "`constants` are not supported"
-            );
-            Ok(match rule.entrypoint.as_deref().filter(|_| path.is_dir()) {
-                Some(entry) => source.with_entry(entry),
-                None => source,
-            })
-        };
-        let source = match usable() {
+        let source = match source(path, &code, rule.language.as_deref(), languages) {
             Ok(source) => source,
             Err(why) => {
                 let is_stray = rule.language.is_none() && !files.iter().any(is_code);

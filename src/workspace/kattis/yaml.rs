@@ -23,10 +23,13 @@ pub struct Value {
 impl Value {
     pub fn read(tree: &Tree, file: impl AsRef<Path>, notices: &mut Vec<String>) -> Result<Self> {
         let place = tree.name_of(file.as_ref());
-        let text = tree.text(file)?.unwrap_or_default();
+        Self::parse(&tree.text(file)?.unwrap_or_default(), place, notices)
+    }
+
+    pub fn parse(text: &str, place: String, notices: &mut Vec<String>) -> Result<Self> {
         let mut repeated = Vec::new();
         let yaml =
-            parse(&text, &mut repeated).with_context(|| format!("{place} is not valid YAML"))?;
+            parse(text, &mut repeated).with_context(|| format!("{place} is not valid YAML"))?;
         let repeat = |key| format!("{place}: `{key}` is given twice, and the last one counts");
         notices.extend(repeated.iter().map(repeat));
         let value = Self { yaml, place };
@@ -54,6 +57,10 @@ impl Value {
 
     pub fn is_set(&self) -> bool {
         !matches!(self.yaml, Yaml::Null | Yaml::BadValue)
+    }
+
+    pub fn is_integer(&self) -> bool {
+        matches!(self.yaml, Yaml::Integer(_))
     }
 
     pub fn is_map(&self) -> bool {
