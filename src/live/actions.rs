@@ -31,11 +31,11 @@ impl Live {
     pub(super) fn on_input(&mut self, input: Input, terminal: &mut Terminal) -> Result<()> {
         let action = match input {
             Input::Key(key) if key.kind != KeyEventKind::Release => {
-                self.screen.remark = None;
+                (self.screen.remark, self.arrivals.page) = (None, None);
                 self.action_of_key(key)
             }
             Input::Mouse(mouse) => self.action_of_mouse(mouse),
-            Input::Paste(text) => return self.on_paste(&text),
+            Input::Paste(text) => return self.on_paste(&text, terminal),
             _ => None,
         };
         match action {
@@ -92,9 +92,15 @@ impl Live {
         None
     }
 
-    /// With no form open, it is the input of a new case.
-    fn on_paste(&mut self, text: &str) -> Result<()> {
+    /// With no form open, it is a LeetCode page or else a new case.
+    fn on_paste(&mut self, text: &str, terminal: &mut Terminal) -> Result<()> {
+        let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+        self.screen.remark = None;
         if matches!(self.screen.dialog, None | Some(Dialog::Help(_))) {
+            self.screen.dialog = None;
+            if self.on_pasted_page(text, terminal)? {
+                return Ok(());
+            }
             self.add_case()?;
         }
         self.screen.dialog.iter_mut().for_each(|it| it.paste(text));
@@ -169,6 +175,17 @@ impl Live {
             Action::Debug => {
                 let row = self.screen.round.row().context("there is no case")?;
                 self.begin_after_judging(Work::Debug(row.case.input.clone()));
+            }
+            Action::Prints => {
+                let case = self
+                    .screen
+                    .round
+                    .row()
+                    .context("there is no case")?
+                    .case
+                    .clone();
+                let plan = self.loaded()?.plan.clone().with_cases(vec![case]);
+                self.begin_after_judging(Work::Prints(plan));
             }
             Action::ByHand => self.run_by_hand(terminal)?,
             Action::Open => self.open(terminal)?,

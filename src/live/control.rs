@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use signal_hook::consts::SIGTSTP;
 use signal_hook::low_level::emulate_default_handler;
 
+use super::arrivals::{Arrivals, hear_browser};
 use super::jobs::{Job, Message, Post};
 use super::round::Round;
 use super::screen::{Remark, Screen, View};
@@ -14,12 +15,12 @@ use super::terminal::Terminal;
 use super::work::{News, Work};
 use super::{Ending, Options};
 use crate::event::Event;
-use crate::import::{Delivery, Listener, Task};
+use crate::import::Listener;
 use crate::ops::board::{self, Board};
 use crate::ops::edit::Edit;
 use crate::ops::editor::Editor;
 use crate::ops::follow::{self, Loaded, Saved, Turn};
-use crate::ops::receive::receive;
+
 use crate::ops::{Context, Invocation, Session};
 use crate::path::UserPath;
 use crate::report;
@@ -40,11 +41,10 @@ pub struct Live {
     wanted_work: Option<Work>,
     /// The file that was named with its problem, and that problem.
     named: Option<(UserPath, String)>,
-    sources: Vec<Saved>,
+    pub(super) sources: Vec<Saved>,
     /// Solutions that were started here. Their coming is no save of the user's.
-    started: Vec<Saved>,
-    /// The contest that the last problem from the browser came with.
-    batch: Option<String>,
+    pub(super) started: Vec<Saved>,
+    pub(super) arrivals: Arrivals,
     board_read: Instant,
     /// The case whose cause is being looked for.
     failed_case: Option<String>,
@@ -98,7 +98,7 @@ impl Live {
             named,
             sources,
             started: Vec::new(),
-            batch: None,
+            arrivals: Arrivals::default(),
             board_read: Instant::now(),
             failed_case: None,
             loader: None,
@@ -195,7 +195,7 @@ impl Live {
         Workspace::find(&self.invocation.base)
     }
 
-    fn read_board(&mut self) {
+    pub(super) fn read_board(&mut self) {
         self.board_read = Instant::now();
         if let (Some(file), Ok(workspace)) = (&self.screen.file, self.workspace()) {
             self.screen.board =
@@ -282,6 +282,7 @@ impl Live {
             match work {
                 Work::Judge(_) | Work::Build(_) => "building",
                 Work::Stress => "stress",
+                Work::Prints(_) => "building with debug macros",
                 Work::Debug(_) => "building for the debugger",
             }
             .to_owned(),
@@ -325,6 +326,10 @@ impl Live {
             News::Judging(event) => self.on_judging(*event),
             News::Aside(event) => self.on_aside(*event),
             News::Case(case) => self.screen.round.record(case.0, case.1),
+            News::Prints(case, prints) if prints.document.is_empty() => self.screen.say(format!(
+                "with LOCAL and DEBUG defined, it prints nothing on stderr for {case}"
+            )),
+            News::Prints(case, prints) => self.screen.round.add_prints(&case, *prints),
             News::Debugger(debugger) => {
                 self.stop();
                 terminal.lend(|| debugger.open())?;
@@ -391,41 +396,6 @@ impl Live {
             event => screen.remark = Remark::of_event(event).or(screen.remark.take()),
         }
     }
-
-    /// A problem by itself is opened at once. Of a contest's, the first is.
-    fn on_task(&mut self, task: &Task, terminal: &mut Terminal) -> Result<()> {
-        let session = Session::open(&self.invocation, None)?;
-        let language = board::usual_language(
-            &session.workspace,
-            self.options.language.as_deref(),
-            &self.sources,
-        );
-        let say = |remark| self.post.send(Message::Remark(remark));
-        let sink = |event| Remark::of_event(event).into_iter().for_each(say);
-        let file = session.run(&sink, &self.post.cancel, |cx| {
-            receive(cx, task, language.as_deref())
-        });
-        let file = file.map_err(|error| error.context("cannot take in a problem"))?;
-        self.started
-            .push((file.clone(), file.metadata()?.modified()?));
-        self.sources = session.workspace.sources();
-        self.screen.say(format!("received {file}"));
-
-        let batch = task
-            .batch
-            .as_ref()
-            .filter(|it| it.size > 1)
-            .map(|it| it.id.clone());
-        if std::mem::replace(&mut self.batch, batch) != self.batch || self.batch.is_none() {
-            self.show(file.clone());
-            let editor = Editor::find(&session.workspace, self.options.editor.as_deref())?;
-            if let Some(editor) = editor.filter(Editor::opens_new_files) {
-                self.open_in(&editor, &file, None, terminal)?;
-            }
-        }
-        self.read_board();
-        Ok(())
-    }
 }
 
 /// The file that the arguments name, or the solution of the problem that they name.
@@ -440,15 +410,4 @@ fn first_file(cx: Context<'_>, options: &Options) -> Result<Option<UserPath>> {
         return Ok(Some(file.folder().real()?.join(file.name())));
     }
     board::solution_of(cx, &name, options.language.as_deref()).map(Some)
-}
-
-fn hear_browser(listener: &Listener, post: &Post) {
-    while let Some(delivery) = listener.next(&post.cancel) {
-        post.send(match delivery {
-            Delivery::Task(task) => Message::Task(task),
-            Delivery::Refused(why) => {
-                Message::Remark(Remark::plain(format!("a request was refused: {why}")))
-            }
-        });
-    }
 }

@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use ratatui::style::Style;
 use ratatui_textarea::TextArea;
 
+use crate::driver::Example;
 use crate::ops::edit::{Setting, StoredCase};
 use crate::ops::follow::Loaded;
 use crate::units::{Bytes, Limits, Time};
@@ -63,10 +64,25 @@ impl Dialog {
         }
     }
 
-    /// A whole input pasted into an empty form moves on to the answer.
+    /// An input pasted into an empty form moves on to the answer. Under the headings `Input` and
+    /// `Output`, both can come at once.
     pub fn paste(&mut self, text: &str) {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         match self {
+            Self::Case(form)
+                if form.fields.iter().all(TextArea::is_empty)
+                    && let [
+                        Example {
+                            input,
+                            output: Some(output),
+                            ..
+                        },
+                    ] = &Example::all_in(text)[..] =>
+            {
+                for (field, text) in form.fields.iter_mut().zip([input, output]) {
+                    field.insert_str(text.trim());
+                }
+                form.active = 1;
+            }
             Self::Case(form) => {
                 let was_empty = form.fields[form.active].is_empty();
                 form.fields[form.active].insert_str(text);

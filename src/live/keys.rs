@@ -27,6 +27,7 @@ pub enum Action {
     Stop,
     Stress,
     Debug,
+    Prints,
     ByHand,
     Open,
     Submit,
@@ -59,18 +60,19 @@ const fn command(key: char, action: Action, word: &'static str, help: &'static s
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [Command; 20] = [
+pub const COMMANDS: [Command; 21] = [
     command('a', Action::Add,         "add",       "add a case, or just paste one"),
     command('e', Action::Edit,        "edit",      "edit the case"),
     command('d', Action::Delete,      "delete",    "delete the case"),
     command('u', Action::Undo,        "undo",      "undo an edit or a setting"),
-    command('y', Action::TakeOutput,  "take output",    "take the output as the answer"),
+    command('y', Action::TakeOutput,  "take output", "take the output as the answer"),
     command('Y', Action::AllowOutput, "allow",     "allow it as another answer"),
     command('K', Action::Checker,     "checker",   "start a checker"),
     command('r', Action::Run,         "rerun",     "judge again"),
     command('R', Action::RunCase,     "run case",  "run this case, and find its cause"),
     command('x', Action::Stop,        "stop",      "stop what is running"),
     command('s', Action::Stress,      "stress",    "look for an input that fails"),
+    command('p', Action::Prints,      "prints",    "show what its debug macros print"),
     command('g', Action::Debug,       "debug",     "open the case in gdb or lldb"),
     command('i', Action::ByHand,      "by hand",   "run it, and type at it by hand"),
     command('o', Action::Open,        "open",      "open the editor, at the fault"),
@@ -82,9 +84,8 @@ pub const COMMANDS: [Command; 20] = [
     command('q', Action::Quit,        "quit",      ""),
 ];
 
-pub const MOVES: [(&str, &str); 4] = [
-    ("↑ ↓", "choose a case"),
-    ("← → 1-9", "choose a problem"),
+pub const MOVES: [(&str, &str); 3] = [
+    ("↑↓ ←→", "choose a case, or a problem"),
     ("Tab", "choose a pane for the arrows"),
     ("Enter", "enlarge it; Esc goes back"),
 ];

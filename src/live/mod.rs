@@ -5,6 +5,7 @@
 //! another thread.
 
 mod actions;
+mod arrivals;
 mod control;
 mod dialog;
 mod document;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::document::Document;
-use super::work::Texts;
+use super::work::{Prints, Texts};
 use crate::ops::follow::Loaded;
 use crate::path::UserPath;
 use crate::results::{CaseResult, Cause, SolutionResult};
@@ -39,6 +39,7 @@ pub struct Run {
     pub result: CaseResult,
     pub texts: Option<Texts>,
     pub cause: Option<Cause>,
+    pub prints: Option<Prints>,
     /// It is of an earlier save, and stays in view only until there is a new one.
     pub is_stale: bool,
 }
@@ -198,6 +199,7 @@ impl Round {
             result,
             texts,
             cause: None,
+            prints: None,
             is_stale: false,
         });
         if let Some(index) = self.first_trouble().filter(|_| !self.is_pinned) {
@@ -227,10 +229,25 @@ impl Round {
         Some(self.rows.iter().enumerate().filter_map(rank).min()?.2)
     }
 
+    fn run_of(&mut self, case: &str) -> Option<&mut Run> {
+        self.rows
+            .iter_mut()
+            .find(|row| row.case.name == case)?
+            .run
+            .as_mut()
+    }
+
     pub fn explain(&mut self, case: &str, cause: Cause) {
-        let row = self.rows.iter_mut().find(|row| row.case.name == case);
-        if let Some(run) = row.and_then(|row| row.run.as_mut()) {
+        if let Some(run) = self.run_of(case) {
+            run.prints =
+                (!cause.debug_output.is_empty()).then(|| Prints::of_lines(&cause.debug_output));
             run.cause = Some(cause);
+        }
+    }
+
+    pub fn add_prints(&mut self, case: &str, prints: Prints) {
+        if let Some(run) = self.run_of(case) {
+            run.prints = Some(prints);
         }
     }
 

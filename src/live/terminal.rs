@@ -19,6 +19,8 @@ use ratatui::crossterm::terminal::{
 };
 use ratatui::crossterm::{cursor, execute, style};
 use ratatui::style::Color;
+use rustix::io::ioctl_fionread;
+use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
@@ -149,6 +151,11 @@ fn leave() {
 fn read_input(post: &Post, is_lent: &AtomicBool) -> io::Result<()> {
     const GLANCE: Duration = Duration::from_millis(100);
     while !is_lent.load(Ordering::Relaxed) {
+        if !event::poll(Duration::ZERO)? && ioctl_fionread(io::stdin())? > 0 {
+            // crossterm reads 1 KiB each time the terminal wakes it, and leaves the rest for the next
+            // time. Setting the terminal's modes, even to what they are, wakes it.
+            tcsetattr(io::stdin(), OptionalActions::Now, &tcgetattr(io::stdin())?)?;
+        }
         if event::poll(GLANCE)? {
             match event::read()? {
                 Input::Mouse(mouse) if mouse.kind == MouseEventKind::Moved => {}

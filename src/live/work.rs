@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::BufReader;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context as _, Result};
 use tempfile::TempDir;
@@ -12,8 +12,9 @@ use super::document::Document;
 use super::jobs::{Job, Message, Post};
 use super::round::Mark;
 use super::screen::Remark;
-use crate::build::BuildFailure;
+use crate::build::{BuildFailure, Profile};
 use crate::event::{Activity, CaseFiles, Event, Sink};
+use crate::judge::Judge;
 use crate::ops::debug::Debugger;
 use crate::ops::follow::Loaded;
 use crate::ops::{Context, Invocation, Selection, Session, judge, practice, run, stress, submit};
@@ -28,6 +29,8 @@ pub enum News {
     /// An event of work that says nothing about the cases in the list.
     Aside(Box<Event>),
     Case(Box<(CaseResult, Option<Texts>)>),
+    /// For the case of this name.
+    Prints(String, Box<Prints>),
     Debugger(Box<Debugger>),
     Done(Result<()>),
 }
@@ -44,10 +47,27 @@ pub struct Texts {
     _folder: Arc<TempDir>,
 }
 
+/// What a local build prints, in which debug macros are on.
+pub struct Prints {
+    pub document: Document,
+    _folder: Option<TempDir>,
+}
+
+impl Prints {
+    pub fn of_lines(lines: &[String]) -> Self {
+        Self {
+            document: Document::of_lines(lines),
+            _folder: None,
+        }
+    }
+}
+
 pub enum Work {
     /// These cases of the loaded plan, in this order.
     Judge(Plan),
     Stress,
+    /// A local build, on the plan's one case.
+    Prints(Plan),
     /// For a solution with nothing to run yet. It also readies the compiler for the next save.
     Build(Plan),
     /// The debugger, on this input.
@@ -59,7 +79,7 @@ impl Work {
         let loaded = Arc::clone(loaded);
         let news = match self {
             Self::Judge(_) | Self::Build(_) => News::Judging,
-            Self::Stress | Self::Debug(_) => News::Aside,
+            Self::Stress | Self::Prints(_) | Self::Debug(_) => News::Aside,
         };
         post.spawn_busy(move |post| {
             let sink = |event| post.send(Message::Work(news(Box::new(event))));
@@ -83,6 +103,7 @@ impl Work {
                 };
                 request.run(cx)?;
             }
+            Self::Prints(plan) => post.send(Message::Work(prints(cx, plan)?)),
             Self::Build(plan) => build(cx, &plan)?,
             Self::Debug(input) => {
                 let request = run::Request {
@@ -196,10 +217,45 @@ fn build(
     Ok(())
 }
 
+fn folder_for_texts() -> Result<TempDir> {
+    TempDir::with_prefix("arbiter-live-").context("cannot keep the outputs")
+}
+
+/// Its verdict is not the site's, and is dropped.
+fn prints(cx: Context<'_>, plan: Plan) -> Result<News> {
+    let (folder, stderr) = (folder_for_texts()?, OnceLock::new());
+    let sink = &|event| {
+        if let Event::Case {
+            files: Some(files), ..
+        } = event
+        {
+            _ = stderr.set(files.stderr);
+        }
+    };
+    let (keep, case) = (cx.path(folder.path()), plan.cases[0].name.clone());
+    let judge = Judge {
+        sink,
+        keep: Some(&keep),
+        ..cx.judge()
+    };
+    let report = judge.run(&[Plan {
+        profile: Profile::Local,
+        ..plan
+    }])?;
+    let why = String::from_iter(report.solutions().map(|it| &*it.message));
+    let stderr = stderr
+        .get()
+        .with_context(|| format!("the local build did not run:\n{why}"))?;
+    let prints = Prints {
+        document: Document::of_file(stderr)?,
+        _folder: Some(folder),
+    };
+    Ok(News::Prints(case, prints.into()))
+}
+
 /// Each case's texts are indexed and marked here, so that the screen's thread never waits for it.
 fn judge(cx: Context<'_>, selection: Selection, plan: Plan, post: &Post) -> Result<()> {
-    let folder =
-        Arc::new(TempDir::with_prefix("arbiter-live-").context("cannot keep the outputs")?);
+    let folder = Arc::new(folder_for_texts()?);
     let sink: &dyn Sink = &|event| match event {
         Event::Case {
             index,

@@ -1,16 +1,17 @@
-//! Takes a problem from Competitive Companion as far as a solution to start on, in a workspace or
-//! among lone files.
+//! Takes a problem from Competitive Companion or LeetCode as far as a solution to start on, in a
+//! workspace or among lone files.
 
 use anyhow::Result;
 
 use super::import::Options;
-use super::{Context, board, load};
-use crate::import::{Draft, Task};
+use super::{Context, board, load, page};
+use crate::import::{Declaration, Draft, Page, Task};
+use crate::language::Language;
 use crate::path::UserPath;
 use crate::workspace::{Aide, NOT_SOLUTIONS, Problem, write_atomically};
 
 /// Returns the solution. A problem that came before is left as it is.
-pub fn receive(cx: Context<'_>, task: &Task, language: Option<&str>) -> Result<UserPath> {
+pub fn task(cx: Context<'_>, task: &Task, language: Option<&str>) -> Result<UserPath> {
     let workspace = cx.workspace();
     let options = Options {
         language: Some(workspace.language_or_default(language)?.name.clone()),
@@ -24,7 +25,12 @@ pub fn receive(cx: Context<'_>, task: &Task, language: Option<&str>) -> Result<U
         let file = board::solution_of(cx, &draft.id, language)?;
         (draft.id, file)
     } else {
-        alone(cx, task.draft()?, language)?
+        alone(
+            cx,
+            task.draft()?,
+            workspace.language_or_default(language)?,
+            None,
+        )?
     };
     if let Some(contest) = task.contest()
         && let Err(error) = workspace.join_contest(contest, &id)
@@ -32,6 +38,33 @@ pub fn receive(cx: Context<'_>, task: &Task, language: Option<&str>) -> Result<U
         cx.error(&error);
     }
     Ok(file)
+}
+
+/// Like [`task`]. `code` is the stub or a solution, which a page that has none needs.
+pub fn page(
+    cx: Context<'_>,
+    page: &Page,
+    code: Option<&str>,
+    language: Option<&str>,
+) -> Result<UserPath> {
+    let workspace = cx.workspace();
+    let declaration = Declaration {
+        code: code.map(|it| page::pasted_code(cx, it)).transpose()?,
+        signature: None,
+    };
+    let mut draft = page.draft(&declaration)?;
+    if workspace.root().is_err() {
+        let pasted = declaration
+            .code
+            .and_then(|it| workspace.languages.of_file(&cx.path(it.name)));
+        let language =
+            pasted.map_or_else(|| workspace.language_or_default(language), |it| Ok(it))?;
+        return Ok(alone(cx, draft, language, code)?.1);
+    }
+    if !identify(cx, &mut draft) {
+        page::import(cx, page, &declaration, Some(&draft.id), &Options::default())?;
+    }
+    board::solution_of(cx, &draft.id, language)
 }
 
 /// Gives the draft its id in the workspace, and says whether it is there already. Another problem
@@ -61,10 +94,13 @@ fn numbered(name: String) -> impl FnMut() -> String {
 }
 
 /// In a folder named after the problem, or with a number after that if the name is another's.
-fn alone(cx: Context<'_>, draft: Draft, language: Option<&str>) -> Result<(String, UserPath)> {
+fn alone(
+    cx: Context<'_>,
+    draft: Draft,
+    language: &Language,
+    code: Option<&str>,
+) -> Result<(String, UserPath)> {
     let workspace = cx.workspace();
-    let language = workspace.language_or_default(language)?;
-    let template = workspace.template(language, None)?;
     let read = |file: &UserPath| workspace.lone_problem(file, false, &mut Vec::new());
     let (mut id, mut numbered) = (draft.id.clone(), numbered(draft.id.clone()));
     loop {
@@ -86,7 +122,9 @@ fn alone(cx: Context<'_>, draft: Draft, language: Option<&str>) -> Result<(Strin
         if let Some((own, _)) = workspace.sources_below(&folder).into_iter().next() {
             return Ok((id, own));
         }
-        write_atomically(&file, read(&file)?.fill(&template).as_bytes(), false)?;
+        let problem = read(&file)?;
+        let template = problem.fill(&workspace.template(language, problem.signature())?);
+        write_atomically(&file, code.unwrap_or(&template).as_bytes(), false)?;
         return Ok((id, file));
     }
 }

@@ -231,11 +231,11 @@ fn likely_keys(screen: &Screen) -> String {
         (_, None) => "aioSl",
         (Mark::Failed(Verdict::Ce), _) => "oraed",
         (_, Some(Mark::Unchecked)) => "yedarso",
-        (_, Some(Mark::Failed(Verdict::Wa))) => "aeydrstcgoYKl",
+        (_, Some(Mark::Failed(Verdict::Wa))) => "aerspydtcgoYKl",
         (_, Some(Mark::Failed(Verdict::Re))) => "ogaedrsl",
         (_, Some(Mark::Failed(_))) => "aedrlsgo",
-        (Mark::Passed, _) => "Saedrsotcl",
-        _ => "aedrsotcl",
+        (Mark::Passed, _) => "Saedrspotcl",
+        _ => "aedrspotcl",
     };
     let is_sample = round.row().is_some_and(|row| row.case.is_sample());
     let is_closed =

@@ -1,9 +1,12 @@
 //! The body of the screen: lays out the selected case's texts, and draws the part of each in view.
 
+use std::sync::LazyLock;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use regex_lite::Regex;
 
 use super::notes::Notes;
 use super::{
@@ -49,7 +52,11 @@ fn texts(round: &Round) -> Vec<Text<'_>> {
         text(Pane::Output, "output", run.map(|it| &it.output).ok_or("")),
     ];
     let stderr = run.map(|it| &it.stderr).filter(|it| !it.is_empty());
-    texts.extend(stderr.map(|it| text(Pane::Stderr, "stderr", Ok(it))));
+    let prints = row.run.as_ref().and_then(|run| run.prints.as_ref());
+    let said = prints
+        .map(|it| ("debug", &it.document))
+        .or(stderr.map(|it| ("stderr", it)));
+    texts.extend(said.map(|(title, it)| text(Pane::Stderr, title, Ok(it))));
     texts
 }
 
@@ -239,12 +246,15 @@ fn draw_text(
         if row.is_mid_line {
             put(buffer, margin, Span::styled("…", FAINT));
         }
-        let line = line(
-            row,
-            document,
-            style,
-            if text.is_stale { style } else { marked },
-        );
+        let line = match text.pane {
+            Pane::Stderr => Line::styled(visible_lines(without_colours(&row.bytes)), style),
+            _ => line(
+                row,
+                document,
+                style,
+                if text.is_stale { style } else { marked },
+            ),
+        };
         if line.width() > place.width.into() {
             put_right(buffer, &mut place, Span::styled("…", FAINT));
         }
@@ -296,6 +306,14 @@ fn line(row: &Row, document: &Document, plain: Style, marked: Style) -> Line<'st
     }
     spans.push(Span::styled(visible_lines(&bytes[done..]), plain));
     spans.into()
+}
+
+/// Debug macros often colour what they print. Any other escape code is spelled out.
+fn without_colours(bytes: &[u8]) -> Vec<u8> {
+    static COLOUR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b\[[\d;]*m").expect("the pattern is valid"));
+    let plain = |text| COLOUR.replace_all(text, "").into_owned().into_bytes();
+    str::from_utf8(bytes).map_or_else(|_| bytes.to_vec(), plain)
 }
 
 fn draw_notes(buffer: &mut Buffer, mut area: Rect, notes: &Notes, view: &mut View) {

@@ -107,6 +107,27 @@ fn in_a_workspace_a_contest_is_kept_apart_and_starts_from_the_template() {
 }
 
 #[test]
+fn a_leetcode_page_is_pasted_and_then_its_stub() {
+    const PAGE: &str = "7. Add Two\nReturn the sum.\n\nExample 1:\n\nInput: a = 1, b = 2\nOutput: 3\n\nConstraints:\n\n0 <= a, b <= 100\n";
+    const CODE: &str =
+        "class Solution:\n    def add(self, a: int, b: int) -> int:\n        return a + b\n";
+    for folder in [Folder::new(), Folder::with_sum()] {
+        let Some(terminal) = Terminal::panel(&folder, "") else {
+            return;
+        };
+        terminal
+            .pastes(PAGE)
+            .shows("Now paste its stub")
+            .pastes(CODE)
+            .settles_on("✓ AC 1/1");
+        terminal
+            .pastes("Input: a = 4, b = 5\nOutput: 10\n")
+            .presses("C-s");
+        terminal.settles_on("expected 10, got 9");
+    }
+}
+
+#[test]
 fn a_save_cancels_the_run_that_it_outdates() {
     let sleep = LongSleep::new();
     let folder = lone(&format!(

@@ -100,6 +100,25 @@ fn a_solution_with_no_cases_is_built_and_is_no_pass() {
 }
 
 #[test]
+fn debug_macros_print_unasked_for_a_failure_and_at_a_key_for_a_pass() {
+    let folder = lone("");
+    folder.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b);\n\
+        #ifdef LOCAL\nfprintf(stderr, \"\\033[91ma is %d\\n\", a); b++;\n#endif\n\
+        printf(\"%d\\n\", (a + b) % 10); }\n",
+    );
+    let Some(terminal) = Terminal::panel(&folder, "a.c").filter(|_| has(&["c"])) else {
+        return;
+    };
+    terminal.settles_on("│ a is 20").presses("Up p");
+    terminal
+        .settles_on("│ a is 1")
+        .shows("✓ a-1")
+        .shows("✗ WA 1/2");
+}
+
+#[test]
 fn output_stays_text_and_no_color_keeps_the_marks() {
     let folder = lone("print('\\x1b]2;owned\\x07\\x1b[2J')\n");
     let Some(terminal) = Terminal::with_shell(&folder, [100, 12]) else {
