@@ -10,6 +10,8 @@ import time
 from types import FrameType
 
 DEPTH = 12
+# Python forgets __file__ once the main thread is done.
+IDLE_IN = (__file__, threading.__file__)
 
 
 def calls(frame: FrameType | None) -> list[str]:
@@ -25,7 +27,7 @@ def sample() -> None:
     while True:
         time.sleep(0.01)
         for frame in sys._current_frames().values():
-            if frame.f_code.co_filename not in (__file__, threading.__file__):
+            if frame.f_code.co_filename not in IDLE_IN:
                 os.write(2, "\t".join(["\narbiter-sample", *calls(frame), "\n"]).encode())
 
 
