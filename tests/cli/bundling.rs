@@ -171,10 +171,11 @@ fn rust_modules_are_inlined_where_they_are_declared() {
     println!("{} {} {quote} {}", a::b::B + far::FAR + included(), include_str!("s.txt"), text.len());
 }
 "##;
-    let head = "mod a;\n#[path = \"x/y.rs\"]\nmod far;\ninclude!(\"x/i.rs\");\n#[cfg(test)]\nmod absent;\n";
+    let head = "mod a;\n#[path = \"x/y.rs\"]\nmod far;\ninclude!(\"x/i.rs\");\n#[cfg(test)]\nmod absent;\n#[cfg(feature = \"local\")]\nmod debug;\n";
     folder.write("m.rs", format!("{head}{main}"));
     folder.write("a.rs", "pub mod b;\npub mod unused; // the end");
     folder.write("a/b/mod.rs", "pub const B: i32 = crate::far::FAR / 10;");
+    folder.write("debug.rs", "pub struct UNUSED;");
     folder.write("a/unused.rs", "pub struct UNUSED;");
     folder.write("x/y.rs", "pub const FAR: i32 = 10;");
     folder.write("x/i.rs", "fn included() -> i32 { include!(\"n.rs\") }");
@@ -256,7 +257,8 @@ fn a_path_dependency_is_inlined_by_the_modules_used() {
     let main = "use my_lib::{prelude::*, twice};
 mod inner { pub fn two() -> i32 { ::my_lib::ds::Tree::two().0 } }
 fn main() {
-    let _ = std::io::stdin();
+    use std::{io::stdin};
+    let _ = stdin();
     println!(\"{}\", twice!(100).0 + inner::two().tenfold() + Tree::two().0);
 }
 ";

@@ -98,9 +98,14 @@ impl Item {
         Some(&tokens[at + wanted.len()..])
     }
 
-    pub fn is_test(&self) -> bool {
+    /// It is a test, or needs a feature that is not among those that are on.
+    pub fn is_off(&self, features: &[String]) -> bool {
         let has = |start| self.attribute(start).is_some();
-        has(&["cfg", "(", "test", ")"]) || has(&["test", "]"])
+        let feature = self.attribute(&["cfg", "(", "feature", "="]);
+        let feature = feature.and_then(|rest| rest.first()?.string());
+        has(&["cfg", "(", "test", ")"])
+            || has(&["test", "]"])
+            || feature.is_some_and(|feature| !features.iter().any(|on| on == feature))
     }
 
     pub fn macro_name(&self) -> Option<&str> {

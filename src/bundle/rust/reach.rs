@@ -146,14 +146,14 @@ impl<'a> Reach<'a> {
         let module = &self.tree.modules[id];
         module.parent.inspect(|&parent| self.keep(parent));
         for item in &module.items {
-            if item.module.is_none() && !self.is_offer(id, item) {
+            if item.module.is_none() && !self.is_offer(id, item) && !self.tree.is_off(id, item) {
                 self.note_code(&item.tokens);
             }
         }
     }
 
     fn note_code(&mut self, tokens: &[Token]) {
-        let mut root = "";
+        let (mut root, mut import_end) = ("", 0);
         for (at, token) in tokens.iter().enumerate().filter(|(_, it)| it.is_name()) {
             let before = text_at(tokens, at.wrapping_sub(1));
             if before != "::" {
@@ -161,8 +161,11 @@ impl<'a> Reach<'a> {
             }
             if token.is("use") {
                 (item::imports(&tokens[at + 1..]).iter()).for_each(|it| self.note_import(it));
-            } else if before == "crate"
-                || !STANDARD.contains(&root) && [before, text_at(tokens, at + 1)].contains(&"::")
+                let length = tokens[at..].iter().position(|it| it.is(";"));
+                import_end = at + length.unwrap_or(0);
+            } else if at >= import_end
+                && !STANDARD.contains(&root)
+                && [before, text_at(tokens, at + 1)].contains(&"::")
             {
                 self.segments.insert(token.text.clone());
             }

@@ -20,7 +20,7 @@ pub struct Tree {
 pub struct Crate {
     pub root: usize,
     pub name: String,
-    /// `None` for the program, whose conditions are left as they are.
+    /// `None` for the program, whose conditions are left as they are: a site turns on no feature.
     pub features: Option<Vec<String>>,
 }
 
@@ -72,6 +72,12 @@ impl Tree {
         self.crates.push(krate);
         let mut reader = Reader { tree: self, style };
         reader.read_file(id, file, file.folder(), usize::from(!is_own))
+    }
+
+    /// Whether a site's compiler will pass over an item of the module `id`.
+    pub fn is_off(&self, id: usize, item: &Item) -> bool {
+        let features = &self.crates[self.modules[id].krate].features;
+        item.is_off(features.as_deref().unwrap_or_default())
     }
 
     pub fn library(&self, name: &str) -> Option<usize> {
@@ -130,7 +136,7 @@ impl Reader<'_> {
 
     fn read_items(&mut self, id: usize, tokens: &[Token], place: &Place) -> Result<()> {
         for mut item in Item::split(tokens) {
-            if place.depth > 0 && is_not_for_a_module(&item) {
+            if place.depth > 0 && (self.tree.is_off(id, &item) || is_for_a_crate(&item)) {
                 continue;
             } else if item.word(0) == "mod" {
                 self.read_module(id, &mut item, place)?;
@@ -169,7 +175,7 @@ impl Reader<'_> {
         };
         let file = files.into_iter().find(|(file, _)| can_inline(file));
         let is_inline = item.word(2) == "{" && text_at(&item.tokens, item.tokens.len() - 1) == "}";
-        if !is_inline && (file.is_none() || item.is_test()) {
+        if !is_inline && (file.is_none() || self.tree.is_off(parent, item)) {
             return Ok(());
         }
         let id = self.tree.modules.len();
@@ -228,10 +234,10 @@ impl Reader<'_> {
     }
 }
 
-/// Tests, and what only a crate's root may say or a published crate wants.
-fn is_not_for_a_module(item: &Item) -> bool {
+/// What only a crate's root may say or a published crate wants.
+fn is_for_a_crate(item: &Item) -> bool {
     const KEPT: [&str; 3] = ["allow", "cfg", "macro_use"];
-    item.is_test() || starts_with(&item.tokens, &["#", "!", "["]) && !KEPT.contains(&item.word(3))
+    starts_with(&item.tokens, &["#", "!", "["]) && !KEPT.contains(&item.word(3))
 }
 
 /// The macro and the file, if `tokens` starts with a call that includes one.
