@@ -1,6 +1,6 @@
 //! Subtasks in `problem.toml`: the `[groups]` table.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -44,11 +44,12 @@ pub enum Policy {
     Product,
 }
 
-/// `None` if there are no groups. They keep the order in which they are written.
+/// `None` if there are no groups. They keep the order in which they are written, and the cases
+/// are put in that order too, so that a failure in an early group can spare the later ones.
 pub(super) fn read(
     toml: &TomlFile,
     table: &GroupsTable,
-    cases: &[Case],
+    cases: &mut [Case],
     left_out: &mut Vec<LeftOut>,
 ) -> Result<Option<Scoring>> {
     if table.is_empty() {
@@ -68,6 +69,12 @@ pub(super) fn read(
         max_score: Some(total),
         ..Group::new("", Aggregate::Sum, groups)
     };
+    let mut places = HashMap::new();
+    for (place, case) in root.cases().enumerate() {
+        places.entry(case).or_insert(place);
+    }
+    let place = |case: &Case| places.get(&*case.name).copied().unwrap_or(usize::MAX);
+    cases.sort_by_cached_key(|case| (!case.is_sample()).then(|| place(case)));
     Ok(Some(Scoring {
         root,
         grader: None,

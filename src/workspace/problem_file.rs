@@ -175,7 +175,12 @@ impl Workspace {
         };
         problem.keeps_blanks = file.trim_input == Some(false);
         problem.reference = file.reference;
-        problem.scoring = groups::read(&toml, &file.groups, &problem.cases, &mut problem.left_out)?;
+        problem.scoring = groups::read(
+            &toml,
+            &file.groups,
+            &mut problem.cases,
+            &mut problem.left_out,
+        )?;
         (problem.check, problem.description) = (check, description);
         Ok(())
     }

@@ -258,9 +258,9 @@ fn lazy_judging_skips_what_can_change_nothing() {
         .exits(0);
     assert_eq!(
         lazy.case_verdicts(),
-        "sample SKIP, large/1 AC, large/2 AC, small/1 WA, small/2 SKIP"
+        "sample SKIP, small/1 WA, small/2 SKIP, large/1 SKIP, large/2 SKIP"
     );
-    assert_eq!(std::fs::read_dir(folder.path("kept")).unwrap().count(), 3);
+    assert_eq!(std::fs::read_dir(folder.path("kept")).unwrap().count(), 1);
     for format in ["human", "junit", "markdown", "html"] {
         folder
             .run(&format!("verify --lazy --format {format}"))

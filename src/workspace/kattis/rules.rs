@@ -1,6 +1,6 @@
 //! What is asked of a submission: by its folder, by `submissions.yaml`, or by a comment in it.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::config::Version;
 use super::yaml::Value;
@@ -206,19 +206,22 @@ impl Rule {
     fn parse(yaml: &Value) -> Result<Self> {
         let mut rule = Self::default();
         for (key, value) in yaml.entries()? {
+            if key == "use_for_time_limit" {
+                rule.is_timed = match value.word()?.as_deref() {
+                    Some("lower") => Some(true),
+                    Some("false" | "upper") => Some(false),
+                    _ => None,
+                };
+                rule.others
+                    .extend(demand(&key, &value)?.map(|it| it.of(None)));
+                continue;
+            }
             match (key.as_str(), demand(&key, &value)?) {
                 (_, Some(Demand::Every(verdicts))) => rule.permitted = Some(verdicts),
                 (_, Some(Demand::Some(verdicts))) => rule.required.push(verdicts),
                 (_, Some(demand)) => rule.others.push(demand.of(None)),
                 ("language", _) => rule.language = value.word()?,
                 ("entrypoint", _) => rule.entrypoint = value.word()?,
-                ("use_for_time_limit", _) => {
-                    rule.is_timed = match value.word()?.as_deref() {
-                        Some("lower") => Some(true),
-                        Some("false" | "upper") => Some(false),
-                        _ => None,
-                    };
-                }
                 ("authors" | "model_solution", _) => {}
                 _ if value.is_map() => {
                     let group = key.parse::<Glob>().context(value.place().to_owned())?;
@@ -321,6 +324,13 @@ fn demand(key: &str, value: &Value) -> Result<Option<Demand>> {
         "permitted" => Some(Demand::Every(listed()?)),
         "required" => Some(Demand::Some(listed()?)),
         "message" => Some(Demand::Message(value.word()?.unwrap_or_default())),
+        // A bound on the time limit is one only if the submission keeps to its side.
+        "use_for_time_limit" => match value.word()?.as_deref() {
+            Some("lower") => Some(Demand::Every(vec![Ac, Wa, Re, Mle, Ole])),
+            Some("upper") => Some(Demand::Some(vec![Tle])),
+            None | Some("true" | "false") => None,
+            Some(_) => bail!("{}: expected lower, upper or false", value.place()),
+        },
         "score" => {
             let one = value.number().ok().flatten().map(|score| (score, score));
             let both = one.map_or_else(|| value.range(), |one| Ok(Some(one)))?;
