@@ -46,8 +46,8 @@ use crate::path::UserPath;
 use crate::results::{CaseResult, Report};
 use crate::text;
 use crate::units::Time;
-use crate::verdict::Verdict;
-use crate::workspace::Plan;
+use crate::verdict::{Demand, Verdict};
+use crate::workspace::{Plan, TimedRun};
 
 /// The means of judging, and how to go about it.
 #[derive(Clone, Copy)]
@@ -90,6 +90,12 @@ impl Judge<'_> {
         let work = |runner: &mut Runner, (job, task): (Job<'p>, Task<Arc<Prepared>>)| {
             let done = match task {
                 Task::Build => build(runner, job, &shared[job.plan_number], self.on_compile)?,
+                Task::Case(_, index)
+                    if self.keep.is_none()
+                        && let Some(result) = timed_run(job, index) =>
+                {
+                    Done::Case(index, result, None)
+                }
                 Task::Case(prepared, index) => {
                     let name = format!("{}-{}", job.number + 1, index + 1);
                     let folder = self.keep.map(|keep| keep.join(name));
@@ -150,6 +156,22 @@ fn build(
             Prepared::new(problem, jury, program).into(),
             Arc::clone(twins),
         ),
+    })
+}
+
+/// The result of the run that helped to find the time limit, if that stands under the limit.
+fn timed_run(Job { plan, solution, .. }: Job<'_>, index: usize) -> Option<CaseResult> {
+    let (runs, case) = (&plan.problem.timed_runs, &plan.cases[index]);
+    let key = (!runs.is_empty()).then(|| (solution.path.clone(), case.name.clone()))?;
+    let TimedRun { cpu, wall, memory } = *runs.get(&key)?;
+    let mut demands = solution.expectation.conditions.iter().map(|it| &it.demand);
+    let needs_feedback = demands.any(|demand| matches!(demand, Demand::Message(_)));
+    let stands = cpu.max(wall) <= plan.problem.limits.time && case.fault.is_none();
+    (stands && !needs_feedback).then(|| CaseResult {
+        cpu,
+        wall,
+        memory,
+        ..CaseResult::new(&case.name, Verdict::Ac, String::new(), None)
     })
 }
 

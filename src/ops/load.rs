@@ -260,6 +260,9 @@ impl Selection {
             _ => {}
         }
         time_limit::measure(cx, &mut problem)?;
+        if overrides.change_runs() {
+            problem.timed_runs.clear();
+        }
         if let Some(tests) = &overrides.tests {
             practice::guard_tests(cx.workspace(), tests)?;
             problem.use_tests(cx.workspace(), tests, &mut notices)?;

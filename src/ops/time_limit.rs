@@ -8,9 +8,10 @@ use super::Context;
 use crate::build::Profile;
 use crate::event::{Activity, Event};
 use crate::judge::Judge;
+use crate::results::CaseResult;
 use crate::units::Time;
 use crate::verdict::Verdict;
-use crate::workspace::{Inputs, Plan, Problem, Solution, write_atomically};
+use crate::workspace::{Inputs, Plan, Problem, Solution, TimedRun, write_atomically};
 
 /// A solution that needs longer for one case is taken to be stuck.
 const LONGEST_RUN: Time = Time::seconds(30);
@@ -41,10 +42,10 @@ pub fn measure(cx: Context<'_>, problem: &mut Problem) -> Result<()> {
 /// remembered, so that the limit is instant and steady until one of its inputs changes.
 fn slowest_run(
     cx: Context<'_>,
-    problem: &Problem,
+    original: &mut Problem,
     solutions: &[Solution],
 ) -> Result<Option<(Time, String)>> {
-    let mut problem = problem.clone();
+    let mut problem = original.clone();
     problem.limits.time = LONGEST_RUN;
     let plan = Plan::new(problem, solutions.to_vec(), Profile::Normal);
     let builder = &cx.session.builder;
@@ -59,6 +60,7 @@ fn slowest_run(
     }));
     let judge = Judge {
         fail_fast: true,
+        lazy: true,
         ..cx.quiet().judge()
     };
     let (mut slowest, mut is_complete) = (None, true);
@@ -67,6 +69,16 @@ fn slowest_run(
         for result in report.solutions() {
             is_complete &= !matches!(result.verdict, Verdict::Skip | Verdict::Je);
             slowest = slowest.max(result.ok.then(|| (result.cpu, result.name.clone())));
+            let is_plain = |it: &&CaseResult| it.verdict == Verdict::Ac && it.credit.is_none();
+            for case in result.cases.iter().filter(is_plain) {
+                let CaseResult {
+                    cpu, wall, memory, ..
+                } = *case;
+                let key = (result.path.clone(), case.name.clone());
+                original
+                    .timed_runs
+                    .insert(key, TimedRun { cpu, wall, memory });
+            }
         }
     }
     if let Some(slowest) = slowest.as_ref().filter(|_| is_complete) {

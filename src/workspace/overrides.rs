@@ -26,6 +26,29 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// Whether a run could end otherwise under these, the limits aside.
+    pub fn change_runs(&self) -> bool {
+        let Self {
+            tests,
+            check,
+            input_file,
+            output_file,
+            language,
+            profile,
+            time_limit: _,
+            memory_limit: _,
+            output_limit: _,
+        } = self;
+        let names = [input_file, output_file, language];
+        let has_jury =
+            check.mode.is_some() || check.program.is_some() || check.interactor.is_some();
+        tests.is_some()
+            || has_jury
+            || check.tunes_comparison()
+            || names.iter().any(|name| name.is_some())
+            || *profile != Profile::Normal
+    }
+
     pub fn apply_limits(&self, problem: &mut Problem) {
         problem.unmeasured.take_if(|_| self.time_limit.is_some());
         problem.limits =

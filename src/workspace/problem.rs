@@ -1,8 +1,12 @@
 //! A problem and its solutions, wherever they were read from.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Case, Check, Checker, Cleaning, Data, Protocol, Scoring, TimeLimitRule, Workspace};
+use super::{
+    Case, Check, Checker, Cleaning, Data, Protocol, Scoring, TimeLimitRule, TimedRun, Workspace,
+};
 use crate::build::{BuildRequest, Constants, Grader, Profile};
 use crate::compare::Mode;
 use crate::driver::Signature;
@@ -24,6 +28,9 @@ pub struct Problem {
     pub limits: Limits,
     /// How to find the time limit, for as long as `limits` has only a stand-in for it.
     pub unmeasured: Option<TimeLimitRule>,
+    /// The accepted runs that have just found it, by solution path and case name. They are not
+    /// made again.
+    pub timed_runs: HashMap<(String, String), TimedRun>,
     pub check: Check,
     /// What it writes to stderr counts toward the output limit.
     pub counts_stderr: bool,
@@ -191,6 +198,7 @@ impl Problem {
             url: None,
             statement: None,
             unmeasured: None,
+            timed_runs: HashMap::new(),
             check: Check::default(),
             counts_stderr: false,
             scoring: None,

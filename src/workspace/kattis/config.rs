@@ -58,6 +58,14 @@ pub struct TimeLimitRule {
     resolution: Time,
 }
 
+/// What one of those solutions used on a case that it passed.
+#[derive(Clone, Copy, Debug)]
+pub struct TimedRun {
+    pub cpu: Time,
+    pub wall: Time,
+    pub memory: Bytes,
+}
+
 impl TimeLimitRule {
     /// The limit, given the slowest run of those solutions.
     pub fn limit(&self, slowest: Time) -> Time {
