@@ -20,6 +20,7 @@ mod practice;
 mod report;
 mod results;
 mod scaling;
+mod sub_test;
 mod text;
 mod units;
 mod verdict;

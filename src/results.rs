@@ -10,6 +10,7 @@ use crate::exec::{Containment, Execution, Stop};
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::scaling::Scaling;
+use crate::sub_test::SubTest;
 use crate::text::{self, visible};
 use crate::units::{Bytes, Limits, Points, Time, as_kib, as_millis};
 use crate::verdict::{Expectation, Verdict};
@@ -210,6 +211,9 @@ pub struct Evidence {
     pub transcript: Vec<String>,
     pub stderr: Vec<String>,
     pub hint: Option<String>,
+    /// Which test fails, if the case holds many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sub_test: Option<SubTest>,
 }
 
 /// Where and why a solution crashed, or relied on undefined behaviour.
@@ -267,6 +271,9 @@ pub struct FailedCase {
 /// The way from a failure to its bug, which takes a moment to find.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Cause {
+    /// It was told with the failure's evidence.
+    #[serde(skip)]
+    pub sub_test: Option<SubTest>,
     pub explanation: Option<Explanation>,
     /// What the solution's debug macros print on the case.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -469,8 +476,19 @@ impl SolutionResult {
         }
     }
 
+    /// Takes in what was found after it was judged.
+    pub fn add_cause(&mut self, cause: Cause) {
+        (self.explanation, self.rerun) = (cause.explanation, cause.rerun);
+        self.debug_output = cause.debug_output;
+        let case = self.deciding_case.map(|index| &mut self.cases[index]);
+        if let Some(evidence) = case.and_then(|it| it.evidence.as_mut()) {
+            evidence.sub_test = cause.sub_test;
+        }
+    }
+
     pub fn cause(&self) -> Cause {
         Cause {
+            sub_test: None,
             explanation: self.explanation.clone(),
             debug_output: self.debug_output.clone(),
             rerun: self.rerun.clone(),

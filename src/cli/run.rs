@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::flags::OverrideFlags;
 use super::{App, Status};
-use crate::ops::Selection;
 use crate::ops::debug::Debugger;
 use crate::ops::run::Request;
+use crate::ops::{Selection, sub_test};
 use crate::report::{Layout, RawStdout};
 
 /// Run a solution once, with its output passed through
@@ -31,6 +31,9 @@ pub struct Args {
     /// Open a debug build in gdb or lldb
     #[arg(long)]
     debug: bool,
+    /// Keep the sub-test that fails in this case as a case of its own
+    #[arg(long, requires = "case", conflicts_with = "debug")]
+    save: bool,
     #[command(flatten)]
     overrides: OverrideFlags,
 }
@@ -41,6 +44,12 @@ impl Args {
             cases: Vec::from_iter(self.case),
             ..self.overrides.selection(app, self.targets)
         };
+        if self.save {
+            let saved = app.run_for(&selection, Layout::Changes, |cx| {
+                sub_test::save(cx, &selection)
+            });
+            return saved.map(|()| Status::Success);
+        }
         let request = Request {
             selection,
             stdin: app,

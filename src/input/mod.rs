@@ -36,6 +36,8 @@ use read::Guesses;
 use rules::Rules;
 pub use split::SubTests;
 
+use crate::units::grouped;
+
 /// How the values of an input are written down.
 #[derive(Clone, Debug)]
 pub enum Layout {
@@ -76,10 +78,7 @@ pub struct Measure {
 
 impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = self.value.to_string();
-        let groups = digits.as_bytes().rchunks(3).rev();
-        let groups: Vec<_> = groups.map(String::from_utf8_lossy).collect();
-        write!(f, "{} = {}", self.name, groups.join(","))
+        write!(f, "{} = {}", self.name, grouped(self.value))
     }
 }
 

@@ -5,9 +5,11 @@ use std::thread;
 use anyhow::Result;
 
 use super::Context;
+use super::sub_test::{self, Found};
 use crate::event::{Activity, Event};
 use crate::judge::{self, Runner};
 use crate::results::{Cause, Explanation, Failure};
+use crate::sub_test::SubTest;
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Overrides, Plan, Solution};
 
@@ -46,7 +48,7 @@ impl<'a> Failures<'a> {
     /// `run` is what failed, if there is such a thing to run again.
     pub fn tell(
         &mut self,
-        failure: Failure,
+        mut failure: Failure,
         run: Option<(&Plan, &Solution, &Case)>,
     ) -> Result<Cause> {
         let Failure {
@@ -59,13 +61,20 @@ impl<'a> Failures<'a> {
             .case
             .as_ref()
             .is_some_and(|case| case.message.contains("idle"));
-        self.cx.send(Event::Failed(failure));
         let mut cause = Cause::default();
+        let is_explained = (self.skipped..self.skipped + MOST_EXPLAINED).contains(&self.told);
+        if let (Some(run), Some(case), true) = (run, &mut failure.case, is_explained)
+            && let Some(evidence) = &mut case.evidence
+        {
+            evidence.sub_test = self.sub_test(run, verdict, &case.message)?;
+            cause.sub_test = evidence.sub_test.clone();
+        }
+        self.cx.send(Event::Failed(failure));
         if let Some((plan, solution, case)) = run.filter(|_| verdict != Verdict::Je) {
             cause.rerun = self
                 .overrides
                 .map(|it| rerun_command(self.cx, plan, solution, &case.name, it));
-            if (self.skipped..self.skipped + MOST_EXPLAINED).contains(&self.told) {
+            if is_explained {
                 self.cx.send(Event::Progress(Activity::Explaining {
                     solution: solution.name.clone(),
                 }));
@@ -91,6 +100,22 @@ impl<'a> Failures<'a> {
             cause: cause.clone(),
         });
         Ok(cause)
+    }
+
+    fn sub_test(
+        &mut self,
+        run: (&Plan, &Solution, &Case),
+        verdict: Verdict,
+        message: &str,
+    ) -> Result<Option<SubTest>> {
+        let (plan, solution, case) = run;
+        let found = sub_test::find(&mut self.runner, run, verdict, message)?;
+        Ok(found.map(|Found { mut sub_test, .. }| {
+            let can_save = sub_test.fails_alone && plan.problem.ensure_changeable().is_ok();
+            sub_test.save = (self.overrides.filter(|_| can_save))
+                .map(|it| rerun_command(self.cx, plan, solution, &case.name, it) + " --save");
+            sub_test
+        }))
     }
 
     fn explain(

@@ -83,8 +83,7 @@ impl Request {
                         .deciding_case
                         .map(|index| (plan, solution, &plan.cases[index]));
                     let cause = failures.tell(result.failure(&problem.id), run)?;
-                    (result.explanation, result.rerun) = (cause.explanation, cause.rerun);
-                    result.debug_output = cause.debug_output;
+                    result.add_cause(cause);
                     // Seeing its output is the whole point of a case with no answer.
                     let cases = result.cases.iter().enumerate();
                     let others = cases.filter(|(index, case)| {

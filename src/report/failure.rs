@@ -64,6 +64,22 @@ pub fn cause(cause: &Cause) -> String {
 }
 
 pub fn evidence(evidence: &Evidence) -> String {
+    let Some(sub_test) = &evidence.sub_test else {
+        return sections(evidence);
+    };
+    let save = sub_test
+        .save
+        .iter()
+        .map(|command| labelled(&[("save", command.clone())]));
+    format!(
+        "  {WARNING}{}{WARNING:#}\n{}{}",
+        sub_test.headline(),
+        sections(sub_test.evidence.as_deref().unwrap_or(evidence)),
+        String::from_iter(save)
+    )
+}
+
+fn sections(evidence: &Evidence) -> String {
     let mut text = section("input", &evidence.input);
     text += &section("output", &evidence.output);
     text += &section(

@@ -49,6 +49,14 @@ impl Problem {
         write_atomically(&real, document.to_string().as_bytes(), true).map(|()| file)
     }
 
+    /// The case that has this input already, if there is one.
+    pub fn case_with_input(&self, input: &[u8]) -> Option<&Case> {
+        self.cases.iter().find(|case| {
+            let head = case.input.head(2 * input.len() as u64 + 8, self.cleaning());
+            head.is_ok_and(|(head, is_whole)| is_whole && head == input)
+        })
+    }
+
     /// Where its new cases go. Those that join cph's go beside the source.
     pub(super) fn case_folder(&self) -> UserPath {
         match &self.origin {

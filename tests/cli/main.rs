@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary and real compilers, used as a person would use them.
 
+mod describing;
 mod submitting;
 mod support;
 

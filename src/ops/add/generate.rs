@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Pending;
 use crate::input::Size;
-use crate::ops::Context;
+use crate::ops::{Context, describe};
 use crate::units::counted;
 use crate::workspace::{Case, Data, Problem};
 
@@ -18,7 +18,7 @@ pub fn generated(
     group: &str,
     count: usize,
 ) -> Result<Vec<Pending>> {
-    let description = problem.described()?;
+    let description = describe::stated_or_drafted(cx, problem)?;
     let fingerprint = |input: &Data| problem.as_fed(input)?.digest();
     let mut known: HashSet<_> = problem
         .cases

@@ -5,6 +5,8 @@ mod largest;
 mod probe;
 mod search;
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,7 +18,7 @@ use self::largest::Largest;
 use self::probe::{Probe, Tried};
 use self::search::{Search, Stress};
 use super::failure::{Failures, rerun_command};
-use super::{Context, Selection, load, reference};
+use super::{Context, Selection, describe, load, reference};
 use crate::build::Profile;
 use crate::event::{Event, Summary};
 use crate::input::Description;
@@ -58,7 +60,7 @@ impl Request {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
         let started = Instant::now();
         let mut runners = Runner::team(&cx.session.builder, cx.cancel, cx.session.workers());
-        let (mut description, is_guessed) = (None, false);
+        let description = OnceCell::new();
         let inputs = match self.generator(cx, &plan)? {
             Some((source, arguments)) => InputStream::generated(
                 runners[0].require(problem.jury_build(&source))?,
@@ -66,12 +68,12 @@ impl Request {
                 seed,
             ),
             None => {
-                let stated = problem
-                    .described()
+                let found = describe::stated_or_drafted(cx, problem)
                     .context("stress needs inputs, from a description or from --generator")?;
-                InputStream::described(*description.insert(stated), seed)
+                InputStream::described(description.get_or_init(|| found), seed)
             }
         };
+        let description = description.get().map(|it| &**it);
         let probe = probe(cx, &mut runners[0], &plan, reference.as_ref())?;
         let stress = Stress { cx, probe, inputs };
 
@@ -93,7 +95,7 @@ impl Request {
                     cx,
                     probe: &stress.probe,
                     description,
-                    is_guessed,
+                    is_guessed: description.has_guesses(),
                     seed,
                 }
                 .run(&mut cx.runner())
@@ -168,7 +170,7 @@ impl Request {
             // It would shrink to an input that is only just too slow, a poor test.
             let failure = match is_slow(&failure) && is_steep {
                 true => failure,
-                false => stress.shrink(&mut runners[0], failure)?,
+                false => shrunk(&stress, &mut runners[0], failure, description)?,
             };
             cx.send(Event::Shrunk {
                 input: failure.input.clone(),
@@ -294,12 +296,7 @@ impl Request {
     /// Returns the name of the case that holds the input, which may have been there all along.
     fn save(&self, cx: Context<'_>, plan: &Plan, failure: &Tried) -> Result<String> {
         let (problem, input) = (&plan.problem, failure.input.as_bytes());
-        let known = problem.cases.iter().find(|case| {
-            let head = case
-                .input
-                .head(2 * input.len() as u64 + 8, problem.cleaning());
-            head.is_ok_and(|(head, is_whole)| is_whole && head == input)
-        });
+        let known = problem.case_with_input(input);
         let (case, written) = match known {
             Some(known) => (known.name.clone(), Vec::new()),
             None => {
@@ -396,6 +393,27 @@ fn aide(cx: Context<'_>, plan: &Plan, aide: Aide, flag: &str) -> Result<Option<U
         [one, other, ..] => bail!("both {one} and {other} could be meant: name one with {flag}"),
         found => Ok(found.first().cloned()),
     }
+}
+
+/// A generator's input is shrunk by the problem's description, or by a draft.
+fn shrunk(
+    stress: &Stress<'_>,
+    runner: &mut Runner,
+    failure: Tried,
+    made_by: Option<&Description>,
+) -> Result<Tried> {
+    let (problem, original) = (&stress.probe.solution.problem, failure.input.clone());
+    let description = made_by
+        .map(Cow::Borrowed)
+        .or_else(|| describe::of_case(problem, &failure.case, &original));
+    let failure = stress.shrink(runner, failure, description.as_deref())?;
+    let is_invented = made_by.is_some() || failure.input != original;
+    if is_invented && description.is_some_and(|it| it.has_guesses()) {
+        stress
+            .cx
+            .notice("some bounds are guesses, so check that the statement allows this input");
+    }
+    Ok(failure)
 }
 
 /// In the statement's words, if a description knows them.

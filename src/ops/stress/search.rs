@@ -12,6 +12,7 @@ use anyhow::Result;
 use super::inputs::InputStream;
 use super::probe::{Probe, Tried};
 use crate::event::{Activity, Event};
+use crate::input::Description;
 use crate::judge::{Runner, Schedule, pool};
 use crate::ops::Context;
 use crate::verdict::Verdict;
@@ -128,10 +129,14 @@ impl Stress<'_> {
     }
 
     /// The smallest valid input found that fails in the same way.
-    pub fn shrink(&self, runner: &mut Runner, mut failure: Tried) -> Result<Tried> {
+    pub fn shrink(
+        &self,
+        runner: &mut Runner,
+        mut failure: Tried,
+        description: Option<&Description>,
+    ) -> Result<Tried> {
         let is_heavy = matches!(failure.result.verdict, Verdict::Tle | Verdict::Mle)
             && failure.input.len() > SHRUNK_WHEN_SLOW;
-        let description = self.probe.solution.problem.description.as_ref();
         let Some(description) = description.filter(|_| !is_heavy) else {
             return Ok(failure);
         };

@@ -70,6 +70,14 @@ fn explanation(explanation: &Explanation) -> String {
 }
 
 fn evidence(evidence: &Evidence) -> String {
+    let Some(sub_test) = &evidence.sub_test else {
+        return panels(evidence);
+    };
+    let shown = panels(sub_test.evidence.as_deref().unwrap_or(evidence));
+    format!("<p>{}</p>\n{shown}", escaped(&sub_test.headline()))
+}
+
+fn panels(evidence: &Evidence) -> String {
     let text = |lines: &[String]| escaped(&lines.join("\n"));
     let panels = [
         ("input", text(&evidence.input)),

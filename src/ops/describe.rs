@@ -1,0 +1,107 @@
+//! Gives any problem a description of its input: the one that it states, or a draft from its cases.
+
+use std::borrow::Cow;
+
+use anyhow::{Context as _, Result};
+
+use super::Context;
+use crate::input::{self, Description, Draft, Example};
+use crate::units::counted;
+use crate::workspace::{Case, Cleaning, Data, Problem};
+
+/// Small cases show the shape as well as large ones, and sooner.
+const LARGEST_EXAMPLE: u64 = 32 << 10;
+const MOST_EXAMPLES: usize = 12;
+
+/// For making new inputs. A draft is shown, with the place to keep it.
+pub fn stated_or_drafted<'a>(
+    cx: Context<'_>,
+    problem: &'a Problem,
+) -> Result<Cow<'a, Description>> {
+    if let Some(stated) = &problem.description {
+        return Ok(Cow::Borrowed(stated));
+    }
+    let (id, cases) = (&problem.id, small_cases(problem));
+    let file = problem.settings_file();
+    let file = file.map_or("a copy made by `arbiter import`".into(), |it| {
+        it.to_string()
+    });
+    let draft = draft(problem, &cases).with_context(|| {
+        let drafted = if cases.is_empty() || problem.signature().is_some() { "" } else { ", and its cases have no shape in common" };
+        format!("{id} has no input description{drafted}: add one to {file}, such as input = \"n in 1..100\"")
+    })?;
+    cx.notice(format!(
+        "{id} has no input description, so this one is drafted from {}. Each `?` marks a guess.\n\
+         To correct it, put it at the top of {file}:\n\n\
+         input = '''\n{}'''\n",
+        counted(cases.len(), "case"),
+        draft.text
+    ));
+    Ok(Cow::Owned(draft.description))
+}
+
+/// For taking one case apart, whose input this is. There is none if two drafts would part it differently.
+pub fn of_case<'a>(problem: &'a Problem, case: &Case, input: &str) -> Option<Cow<'a, Description>> {
+    if let Some(stated) = &problem.description {
+        return Some(Cow::Borrowed(stated));
+    }
+    let mut cases = small_cases(problem);
+    let accepts = |it: &Draft| it.description.validate(input.as_bytes()).is_ok();
+    let of_others = (input.len() as u64 > LARGEST_EXAMPLE).then(|| draft(problem, &cases));
+    let found = of_others.flatten().filter(accepts).or_else(|| {
+        cases.push((
+            input.to_owned(),
+            case.answer.as_ref().and_then(filled_lines),
+        ));
+        // Some other case may be malformed.
+        draft(problem, &cases).or_else(|| draft(problem, &cases[cases.len() - 1..]))
+    });
+    found
+        .filter(|it| !it.is_ambiguous)
+        .map(|it| Cow::Owned(it.description))
+}
+
+/// An input, and how many lines of its answer are not blank.
+type Sample = (String, Option<usize>);
+
+fn small_cases(problem: &Problem) -> Vec<Sample> {
+    let mut cases: Vec<_> = problem
+        .cases
+        .iter()
+        .filter(|it| it.fault.is_none())
+        .collect();
+    cases.sort_by_key(|it| !it.is_sample());
+    let small = cases
+        .into_iter()
+        .take(4 * MOST_EXAMPLES)
+        .filter_map(|case| {
+            let (input, is_whole) = case.input.head(LARGEST_EXAMPLE, Cleaning::LineEnds).ok()?;
+            let input = String::from_utf8(input)
+                .ok()
+                .filter(|it| is_whole && !it.trim().is_empty())?;
+            Some((input, case.answer.as_ref().and_then(filled_lines)))
+        });
+    small.take(MOST_EXAMPLES).collect()
+}
+
+/// `None` for an answer that says nothing: an empty one, or one too long to be worth counting.
+fn filled_lines(answer: &Data) -> Option<usize> {
+    let (answer, is_whole) = answer
+        .head(LARGEST_EXAMPLE, Cleaning::TrailingBlanks)
+        .ok()?;
+    let lines = answer
+        .split(|&byte| byte == b'\n')
+        .filter(|line| !line.is_empty());
+    Some(lines.count()).filter(|&lines| is_whole && lines > 0)
+}
+
+fn draft(problem: &Problem, cases: &[Sample]) -> Option<Draft> {
+    let examples = cases.iter().map(|(input, answer_lines)| Example {
+        input,
+        answer_lines: *answer_lines,
+    });
+    problem
+        .signature()
+        .is_none()
+        .then(|| input::draft(&Vec::from_iter(examples)))?
+}

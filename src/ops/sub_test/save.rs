@@ -1,0 +1,62 @@
+//! Keeps the sub-test on which a solution fails as a case of its own.
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::{Found, find};
+use crate::event::Event;
+use crate::judge::{Jury, Prepared};
+use crate::ops::{Context, Selection, run};
+use crate::verdict::Verdict;
+use crate::workspace::write_atomically;
+
+/// `selection` is of one solution and one case.
+pub fn save(cx: Context<'_>, selection: &Selection) -> Result<()> {
+    let plan = selection.load_one(cx)?;
+    let (problem, solution) = (&plan.problem, &plan.solutions[0]);
+    problem.ensure_changeable()?;
+    let (whole, mut runner) = (run::only_case(&plan, &selection.cases[0])?, cx.runner());
+    let (name, file) = (&whole.name, &solution.name);
+    let program = runner.require(problem.solution_build(&solution.source, plan.profile))?;
+    let prepared = Prepared::new(problem, Jury::build(&mut runner, problem)??, program);
+    let result = prepared.judge(&mut runner, &whole)?;
+    ensure!(
+        result.verdict != Verdict::Ac,
+        "{file} passes {name}, so no sub-test fails"
+    );
+    let Found { sub_test, case } = find(
+        &mut runner,
+        (&plan, solution, &whole),
+        result.verdict,
+        &result.message,
+    )?
+    .with_context(|| {
+        format!("no one sub-test of {name} was found to fail, so nothing was written")
+    })?;
+    let case = case.with_context(|| format!("nothing was written: {}", sub_test.headline()))?;
+
+    let input = case.input.read(problem.cleaning())?;
+    if let Some(known) = problem.case_with_input(&input) {
+        cx.notice(format!(
+            "sub-test {} of {name} is the case {} already",
+            sub_test.number, known.name
+        ));
+        return Ok(());
+    }
+    let place = problem.place_next_case("sub-test-", &[])?;
+    let mut written = vec![place.input.to_string()];
+    if let Some(answer) = &case.answer {
+        place.write(&input, &answer.read(problem.cleaning())?)?;
+        written.push(place.answer.to_string());
+    } else {
+        write_atomically(&place.input, &input, false)?;
+        cx.notice(format!(
+            "it is not clear which lines of {name}'s answer are this sub-test's, so it has none yet"
+        ));
+    }
+    cx.send(Event::Saved {
+        case: place.name,
+        written,
+        rerun: None,
+    });
+    Ok(())
+}
