@@ -1,4 +1,4 @@
-//! Counts the ways to place n queens, for n up to 18, by joining half boards.
+//! Counts the ways to place n queens, for n up to 20, by joining half boards.
 //!
 //! **Meet in the middle.** Decide which columns have their queen in the top half. The two halves
 //! can then clash only on the diagonals that cross the middle, so a half is just a *key*, the set
@@ -20,12 +20,12 @@
 //!
 //! **Counting pairs.** Transpose a batch of 256 keys into bit planes, one for each diagonal. Take
 //! the diagonals six at a time, and tabulate which keys avoid each subset of the six. A key of the
-//! other half is then tested against the whole batch by ANDing five or six table entries. This
+//! other half is then tested against the whole batch by ANDing five to seven table entries. This
 //! bit-plane table is Evgeny Kluev's idea.
 //!
 //! **Complexity.** Each of the O(n 2^n) deals of the columns takes O(n H^2 / w) steps, for
 //! H <= (n/2)! halves a side and w-bit vectors. At n = 16 there are 3,299 deals and H is near 750.
-//! Memory goes to the placements in two quadrants, under a million each at n = 18.
+//! Memory goes to the placements in two quadrants, some eight million each at n = 20.
 //!
 //! AVX2 is used where the processor has it; `--cfg portable` builds without it. Compile with
 //! `-C opt-level=3`: lower levels do not turn the table code into vector instructions.
@@ -36,7 +36,7 @@
 use std::process::ExitCode;
 use std::{array, io};
 
-const MAX_N: usize = 18;
+const MAX_N: usize = 20;
 /// A batch is this many words of 64 keys: one AVX2 vector.
 const WORDS: usize = 4;
 /// One table lookup settles a chunk of this many diagonals.
@@ -53,10 +53,13 @@ const fn crossing_diagonals(n: usize) -> usize {
 }
 
 /// Where a diagonal sits in a key. Each chunk fills the top of a byte, so that the byte is `WORDS`
-/// times the subset: the offset of its table entry, ready for use.
+/// times the subset: the offset of its table entry. The rest fill the last byte, and then the gaps.
 fn bit_of(diagonal: usize) -> usize {
-    let gaps = (diagonal / CHUNK_BITS + 1).min(MAX_CHUNKS);
-    diagonal + gaps * (8 - CHUNK_BITS)
+    match diagonal.checked_sub(MAX_CHUNKS * CHUNK_BITS) {
+        None => diagonal / CHUNK_BITS * 8 + 2 + diagonal % CHUNK_BITS,
+        Some(rest @ ..8) => 56 + rest,
+        Some(rest) => (rest - 6) / 2 * 8 + rest % 2,
+    }
 }
 
 /// The key of one queen in the top half or on the middle row.
@@ -181,8 +184,8 @@ type Halves = [KeyList; 2];
 
 /// Makes halves for one position of the middle row's queen, if there is a middle row.
 struct HalfMaker {
-    left: Quadrant,
-    right: Quadrant,
+    /// The left and the right.
+    quadrants: [Quadrant; 2],
     /// The arms that deal `[a][b]` rows left and right, by rank, each with its own queen's key.
     arms: Vec<Vec<Vec<(Arm, Key)>>>,
     join: Join,
@@ -198,25 +201,21 @@ impl HalfMaker {
             None if n % 2 == 1 => queen_at(n, size, size),
             None => 0,
         };
-        let squares_in = |column| {
-            (0..size)
-                .map(|row| queen_at(n, outward(row), column))
-                .collect()
-        };
+        let square = |row, column| queen_at(n, outward(row), column);
+        let squares_in = |column| (0..size).map(|row| square(row, column)).collect();
         let left: Vec<_> = (0..size).rev().map(squares_in).collect();
         let right: Vec<_> = (n - size..n).map(squares_in).collect();
-        let [left, right] = [left, right].map(|squares| Quadrant::new(&squares, taken, join));
+        let quadrants = [left, right].map(|squares| Quadrant::new(&squares, taken, join));
         let mut arms = vec![vec![Vec::new(); size + 1]; size + 1];
         for arm in all_arms(n) {
-            let queen = arm.queen.map_or(0, |line| queen_at(n, outward(line), size));
+            let queen = arm.queen.map_or(0, |line| square(line, size));
             if queen & taken == 0 {
                 let [a, b] = arm.sides.map(|rows| rows.count_ones() as usize);
                 arms[a][b].push((arm, queen));
             }
         }
         HalfMaker {
-            left,
-            right,
+            quadrants,
             arms,
             join,
         }
@@ -228,10 +227,9 @@ impl HalfMaker {
         let [a, b] = columns.map(|columns| columns.count_ones() as usize);
         let arms = self.arms[a][b].iter();
         for &(arm, queen) in arms.take_while(|(arm, _)| arm.rank <= west_rank) {
-            let left = self.left.placements(columns[0], arm.sides[0]);
-            let right = self.right.placements(columns[1], arm.sides[1]);
+            let side = |s: usize| self.quadrants[s].placements(columns[s], arm.sides[s]);
             let tied = usize::from(arm.rank == west_rank);
-            (self.join)(left, right, queen, &mut halves[tied]);
+            (self.join)(side(0), side(1), queen, &mut halves[tied]);
         }
     }
 }
@@ -305,7 +303,8 @@ impl Table {
     #[inline(always)]
     fn partners<const CHUNKS: usize>(&self, key: Key) -> Bits {
         let mut partners = [!0; WORDS];
-        for (words, offset) in self.0[..CHUNKS].iter().zip(key.to_le_bytes()) {
+        let gaps = if CHUNKS > 5 { 0x03_0303_0300 } else { 0 }; // Small boards leave them empty.
+        for (words, offset) in self.0[..CHUNKS].iter().zip((key & !gaps).to_le_bytes()) {
             partners = wordwise(|w| partners[w] & words[usize::from(offset) + w]);
         }
         partners
@@ -385,10 +384,10 @@ fn count_boards(n: usize, join: Join) -> u64 {
                 }
                 maker.list(columns[0], west.rank, &mut halves[0]);
                 maker.list(columns[1], west.rank, &mut halves[1]);
-                let pairs = if crossing_diagonals(n) <= (MAX_CHUNKS - 1) * CHUNK_BITS {
-                    table.count_pairs::<{ MAX_CHUNKS - 1 }>(n, &halves)
-                } else {
-                    table.count_pairs::<MAX_CHUNKS>(n, &halves)
+                let pairs = match crossing_diagonals(n).div_ceil(CHUNK_BITS) {
+                    ..=5 => table.count_pairs::<5>(n, &halves),
+                    6 => table.count_pairs::<6>(n, &halves),
+                    _ => table.count_pairs::<MAX_CHUNKS>(n, &halves),
                 };
                 for (ties, count) in pairs.into_iter().enumerate() {
                     boards_by_ties[ties + usize::from(east.rank == west.rank)] += count;
