@@ -285,8 +285,9 @@ impl Relay<'_> {
     }
 }
 
-/// Runs both programs to their ends. The solution is killed if the interactor ends first and
-/// `accepted` is false of it. `echo` is shown the solution's `[stdout, stderr]` as they come.
+/// Runs both programs to their ends. The solution is killed if the interactor ends first, short of
+/// the end of file, and `accepted` is false of it. `echo` is shown the solution's
+/// `[stdout, stderr]` as they come.
 pub fn converse(
     solution: (&mut Sandbox, &Launch),
     interactor: (&mut Sandbox, &Launch),
@@ -309,7 +310,8 @@ pub fn converse(
     while relay.solution.alive() || relay.interactor.alive() {
         relay.step()?;
         let has_rejected = (relay.interactor.capture.ended).is_some_and(|end| !accepted(&end));
-        if has_rejected && relay.solution.alive() {
+        let met_eof = relay.interactor.stdin.is_none();
+        if has_rejected && !met_eof && relay.solution.alive() {
             relay.solution.capture.running.stop(Stop::Killed)?;
         }
     }

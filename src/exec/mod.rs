@@ -48,7 +48,7 @@ pub use dialogue::{Ending, converse};
 pub use helper::{HELPER_ARGUMENT, run_helper};
 pub use pipe::Echo;
 pub use platform::memory_file;
-pub use sandbox::Sandbox;
+pub use sandbox::{BadScript, Sandbox};
 pub use scratch::Scratch;
 pub use transcript::{Speaker, Transcript};
 pub use warm::Interpreters;

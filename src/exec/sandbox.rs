@@ -144,6 +144,13 @@ impl Sandbox {
     }
 }
 
+/// The fault of one program, which need not stop other work.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "cannot execute the script `{0}`: its first line must be `#!` and an installed interpreter, with no carriage return"
+)]
+pub struct BadScript(String);
+
 const LOST: &str = "lost the helper process that runs programs";
 
 impl Keeper {
@@ -288,8 +295,18 @@ impl Running<'_> {
                     }
                     _ => "",
                 };
-                let program = Path::new(&launch.argv[0]).display();
-                bail!("cannot execute {program}: {error}{advice}")
+                let program = Path::new(&launch.argv[0]);
+                let is_own = launch
+                    .access
+                    .read
+                    .iter()
+                    .any(|it| program.parent() == Some(it.as_ref()));
+                // What is not found is then its interpreter.
+                if is_own && program.exists() && [libc::ENOEXEC, libc::ENOENT].contains(&errno) {
+                    let name = program.file_name().unwrap_or_default().display();
+                    bail!(BadScript(name.to_string()));
+                }
+                bail!("cannot execute {}: {error}{advice}", program.display())
             }
             Reply::Failed(why) => bail!("cannot run a program under limits: {why}"),
         }

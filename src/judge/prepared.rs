@@ -13,7 +13,7 @@ use super::timing_lock::{self, MOST_SLOWDOWN};
 use crate::build::{BuildRequest, Builder, Built, Program};
 use crate::cancel::Cancel;
 use crate::event::CaseFiles;
-use crate::exec::{Echo, Interpreters, Sandbox};
+use crate::exec::{BadScript, Echo, Interpreters, Sandbox};
 use crate::path::UserPath;
 use crate::results::CaseResult;
 use crate::text;
@@ -207,9 +207,9 @@ impl Prepared {
     }
 }
 
-/// A file that cannot be read costs its own case alone, wherever in the run that shows.
+/// A file that cannot be read or run costs its own case alone, wherever in the run that shows.
 fn blame_case(case: &Case, error: anyhow::Error) -> Result<CaseResult> {
-    match error.is::<Unreadable>() {
+    match error.is::<Unreadable>() || error.is::<BadScript>() {
         true => Ok(faulty(case, &format!("{error:#}"))),
         false => Err(error),
     }

@@ -199,7 +199,7 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
 
 /// Rules on an interactive run, given [`on_run`] of the solution and [`on_checker`] of the
 /// interactor. A rejection that came first wins, since it may have caused the solution's failure.
-/// An interactor that dies of the end of file is not to blame for it.
+/// Whatever an interactor does at the end of file was caused by the solution instead.
 pub fn on_dialogue(
     run_failure: Option<Ruling>,
     interactor: Ruling,
@@ -210,9 +210,7 @@ pub fn on_dialogue(
     // With these it has come to a decision, though not one that we can use.
     let has_decided = matches!(interactors_run.exit, Exit::Code(0 | 3 | 7 | 42));
     match (interactor.verdict, run_failure) {
-        (Verdict::Je, Some(run_failure)) if was_cut_off && ending.first == Speaker::Solution => {
-            run_failure
-        }
+        (Verdict::Je, Some(run_failure)) if was_cut_off => run_failure,
         (Verdict::Je, _) if was_cut_off && !has_decided => Ruling::new(
             Verdict::Wa,
             format!(
@@ -222,7 +220,11 @@ pub fn on_dialogue(
         ),
         (Verdict::Je, _) | (_, None) => interactor,
         // Partial credit is no rejection, and does not excuse a crash or a time-out.
-        (Verdict::Wa, _) if ending.first == Speaker::Interactor && interactor.credit.is_none() => {
+        (Verdict::Wa, _)
+            if ending.first == Speaker::Interactor
+                && !was_cut_off
+                && interactor.credit.is_none() =>
+        {
             interactor
         }
         (_, Some(run_failure)) => run_failure,

@@ -61,6 +61,21 @@ fn a_checkers_reason_may_be_on_its_stdout() {
         .says("the sum must be even");
 }
 
+#[test]
+fn a_checker_script_that_cannot_start_is_a_judge_error_with_a_report() {
+    for script in ["exit 0\n", "#!/no/such/shell\n"] {
+        let folder = Folder::with_sum();
+        folder
+            .write("solutions/sum/a.rs", SUM)
+            .write("check/run", script);
+        let outcome = folder.run("judge sum --checker check --format json");
+        assert_eq!(
+            outcome.exits(2).says("its first line must be").verdicts(),
+            "a.rs JE"
+        );
+    }
+}
+
 /// UTF-16 with half a surrogate pair after `text`.
 fn damaged_after(text: &str) -> Vec<u8> {
     let units = [0xfeff]

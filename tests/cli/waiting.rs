@@ -58,6 +58,11 @@ fn an_interactor_that_dies_of_the_end_of_file_is_not_blamed() {
         ("return 3;", "RE", "exit code 3"),
         ("return 0;", "WA", "EOFError"),
         (
+            "fclose(stdout); usleep(100000); return 3;",
+            "RE",
+            "exit code 3",
+        ),
+        (
             r#"puts("7"); getchar(); getchar(); getchar();"#,
             "TLE",
             "forget to flush",
@@ -67,6 +72,22 @@ fn an_interactor_that_dies_of_the_end_of_file_is_not_blamed() {
     ] {
         let outcome = converse(solution, asks).says(why);
         assert_eq!(outcome.verdicts(), format!("a.c {verdict}"));
+    }
+}
+
+#[test]
+fn a_rejection_at_the_end_of_file_does_not_hide_how_the_solution_ends() {
+    let reads = c(r#"return scanf("%d", &x) != 1;"#);
+    for (end, verdict) in [
+        ("return 0;", "WA"),
+        ("return 3;", "RE"),
+        ("for (volatile int i = 1; i;);", "TLE"),
+    ] {
+        let solution = format!("fclose(stdout); usleep(100000); {end}");
+        assert_eq!(
+            converse(&solution, ("i.c", &reads)).verdicts(),
+            format!("a.c {verdict}")
+        );
     }
 }
 
