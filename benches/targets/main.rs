@@ -3,6 +3,7 @@
 
 mod classics;
 mod dialogue;
+mod live;
 mod memory;
 mod rig;
 mod stress;
@@ -40,6 +41,7 @@ fn main() {
         ("dialogue", dialogue::measure),
         ("stress", stress::measure),
         ("edit", edit),
+        ("live", live::measure),
         ("crates", crates),
         ("scale", scale),
         ("classics", classics::classics),

@@ -155,6 +155,11 @@ impl Live {
 
     /// Makes `file` the one on screen.
     pub(super) fn show(&mut self, file: UserPath) {
+        self.follow(file);
+        self.read_board();
+    }
+
+    fn follow(&mut self, file: UserPath) {
         let screen = &mut self.screen;
         match screen.file.replace(file.clone()) {
             Some(before) if before == file => return,
@@ -163,7 +168,6 @@ impl Live {
         (screen.round, screen.view) = (Round::default(), View::default());
         (self.wanted_case, self.wanted_work) = (None, None);
         self.reload();
-        self.read_board();
     }
 
     /// Reads the file and its problem again, and from then on at every change.
@@ -205,12 +209,15 @@ impl Live {
                 });
         }
         if self.screen.board.practice.is_none() {
-            let files = self
-                .screen
-                .board
+            // Those further away are out of sight.
+            const NEAR: usize = 13;
+            let board = &self.screen.board;
+            let here = self.screen.file.as_ref().and_then(|it| board.position(it));
+            let near = board
                 .entries
                 .iter()
-                .flat_map(|it| it.files.clone());
+                .skip(here.unwrap_or(0).saturating_sub(NEAR));
+            let files = near.take(2 * NEAR).flat_map(|it| it.files.clone());
             self.recall = Some(super::work::recall(
                 &self.post,
                 &self.invocation,
@@ -225,7 +232,7 @@ impl Live {
             self.screen.remark = None;
             let loaded = self.screen.round.loaded.as_ref();
             match loaded.filter(|loaded| loaded.uses(&file)) {
-                None => self.show(file),
+                None => self.follow(file),
                 // Where the kernel tells of no saves, this is the first news of it.
                 Some(loaded) if loaded.ensure_current().is_err() => self.reload(),
                 Some(_) => {}

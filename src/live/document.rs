@@ -226,7 +226,7 @@ mod tests {
             let (mut lines, mut size) = (Vec::new(), 0);
             while size < 5 * BLOCK as usize {
                 let line =
-                    Vec::from_iter((0..random.usize(..longest)).map(|_| random.u8(b'a'..b'z')));
+                    Vec::from_iter((0..random.usize(..longest)).map(|_| random.u8(b'a'..=b'z')));
                 size += line.len() + 1;
                 lines.push(line);
             }

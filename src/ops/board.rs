@@ -57,10 +57,11 @@ impl Board {
         }
 
         let mut entries = Vec::<Entry>::new();
+        let is_lone = workspace.problem_of(file).is_none();
         let shares_folder = is_one_of_several(file, &files);
         let id_of = |other: &UserPath| match workspace.problem_of(other) {
-            id @ Some(_) => id.filter(|_| workspace.problem_of(file).is_some()),
-            None if workspace.problem_of(file).is_some() => None,
+            id if !is_lone => id,
+            Some(_) => None,
             None if shares_folder => (other.parent() == file.parent()).then(|| stem(other)),
             None => {
                 (other.folder().parent() == file.folder().parent()).then(|| other.folder().name())

@@ -82,7 +82,7 @@ impl Workspace {
 
     /// The first file in `templates/` with one of the language's extensions.
     fn own_template(&self, language: &Language) -> Option<UserPath> {
-        let folder = self.root.as_ref()?.join("templates");
+        let folder = self.home().join("templates");
         let entries = fs::read_dir(&folder).ok()?;
         entries
             .flatten()

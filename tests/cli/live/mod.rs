@@ -40,6 +40,7 @@ fn without_a_terminal_it_says_so() {
 #[test]
 fn a_contest_goes_from_the_green_plus_to_a_pass_with_no_command() {
     let folder = Folder::new();
+    folder.write("templates/a.py", "# $title$\n");
     let editor = "--lang python --editor 'sh -c \"echo $0 >> opened\"'";
     let Some(terminal) = Terminal::panel(&folder, &editor.replace("$0", "\\$0")) else {
         return;
@@ -49,6 +50,7 @@ fn a_contest_goes_from_the_green_plus_to_a_pass_with_no_command() {
     terminal.shows("Write the solution").looks_like("received");
     eventually("the editor opens", || folder.path("opened").exists());
 
+    assert_eq!(folder.read("a-sum/a-sum.py"), "# A. Sum\n");
     folder.write("a-sum/a-sum.py", RIGHT);
     terminal.settles_on("✓ AC 1/1");
     folder.write("b-generator/main.py", "print(4)\n");

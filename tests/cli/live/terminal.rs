@@ -139,7 +139,7 @@ impl Terminal {
     /// What is measured is masked, and keeps its width.
     #[track_caller]
     pub fn looks_like(&self, name: &str) -> &Self {
-        let measured = r"[ \d.]{4} ms( [ \d.]{4} [KM]iB)?|[ \d.]{5} s( [ \d.]{4} [KM]iB)?(?: |$)|\d:\d\d:\d\d|127\.0\.0\.1:\d+";
+        let measured = r" +\d[\d.]* m?s\b( +[\d.]+ [KM]iB)?|\d:\d\d:\d\d|127\.0\.0\.1:\d+";
         let mask = |found: &Captures| match found[0].starts_with("127.") {
             true => "[address]".to_owned(),
             false => format!("{:>1$}", "~".repeat(6), found[0].len()),
