@@ -533,5 +533,15 @@ fn names_a_file(cx: Context<'_>, target: &Path) -> bool {
     let (workspace, file) = (cx.workspace(), cx.path(target));
     let is_source =
         file.is_file() || !file.exists() && workspace.languages.of_file(&file).is_some();
-    is_source && !workspace.has_problem(&target.to_string_lossy())
+    // A problem's own folders stand for the problem, whatever they hold.
+    let is_program = || {
+        let inside = workspace
+            .relative(&file)
+            .map(|inside| inside.iter().count());
+        file.is_dir()
+            && !is_package(&file)
+            && !(workspace.problem_of(&file).is_some() && inside == Some(2))
+            && Source::of_folder(&file, &workspace.languages).is_some()
+    };
+    (is_source || is_program()) && !workspace.has_problem(&target.to_string_lossy())
 }

@@ -3,7 +3,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Aide, Case, Cases, Origin, Problem, Solution, Workspace, cph};
+use super::{Aide, Case, Cases, Origin, Problem, Solution, Workspace, compete, cph};
 use crate::language::Source;
 use crate::path::UserPath;
 use crate::text;
@@ -19,6 +19,19 @@ impl Workspace {
         search: bool,
         notices: &mut Vec<String>,
     ) -> Result<Problem> {
+        // A program that is a folder may keep its tests inside, and otherwise has those beside it.
+        if search
+            && source.is_dir()
+            && let Some(main) = Source::new(source, &self.languages)?.main_file()
+        {
+            let mut inside = Vec::new();
+            let mut problem = self.lone_problem(&source.join(main.name()), search, &mut inside)?;
+            if !problem.cases.is_empty() {
+                problem.id = source.real()?.name();
+                notices.append(&mut inside);
+                return Ok(problem);
+            }
+        }
         let (folder, stem) = (source.folder(), stem_of(source));
         let origin = Origin::Lone(source.clone());
         let mut problem =
@@ -78,7 +91,7 @@ pub(super) fn settings_file(source: &UserPath) -> Result<UserPath> {
     })
 }
 
-/// The first of: cph's; files beside the source that carry its name; a folder of tests; any beside it.
+/// The first of: cph's; cargo-compete's; files beside the source that carry its name; a folder of tests; any beside it.
 fn find_tests(
     problem: &mut Problem,
     source: &UserPath,
@@ -87,8 +100,12 @@ fn find_tests(
 ) -> Result<()> {
     let folder = source.folder();
     let mut beside = Cases::beside(source)?;
-    if let Some(file) = cph::file_for(source)? {
-        cph::read(&file, problem, notices)?;
+    let kept_by_tool = match (cph::file_for(source)?, compete::file_for(source)) {
+        (Some(file), _) => cph::read(&file, problem, notices).map(|()| Some(file))?,
+        (_, Some(file)) => compete::read(&file, problem, notices).map(|()| Some(file))?,
+        (None, None) => None,
+    };
+    if let Some(file) = kept_by_tool {
         // What `add` and `stress` have added.
         beside.cases.retain(|case| owners.is_own(case));
         beside

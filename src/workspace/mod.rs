@@ -7,6 +7,7 @@ mod cases;
 mod catalogue;
 mod change;
 mod check;
+mod compete;
 mod contests;
 mod cph;
 mod data;

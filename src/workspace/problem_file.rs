@@ -8,8 +8,11 @@ use toml::Spanned;
 
 use super::groups::{self, GroupsTable};
 use super::toml_file::TomlFile;
-use super::{Cases, CheckKeys, Flow, Harness, Origin, Problem, Tree, Workspace, is_package};
+use super::{
+    Cases, CheckKeys, Checker, Flow, Harness, Origin, Problem, Tree, Workspace, is_package,
+};
 use crate::build::Grader;
+use crate::compare::Comparison;
 use crate::driver::Signature;
 use crate::input::{Description, Layout};
 use crate::path::UserPath;
@@ -108,6 +111,9 @@ impl Workspace {
             .as_ref()
             .map(|text| describe(&toml, text, signature.as_ref()))
             .transpose()?;
+        // Another tool's file may have chosen a comparison already, which only this one overrules.
+        let is_chosen = file.check.is_none()
+            && matches!(problem.check.checker, Checker::Compare(it) if it != Comparison::default());
         let check = file
             .check
             .unwrap_or_else(|| Spanned::new(0..0, CheckKeys::default()));
@@ -181,7 +187,10 @@ impl Workspace {
             &mut problem.cases,
             &mut problem.left_out,
         )?;
-        (problem.check, problem.description) = (check, description);
+        problem.description = description;
+        if !is_chosen {
+            problem.check = check;
+        }
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::{Problem, Solution, Workspace, is_clutter};
-use crate::language::Source;
+use crate::language::{Source, is_made_by_tools};
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::text;
@@ -28,16 +28,31 @@ impl Workspace {
             .follow_links(true)
             .sort_by_file_name()
             .into_iter();
-        for entry in walk.filter_entry(|entry| !is_clutter(entry.file_name())) {
+        let mut walk = walk.filter_entry(|entry| !is_clutter(entry.file_name()));
+        while let Some(entry) = walk.next() {
             let solution = entry
                 .with_context(|| format!("cannot list {folder}"))
                 .and_then(|entry| {
                     let path = folder.join(entry.path());
                     let extension = path.extension().unwrap_or_default();
+                    let name = path.strip_prefix(folder)?.to_string_lossy().into_owned();
+                    if entry.file_type().is_dir() {
+                        // Any other folder only groups the solutions in it.
+                        let Some((source, 2..)) = Source::of_folder(&path, &self.languages) else {
+                            if is_made_by_tools(&path) {
+                                walk.skip_current_dir();
+                            }
+                            return Ok(None);
+                        };
+                        walk.skip_current_dir();
+                        return Ok(Some(Solution {
+                            name,
+                            ..Solution::load(self, source)?
+                        }));
+                    }
                     if !entry.file_type().is_file() {
                         return Ok(None);
                     }
-                    let name = path.strip_prefix(folder)?.to_string_lossy().into_owned();
                     if self.languages.of_file(&path).is_none() {
                         if !NEVER_SOLUTIONS.iter().any(|never| extension == *never) {
                             let unknown =

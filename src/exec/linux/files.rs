@@ -63,6 +63,10 @@ impl FileRules {
         for root in roots.flat_map(fs::canonicalize) {
             list_visible(root, &hidden, &mut readable);
         }
+        // Python lists a folder to find modules in it. That shows the names of tests, and no more.
+        let listable = (access.read.iter().flat_map(fs::canonicalize))
+            .filter(|root| !readable.contains(root) && !hidden.contains(root));
+        let listable: Vec<_> = listable.collect();
         let writable = SINKS
             .iter()
             .map(Path::new)
@@ -71,6 +75,7 @@ impl FileRules {
             .handle_access(AccessFs::from_all(VERSION))?
             .scope(Scope::from_all(VERSION))?
             .create()?
+            .add_rules(path_beneath_rules(listable, AccessFs::ReadDir))?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(VERSION)))?
             .add_rules(path_beneath_rules(
                 writable.chain([scratch]),

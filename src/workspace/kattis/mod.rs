@@ -8,7 +8,7 @@ mod config;
 mod rules;
 mod scoring;
 mod submissions;
-mod yaml;
+pub(super) mod yaml;
 
 use std::collections::HashSet;
 use std::path::Path;

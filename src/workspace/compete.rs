@@ -1,0 +1,133 @@
+//! The tests, limit and comparison that cargo-compete keeps for a source in a Cargo package.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::kattis::yaml::Value;
+use super::{Case, Cases, Check, Checker, Problem, Tree};
+use crate::compare::{Comparison, Mode, Tolerance};
+use crate::path::UserPath;
+use crate::text;
+use crate::units::Time;
+
+/// `testcases/a.yml`, for `src/bin/a.rs`.
+pub fn file_for(source: &UserPath) -> Option<UserPath> {
+    let name = source.with_extension("yml").name();
+    let packages = source.ancestors().skip(1).take(3).map(|it| source.join(it));
+    let files = packages.map(|package| package.join("testcases").join(&name));
+    (files.filter(|_| source.extension() == Some("rs".as_ref()))).find(|file| file.exists())
+}
+
+pub fn read(path: &UserPath, problem: &mut Problem, notices: &mut Vec<String>) -> Result<()> {
+    let folder = path.folder();
+    let suite = Value::read(&Tree::open(&folder)?, path.name(), notices)?;
+    problem.url = address(path);
+    problem.read_from.push(path.clone());
+    problem.hidden.push(folder.clone());
+    problem.limits = (problem.limits).with(time_limit(&suite)?, None, None);
+    if suite.get("type").text().as_deref() != Some("Batch") {
+        notices.push(format!(
+            "{path} has no cases, being for an interactive problem: \
+             give --interactor, or play the judge yourself with `arbiter run FILE`"
+        ));
+        return Ok(());
+    }
+    problem.check = check(&suite.get("match"), notices)?.unwrap_or_default();
+
+    for (entry, number) in suite.get("cases").items().iter().zip(1..) {
+        let data = |key| entry.get(key).text().map(|text| text.as_bytes().into());
+        let name = entry.get("name").text().unwrap_or(number.to_string());
+        let input = data("in").with_context(|| format!("{path}: the case {name} has no `in`"))?;
+        if entry.get("timelimit").is_set() {
+            notices.push(format!("{path}: the own time limit of {name} is not used"));
+        }
+        problem.cases.push(Case {
+            check: check(&entry.get("match"), notices)?.map(Arc::new),
+            ..Case::new(name, input, data("out"))
+        });
+    }
+    // Where `cargo compete retrieve testcases --full` puts the site's whole set.
+    for extension in suite.get("extend").items() {
+        match extension.get("path").text() {
+            Some(tests) => {
+                let tests = folder.join(tests);
+                problem
+                    .cases
+                    .extend(Cases::discover(&tests)?.finish(notices));
+                problem.read_from.push(tests);
+            }
+            None => notices.push(format!(
+                "{path}: an `extend` with no `path` is not followed, so its cases are not run"
+            )),
+        }
+    }
+    Ok(())
+}
+
+/// Written as `2s`, `500ms` or `2s 500ms`.
+fn time_limit(suite: &Value) -> Result<Option<Time>> {
+    let limit = suite.get("timelimit");
+    let Some(text) = limit.text() else {
+        return Ok(None);
+    };
+    let parts = text
+        .split_whitespace()
+        .map(|part| part.parse().map(|time: Time| time.0));
+    let total = parts.sum::<Result<_, String>>();
+    Ok(Some(Time(
+        total.map_err(|why| anyhow!("{}: {why}", limit.place()))?,
+    )))
+}
+
+fn check(rule: &Value, notices: &mut Vec<String>) -> Result<Option<Check>> {
+    let mut comparison = Comparison::default();
+    let float = rule.get("Float");
+    match rule.text().as_deref() {
+        _ if !rule.is_set() => return Ok(None),
+        Some("Exact") => comparison.mode = Mode::Exact,
+        Some("Lines") => comparison.mode = Mode::Lines,
+        Some("SplitWhitespace") => {}
+        None if float.is_set() => {
+            let error = |key| {
+                let text = float.get(key).text();
+                let error = text.map_or(Ok(0.0), |text| text.parse());
+                error.with_context(|| format!("{}: {key} is no number", float.place()))
+            };
+            comparison.tolerance = Some(Tolerance {
+                absolute: error("absolute_error")?,
+                ..Tolerance::absolute_or_relative(error("relative_error")?)
+            });
+        }
+        None if rule.get("Checker").is_set() => notices.push(format!(
+            "{}: a checker that is a shell command is not used: see --checker",
+            rule.place()
+        )),
+        _ => bail!(
+            "{}: expected Exact, Lines, SplitWhitespace or Float",
+            rule.place()
+        ),
+    }
+    Ok(Some(Check {
+        checker: Checker::Compare(comparison),
+        ..Check::default()
+    }))
+}
+
+/// The problem's page, which the package's manifest has under the suite's name.
+fn address(suite: &UserPath) -> Option<String> {
+    let manifest = text::read(&suite.folder().folder().join("Cargo.toml")).ok()?;
+    let manifest = toml::Value::Table(manifest.parse().ok()?);
+    let keys = ["package", "metadata", "cargo-compete", "bin"];
+    let programs = keys.iter().try_fold(&manifest, |it, key| it.get(key))?;
+    let stem = suite.file_stem()?.to_str()?;
+    let is_ours = |(name, entry): &(&String, &toml::Value)| {
+        entry
+            .get("alias")
+            .and_then(toml::Value::as_str)
+            .unwrap_or(name)
+            == stem
+    };
+    let (_, entry) = programs.as_table()?.iter().find(is_ours)?;
+    entry.get("problem")?.as_str().map(str::to_owned)
+}
