@@ -12,7 +12,8 @@ use crate::build::{Constants, is_header};
 use crate::language::{Languages, Source};
 use crate::left_out::Work;
 use crate::path::UserPath;
-use crate::workspace::{Check, Data, Flow, Problem, Scoring, Solution, Tree, Workspace};
+use crate::text;
+use crate::workspace::{Case, Check, Data, Flow, Problem, Scoring, Solution, Tree, Workspace};
 
 const INCLUDE: &str = "include";
 
@@ -60,6 +61,13 @@ pub fn draft(workspace: &Workspace, tree: &Tree, name: &str, timer: Timer<'_>) -
     draft.read.extend(settings.cloned());
     let is_settings = |file: &UserPath| file.extension().is_some_and(|end| end == "yaml");
     (draft.read).extend(tree.files("data")?.into_iter().filter(is_settings));
+    // A verdict overall is the first failure's, so it holds only while the cases keep their order.
+    let in_order = |a: &Case, b: &Case| text::natural_order(&a.name, &b.name).is_le();
+    if problem.scoring.is_some() || !problem.cases.is_sorted_by(in_order) {
+        for solution in &mut problem.solutions {
+            solution.expectation = solution.expectation.without_grading();
+        }
+    }
     for case in problem.cases {
         if let Some(fault) = &case.fault {
             let notice = format!("{fault}: `arbiter add PROBLEM --fill` writes it");
@@ -214,11 +222,7 @@ fn add_solution(
         path,
         language: language.clone(),
     };
-    draft.add_solution(
-        &name,
-        Code::read(&source)?,
-        solution.expectation.clone().without_grading(),
-    )?;
+    draft.add_solution(&name, Code::read(&source)?, &solution.expectation)?;
     draft.read.insert(source.path);
     if solution.expectation.should_pass() {
         draft.manifest.reference.get_or_insert(name);

@@ -220,7 +220,7 @@ fn a_kattis_package_is_judged_the_same_once_imported() {
         .exits(0)
         .says("Sum   10 s · 2 GiB");
     let source = folder.read("solutions/sum/wrong_answer/dir/echo.rs");
-    assert_eq!(source, format!("// expect: WA\n{ECHO}"));
+    assert_eq!(source, format!("// expect: WA overall\n{ECHO}"));
 
     let flags = "output_validator_flags: 11";
     folder.write("pkg/data/secret/testdata.yaml", flags);

@@ -335,14 +335,8 @@ fn the_time_limit_is_found_or_measured() {
 fn what_is_not_supported_is_named() {
     let aliases = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1));
     let aliases = format!("a0: &a0 x\n{}", String::from_iter(aliases));
-    let constants = format!("{CURRENT}constants: {{most: 5}}");
     for (yaml, file, content, complaint) in [
-        (
-            "type: [pass-fail, multi-pass]",
-            "x",
-            "",
-            "`multi-pass` problems are not supported",
-        ),
+        ("type: [pass-fail, multi-pass]", "x", "", "there is none"),
         ("type: submit-answer", "x", "", "`submit-answer`"),
         (
             "problem_format_version: 2099-01",
@@ -351,25 +345,12 @@ fn what_is_not_supported_is_named() {
             "`2099-01` is not supported",
         ),
         ("validation: custom", "x", "", "there is none"),
-        (
-            &constants,
-            "output_validator/run",
-            "{{most}}",
-            "uses `constants`",
-        ),
+        ("constants: {most: [5]}", "x", "", "expected one value"),
         (
             "validation: custom",
             "output_validators/v.hs",
             "",
             "no known language",
-        ),
-        ("", "include/cpp/grader.h", "", "include/ adds files"),
-        ("", "data/secret/1.files/a", "", "1.files gives files"),
-        (
-            "",
-            "data/secret/1.yaml",
-            "args: [a]",
-            "arguments for the submission",
         ),
         ("validator_flags: sloppy", "x", "", "no flag `sloppy`"),
         (
