@@ -35,7 +35,8 @@ pub fn read(path: &UserPath, problem: &mut Problem, notices: &mut Vec<String>) -
     }
     problem.check = check(&suite.get("match"), notices)?.unwrap_or_default();
 
-    for (entry, number) in suite.get("cases").items().iter().zip(1..) {
+    let list = |key| Vec::from_iter(suite.get(key).items().into_iter().filter(Value::is_set));
+    for (entry, number) in list("cases").iter().zip(1..) {
         let data = |key| entry.get(key).text().map(|text| text.as_bytes().into());
         let name = entry.get("name").text().unwrap_or(number.to_string());
         let input = data("in").with_context(|| format!("{path}: the case {name} has no `in`"))?;
@@ -48,7 +49,7 @@ pub fn read(path: &UserPath, problem: &mut Problem, notices: &mut Vec<String>) -
         });
     }
     // Where `cargo compete retrieve testcases --full` puts the site's whole set.
-    for extension in suite.get("extend").items() {
+    for extension in list("extend") {
         match extension.get("path").text() {
             Some(tests) => {
                 let tests = folder.join(tests);
