@@ -130,10 +130,7 @@ impl Dialect {
             (r"(?m)^\s*def \w+\(", Self::Python),
             (r"(?m)^\s*(pub |unsafe )*fn \w+", Self::Rust),
             (r"(?m)^func ", Self::Go),
-            (
-                r"(?m)^(function \w+|\s+constructor)\((\s*\w+:|\): )",
-                Self::TypeScript,
-            ),
+            (r"(?m)^(function |\s+)\w+\((\s*\w+:|\): )", Self::TypeScript),
             (
                 r"(?m)^(function |(var|const) \w+ = |\s+constructor\()",
                 Self::JavaScript,
@@ -259,7 +256,9 @@ impl<'a> Inference<'a> {
         if candidates.is_empty() {
             let owner = self.outline.functions.iter().rev().find_map(|it| it.owner);
             let name = owner.ok_or(InferError::NoMethod)?;
-            if self.named("hasNext").next().is_some() && self.outline.has_word("NestedInteger") {
+            if self.named("hasNext").next().is_some()
+                && self.outline.source.contains("NestedInteger")
+            {
                 let constructor = self.constructor(name, &[])?;
                 return Ok(Signature::new(iterator(name.to_owned(), constructor)));
             }

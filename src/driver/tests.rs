@@ -212,3 +212,104 @@ fn the_users_lines_keep_their_numbers() {
         assert!(!text(&wrapped.entry).is_empty());
     }
 }
+
+const DIALECTS: [Dialect; 7] = [
+    Dialect::Rust,
+    Dialect::Cpp,
+    Dialect::Python,
+    Dialect::Java,
+    Dialect::Go,
+    Dialect::JavaScript,
+    Dialect::TypeScript,
+];
+
+#[test]
+fn a_stub_and_an_example_give_the_signature_back() {
+    for (signature, example) in [
+        (TWO_SUM, "Input: [1], 2\nOutput: []"),
+        (
+            "mean(rows: long[][], of: string) -> double",
+            "Input: [[9876543210]], \"ab\"\nOutput: 1.00",
+        ),
+        (
+            "shift(k: int, nums: int[]) -> void(nums)",
+            "Input: 1, [1]\nOutput: [1]",
+        ),
+        (
+            "kept(nums: int[]) -> prefix(nums)",
+            "Input: [1,1]\nOutput: 1, nums = [1,_]",
+        ),
+        (
+            "merge(lists: ListNode[]) -> ListNode",
+            "Input: [[1]]\nOutput: [1]",
+        ),
+        (
+            "after(root: TreeNode, p: node(root)) -> node(root)",
+            "Input: [1], 1\nOutput: 1",
+        ),
+        (
+            "guessNumber(n: int, pick: api(guess)) -> int",
+            "Input: 2, 1\nOutput: 1",
+        ),
+        (
+            "iterator Flat(all: NestedInteger[])",
+            "Input: [[1]]\nOutput: [1]",
+        ),
+        (
+            "roundtrip Codec { serialize(root: TreeNode) -> string; deserialize(data: string) -> TreeNode }",
+            "Input: [1]\nOutput: [1]",
+        ),
+        (
+            BAG,
+            "Input\n[\"Bag\",\"put\",\"mean\"]\n[[1],[9876543210,\"ab\"],[]]\nOutput\n[null,null,1.5]",
+        ),
+    ] {
+        for dialect in DIALECTS {
+            let stub = stub(dialect, &parse(signature));
+            assert_eq!(Dialect::of_code(&stub), Some(dialect), "{stub}");
+            let inferred = infer(dialect, &stub, &Example::all_in(example), "");
+            let inferred = inferred
+                .map(|it| it.signature.to_string())
+                .map_err(|why| why.to_string());
+            assert_eq!(inferred.as_deref(), Ok(signature), "{stub}");
+        }
+    }
+}
+
+#[test]
+fn a_signature_may_be_a_declaration_in_any_language() {
+    for line in [
+        TWO_SUM,
+        "vector<int> twoSum(const std::vector<int> &nums, int target) {",
+        "public int[] twoSum(int[] nums, int target)",
+        "def twoSum(self, nums: list[int], target: int) -> List[int]:",
+        "pub fn two_sum(mut nums: Vec<i32>, target: i32) -> Vec<i32> {",
+        "func twoSum(nums []int, target int) (ans []int) {",
+        "function twoSum(nums: number[], target: number): number[] {",
+    ] {
+        let signature = Signature::from_any(line).map(|it| it.to_string());
+        assert_eq!(signature.as_deref(), Ok(TWO_SUM), "{line}");
+    }
+    let refusal = Signature::from_any("var f = function(n) {").unwrap_err();
+    assert!(refusal.contains("the type of `n`"), "{refusal}");
+}
+
+#[test]
+fn every_notation_comes_back_from_a_runtime_as_it_went_in() {
+    for (ty, text) in [
+        ("ListNode", "[1,2]"),
+        ("TreeNode", "[1,null,2,3]"),
+        ("TreeNode[]", "[[],[1,2],[3]]"),
+        ("NaryNode", "[1,null,2,3,null,null,4,5]"),
+        ("NaryNode", "[1]"),
+        ("GraphNode", "[[3,2],[1],[1]]"),
+        ("GraphNode", "[[]]"),
+        ("RandomNode", "[[1,1],[1,null]]"),
+        ("QuadNode", "[[0,1],[1,0],[1,1],[1,1],[1,0]]"),
+    ] {
+        let signature = parse(&format!("f(x: {ty}) -> {ty}"));
+        let exchange = signature.exchange(text).unwrap();
+        let echo = exchange.input.clone();
+        assert_eq!(exchange.result(echo.as_bytes()), Ok(format!("{text}\n")));
+    }
+}

@@ -1,5 +1,8 @@
 //! Solutions as they are pasted into LeetCode.
 
+mod pages;
+mod shapes;
+
 use crate::support::*;
 
 fn squares() -> Folder {

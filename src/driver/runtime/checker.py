@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 ACCEPTED, WRONG, FAILED = 0, 1, 3
 
 
-@dataclass(eq=False)
+@dataclass
 class TreeNode:
     val: int
     left: TreeNode | None = None

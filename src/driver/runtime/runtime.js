@@ -100,7 +100,8 @@ exports.runClass = (Class, constructor, methods) => {
 
 exports.runRoundTrip = (encoder, decoder, first, second) => {
   const encoded = encoder[first.name](...decodeAll(first.parameters, values));
-  encode(first.returns, encoded);
+  // The site lets an empty tree be encoded as null.
+  if (encoded !== null) encode(first.returns, encoded);
   finish(encode(second.returns, decoder[second.name](encoded)));
 };
 

@@ -214,8 +214,9 @@ impl Page {
         let implied = pattern(r"\b(return|generate|find)\b[^.\n]{0,30}\ball\b");
         let ordered =
             pattern(r"order|sorted|increasing|lexicograph|\[i\]|\bith\b|quer|level|from left");
+        let task = self.statement.split("\nExample").next().unwrap_or_default();
         let is_said = said.is_match(&prose) && !prose.contains("result table");
-        if depth == 0 || !is_said && (!implied.is_match(&prose) || ordered.is_match(&prose)) {
+        if depth == 0 || !is_said && (!implied.is_match(&prose) || ordered.is_match(task)) {
             return None;
         }
         let of_sets = pattern(r"combinations|subsets|triplets|quadruplets|anagrams");

@@ -1,0 +1,122 @@
+//! From a copied page, or a file on its own, to a verdict.
+
+use crate::support::*;
+
+const PAGE: &str = "Problem List\nDescription\n7. Repeated Stamps\nMedium\nTopics\n\
+You have a sorted array stamps.\u{a0}Return each stamp that occurs at least k times, in any order.\n\n\
+Example 1:\n\nInput: stamps = [1,1,2,5,5],\u{a0}k\u{200b} = 2\nOutput: [5,1]\nExplanation: 2 occurs once.\n\n\
+Example 2:\n\nInput: stamps = [3,\n4], k = 1\n\nOutput: [3,4]\n\nBoth do.\n\n\
+Constraints:\n\n1 <= stamps.length <= 104\n-109 <= stamps[i] <= 109\n1 <= k <= stamps.length\n\
+No stamp is forged.\nSeen this question in a real interview before?\n";
+
+const RIGHT: &str = "class Solution:\n    def count(self, a: List[int], x: int) -> int:\n        return a.count(x)\n\n    \
+def repeated(self, a: List[int], k: int) -> List[int]:\n        return [x for x in set(a) if self.count(a, x) >= k]\n";
+
+fn with_page() -> Folder {
+    let folder = Folder::new();
+    folder
+        .write("arbiter.toml", "")
+        .write("page.txt", PAGE)
+        .write("a.py", RIGHT);
+    folder
+}
+
+#[test]
+fn a_page_and_a_solution_make_the_whole_problem() {
+    let folder = with_page();
+    folder
+        .run("import page.txt --solution a.py")
+        .exits(0)
+        .says("any order")
+        .says("may break \"No stamp is forged.\"");
+    assert_eq!(
+        folder.read("problems/repeated-stamps/problem.toml"),
+        "title = \"Repeated Stamps\"\nsignature = \"repeated(stamps: int[], k: int) -> int[]\"\n\
+         input = \"\"\"\nstamps[stamps_length in 1..10^4] in -10^9..10^9 sorted\nk in 1..stamps_length\n\"\"\"\n\n\
+         [check]\nany_order = 1\n"
+    );
+    let statement = folder.read("problems/repeated-stamps/statement.md");
+    assert!(
+        statement.starts_with("# Repeated Stamps\n\nYou have") && statement.ends_with("forged.\n")
+    );
+    folder.run("judge repeated-stamps").exits(0).says("2/2");
+
+    // It passes both examples.
+    folder
+        .write("solutions/repeated-stamps/b.py", &RIGHT.replace(">= k", "== k"))
+        .run("stress solutions/repeated-stamps/b.py --against solutions/repeated-stamps/a.py --seed 1")
+        .exits(1)
+        .says("wrong answer");
+}
+
+#[test]
+fn what_cannot_be_imported_writes_nothing() {
+    let folder = with_page();
+    folder
+        .write("news.txt", "Input is welcome.\n")
+        .write("long.txt", &(PAGE.to_owned() + &" ".repeat(1 << 20)))
+        .write("broken.txt", &PAGE.replace("[3,4]", "either of them"))
+        .write(
+            "other.py",
+            "class Solution:\n    def f(self, n: int) -> int: ...\n",
+        );
+    for (command, why) in [
+        ("news.txt --solution a.py", "`Input` and `Output`"),
+        ("long.txt --solution a.py", "at most 1 MiB"),
+        ("broken.txt --solution a.py", "example 2"),
+        ("page.txt --solution other.py", "`f` takes 1"),
+        ("page.txt", "--solution FILE"),
+    ] {
+        folder.run(&format!("import {command}")).exits(2).says(why);
+        assert!(!folder.path("problems/repeated-stamps").exists());
+    }
+}
+
+#[test]
+fn add_takes_every_example_under_any_names() {
+    let folder = with_page();
+    folder
+        .write(
+            "problems/p/problem.toml",
+            "signature = 'repeated(a: int[], least: int) -> int[]'",
+        )
+        .run("add p --input page.txt")
+        .exits(0);
+    assert_eq!(folder.read("testdata/p/1.in"), "[1,1,2,5,5]\n2\n");
+    assert_eq!(folder.read("testdata/p/2.out").trim(), "[3,4]");
+
+    folder
+        .write(
+            "problems/q/problem.toml",
+            "signature = 'f(nums: int[]) -> int'",
+        )
+        .write(
+            "example.txt",
+            "Input: nums = [5,5,6]\nOutput: 2, nums = [5,6,_]\n",
+        )
+        .run("add q --input example.txt")
+        .exits(0)
+        .says("-> prefix(nums)");
+}
+
+#[test]
+fn a_solution_with_tests_beside_it_needs_no_settings() {
+    let folder = Folder::new();
+    let depth = "class Solution:\n    def depth(self, root):\n        \
+                 return 1 + max(self.depth(root.left), self.depth(root.right)) if root else 0\n";
+    folder
+        .write("a.py", depth)
+        .write("1.in", "root = [1,null,2]\n")
+        .write("1.out", "2\n");
+    folder.run("judge a.py").exits(0);
+    folder
+        .write("a.py", &depth.replace("max", "min"))
+        .run("judge a.py")
+        .exits(1)
+        .says("expected 2, got 1");
+    // A whole program stays one, whatever its classes are called.
+    folder
+        .write("a.py", "class Solution:\n    def f(self, s):\n        return s.count(',')\nprint(Solution().f(input()))\n")
+        .run("judge a.py")
+        .exits(0);
+}
