@@ -144,7 +144,8 @@ fn a_checker_is_read_by_its_protocol() {
     ];
     for (protocol, exit, stderr, verdict, message) in table {
         let ruling = check(protocol, &finished(exit, None, 0, stderr), "");
-        assert_eq!(ruling, Ruling::new(verdict, message), "{exit}, {stderr:?}");
+        let said = (ruling.verdict, &*ruling.message);
+        assert_eq!(said, (verdict, message), "{exit}, {stderr:?}");
     }
 }
 

@@ -111,7 +111,7 @@ fn stored_text_stays_text() {
 #[test]
 fn a_newer_format_is_refused_untouched() {
     let folder = contest();
-    let journal = folder.read(JOURNAL) + "{\"version\":2,\"event\":\"pause\"}\n{\"version\":2,\"ev";
+    let journal = folder.read(JOURNAL) + "{\"version\":3,\"event\":\"pause\"}\n{\"version\":3,\"ev";
     folder.write(JOURNAL, &journal);
     let files = folder.files("practice");
     for command in ["start", "submit A", "status", "finish", "history"] {
