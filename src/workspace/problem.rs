@@ -350,21 +350,6 @@ impl Problem {
             .with_context(|| format!("{} is not a valid input", input.shown()))
     }
 
-    /// The input description, for work that cannot do without one.
-    pub fn described(&self) -> Result<&Description> {
-        let file = self
-            .settings_file()
-            .map_or("a copy made by `arbiter import`".into(), |it| {
-                it.to_string()
-            });
-        self.description.as_ref().with_context(|| {
-            format!(
-                "{} has no input description: add one to {file}, such as input = \"n in 1..100\"",
-                self.id
-            )
-        })
-    }
-
     /// For work that writes cases.
     pub fn ensure_changeable(&self) -> Result<()> {
         let id = &self.id;

@@ -1,6 +1,6 @@
 //! Descriptions drafted from the cases, and the one sub-test that fails among many.
 
-use crate::support::{Folder, has};
+use crate::support::{Folder, SUM, has};
 
 const PAIRS: &str = "4\n2\n1 5\n3\n2 2 2\n2\n40 1\n1\n7\n";
 const SUMS: &str = "6\n6\n41\n7\n";
@@ -158,6 +158,7 @@ fn a_generators_failure_shrinks_with_no_description() {
 fn add_generates_from_a_draft() {
     let folder = Folder::with_sum();
     folder.write("problems/sum/problem.toml", "");
+    folder.write("solutions/sum/main.rs", SUM);
     folder
         .run("add sum --generate 1")
         .exits(0)
@@ -177,7 +178,7 @@ fn a_design_class_is_stressed_and_its_calls_shrink() {
         .write("a.py", stack.replace(".pop()", ".pop(0)"));
     folder.write(
         "a.problem.toml",
-        "signature = 'class Stack { Stack(); void push(int x); int pop(); }'\n\
+        "signature = 'class Stack() { push(x: int) -> void; pop() -> int }'\n\
          input = '''\nStack()\n1..100 calls:\n  push(x in 0..9)\n  pop() if push > pop\n'''",
     );
     let found = folder.run("stress a.py --against right.py --seed 1 --runs 200 --format json");
