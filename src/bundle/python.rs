@@ -2,6 +2,7 @@
 //! namespace and runs when it is first imported, and no import statement has to change.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -110,14 +111,14 @@ impl Finder<'_> {
             }
             let folder = file.ends_with("__init__.py").then(|| file.folder());
             folders = Vec::from_iter(folder.clone());
-            if !self.modules.contains_key(&dotted) {
+            if let Entry::Vacant(place) = self.modules.entry(dotted) {
                 let package = name[..index + folders.len()].join(".");
                 let text = read(&file)?;
                 let module = Module {
                     text: text.clone(),
                     folder,
                 };
-                self.modules.insert(dotted, module);
+                place.insert(module);
                 self.follow(&text, &package)?;
             }
         }
