@@ -23,7 +23,6 @@ use crate::ops::board;
 use crate::ops::editor::Editor;
 use crate::ops::follow::Loaded;
 use crate::path::UserPath;
-use crate::workspace::Aide;
 
 const COLUMNS_A_STEP: i64 = 8;
 
@@ -171,7 +170,12 @@ impl Live {
                     "nothing is running"
                 });
             }
-            Action::Stress => self.stress()?,
+            Action::Stress if !self.loaded()?.has_inputs()? => self.ask(Question::Input)?,
+            Action::Stress => self.begin_after_judging(Work::Stress),
+            Action::SubTest => {
+                let row = self.screen.round.row().context("there is no case")?;
+                self.begin_after_judging(Work::SubTest(row.case.name.clone()));
+            }
             Action::Debug => {
                 let row = self.screen.round.row().context("there is no case")?;
                 self.begin_after_judging(Work::Debug(row.case.input.clone()));
@@ -265,17 +269,6 @@ impl Live {
     pub(super) fn loaded(&self) -> Result<Arc<Loaded>> {
         let loaded = self.screen.round.loaded.clone();
         loaded.context("there is no problem on screen")
-    }
-
-    fn stress(&mut self) -> Result<()> {
-        let loaded = self.loaded()?;
-        let (workspace, plan) = (&loaded.session.workspace, &loaded.plan);
-        let generators = workspace.aides(&loaded.source().path, Aide::Generator)?;
-        if plan.problem.description.is_none() && generators.is_empty() {
-            return self.ask(Question::Input);
-        }
-        self.begin_after_judging(Work::Stress);
-        Ok(())
     }
 
     fn ask(&mut self, question: Question) -> Result<()> {

@@ -23,9 +23,9 @@ use crate::ops::follow::{self, Loaded, Saved, Turn};
 
 use crate::ops::{Context, Invocation, Session};
 use crate::path::UserPath;
-use crate::report;
 use crate::units::counted;
 use crate::workspace::Workspace;
+use crate::{report, text};
 
 pub struct Live {
     pub screen: Screen,
@@ -48,6 +48,8 @@ pub struct Live {
     board_read: Instant,
     /// The case whose cause is being looked for.
     failed_case: Option<String>,
+    /// Of the job in hand.
+    last_notice: Option<String>,
     loader: Option<Job>,
     recall: Option<Job>,
     work: Option<Job>,
@@ -101,6 +103,7 @@ impl Live {
             arrivals: Arrivals::default(),
             board_read: Instant::now(),
             failed_case: None,
+            last_notice: None,
             loader: None,
             recall: None,
             work: None,
@@ -289,11 +292,13 @@ impl Live {
             match work {
                 Work::Judge(_) | Work::Build(_) => "building",
                 Work::Stress => "stress",
+                Work::SubTest(_) => "finding the sub-test",
                 Work::Prints(_) => "building with debug macros",
                 Work::Debug(_) => "building for the debugger",
             }
             .to_owned(),
         );
+        self.last_notice = None;
         self.work = Some(work.start(&self.post, &loaded));
     }
 
@@ -357,7 +362,11 @@ impl Live {
             Event::Built { .. } => screen.activity = Some("running".to_owned()),
             Event::Solution { result, .. } => screen.round.conclude(result),
             Event::Failed(failure) => {
-                self.failed_case = failure.case.map(|case| case.name);
+                self.failed_case = failure.case.as_ref().map(|case| case.name.clone());
+                failure
+                    .case
+                    .into_iter()
+                    .for_each(|case| screen.round.add_evidence(case));
                 screen.activity = Some("finding the cause".to_owned());
             }
             Event::Explained { cause, .. } => {
@@ -395,11 +404,19 @@ impl Live {
             Event::Explained { cause, .. } => screen.findings += &report::failure::cause(&cause),
             Event::Scaled(scaling) => screen.findings += &report::scaling::scaling(&scaling),
             Event::Saved { case, .. } => {
-                (self.wanted_case, screen.remark) = (Some(case), None);
+                // Such as that the input rests on guessed bounds, which must outlast the reload.
+                (self.wanted_case, screen.remark) =
+                    (Some(case), self.last_notice.take().map(Remark::plain));
                 self.reload();
             }
-            // The loader's notices are on screen already.
-            Event::Notice { .. } => {}
+            Event::Notice { message } => {
+                let mut shown = screen.round.loaded.iter().flat_map(|it| &it.notices);
+                if !shown.any(|it| *it == message) {
+                    screen.findings +=
+                        &format!("note: {}\n", text::visible_lines(message.trim_end()));
+                    self.last_notice = message.lines().next().map(str::to_owned);
+                }
+            }
             event => screen.remark = Remark::of_event(event).or(screen.remark.take()),
         }
     }

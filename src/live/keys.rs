@@ -27,6 +27,7 @@ pub enum Action {
     Stop,
     Stress,
     Debug,
+    SubTest,
     Prints,
     ByHand,
     Open,
@@ -60,34 +61,34 @@ const fn command(key: char, action: Action, word: &'static str, help: &'static s
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [Command; 21] = [
-    command('a', Action::Add,         "add",       "add a case, or just paste one"),
-    command('e', Action::Edit,        "edit",      "edit the case"),
-    command('d', Action::Delete,      "delete",    "delete the case"),
-    command('u', Action::Undo,        "undo",      "undo an edit or a setting"),
-    command('y', Action::TakeOutput,  "take output", "take the output as the answer"),
-    command('Y', Action::AllowOutput, "allow",     "allow it as another answer"),
-    command('K', Action::Checker,     "checker",   "start a checker"),
-    command('r', Action::Run,         "rerun",     "judge again"),
-    command('R', Action::RunCase,     "run case",  "run this case, and find its cause"),
-    command('x', Action::Stop,        "stop",      "stop what is running"),
-    command('s', Action::Stress,      "stress",    "look for an input that fails"),
-    command('p', Action::Prints,      "prints",    "show what its debug macros print"),
-    command('g', Action::Debug,       "debug",     "open the case in gdb or lldb"),
-    command('i', Action::ByHand,      "by hand",   "run it, and type at it by hand"),
-    command('o', Action::Open,        "open",      "open the editor, at the fault"),
-    command('S', Action::Submit,      "submit",    "submit"),
-    command('t', Action::Tolerance,   "tolerance", "set the tolerance for numbers"),
-    command('c', Action::LetterCase,  "case",      "ignore letter case, or heed it"),
-    command('l', Action::Limits,      "limits",    "set the time and memory limits"),
-    command('?', Action::Help,        "help",      ""),
-    command('q', Action::Quit,        "quit",      ""),
+pub const COMMANDS: [Command; 22] = [
+    command('a', Action::Add,         "add",           "add a case, or just paste one"),
+    command('e', Action::Edit,        "edit",          "edit the case"),
+    command('d', Action::Delete,      "delete",        "delete the case"),
+    command('u', Action::Undo,        "undo",          "undo an edit or a setting"),
+    command('y', Action::TakeOutput,  "take output",   "take the output as the answer"),
+    command('Y', Action::AllowOutput, "allow",         "allow it as another answer"),
+    command('K', Action::Checker,     "checker",       "start a checker"),
+    command('r', Action::Run,         "rerun",         "judge again"),
+    command('R', Action::RunCase,     "run case",      "run this case, and find its cause"),
+    command('x', Action::Stop,        "stop",          "stop what is running"),
+    command('s', Action::Stress,      "stress",        "look for an input that fails"),
+    command('n', Action::SubTest,     "keep sub-test", "keep its failing sub-test as a case"),
+    command('p', Action::Prints,      "prints",        "show what its debug macros print"),
+    command('g', Action::Debug,       "debug",         "open the case in gdb or lldb"),
+    command('i', Action::ByHand,      "by hand",       "run it, and type at it by hand"),
+    command('o', Action::Open,        "open",          "open the editor, at the fault"),
+    command('S', Action::Submit,      "submit",        "submit"),
+    command('t', Action::Tolerance,   "tolerance",     "set the tolerance for numbers"),
+    command('c', Action::LetterCase,  "case",          "ignore letter case, or heed it"),
+    command('l', Action::Limits,      "limits",        "set the time and memory limits"),
+    command('?', Action::Help,        "help",          ""),
+    command('q', Action::Quit,        "quit",          ""),
 ];
 
-pub const MOVES: [(&str, &str); 3] = [
+pub const MOVES: [(&str, &str); 2] = [
     ("↑↓ ←→", "choose a case, or a problem"),
-    ("Tab", "choose a pane for the arrows"),
-    ("Enter", "enlarge it; Esc goes back"),
+    ("Tab ↵", "choose a pane, or enlarge it"),
 ];
 
 impl Action {

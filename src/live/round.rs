@@ -8,7 +8,8 @@ use super::document::Document;
 use super::work::{Prints, Texts};
 use crate::ops::follow::Loaded;
 use crate::path::UserPath;
-use crate::results::{CaseResult, Cause, SolutionResult};
+use crate::results::{CaseResult, Cause, FailedCase, SolutionResult};
+use crate::sub_test::SubTest;
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Cleaning, Plan};
 
@@ -66,6 +67,10 @@ impl Mark {
 impl Row {
     pub fn fresh(&self) -> Option<&Run> {
         self.run.as_ref().filter(|run| !run.is_stale)
+    }
+
+    pub fn sub_test(&self) -> Option<&SubTest> {
+        self.fresh()?.result.evidence.as_ref()?.sub_test.as_ref()
     }
 
     pub fn mark(&self) -> Mark {
@@ -235,6 +240,13 @@ impl Round {
             .find(|row| row.case.name == case)?
             .run
             .as_mut()
+    }
+
+    /// The failure as it is told has more than the case had: the sub-test that fails.
+    pub fn add_evidence(&mut self, case: FailedCase) {
+        if let Some(run) = self.run_of(&case.name) {
+            run.result.evidence = case.evidence;
+        }
     }
 
     pub fn explain(&mut self, case: &str, cause: Cause) {

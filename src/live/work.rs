@@ -17,7 +17,9 @@ use crate::event::{Activity, CaseFiles, Event, Sink};
 use crate::judge::Judge;
 use crate::ops::debug::Debugger;
 use crate::ops::follow::Loaded;
-use crate::ops::{Context, Invocation, Selection, Session, judge, practice, run, stress, submit};
+use crate::ops::{
+    Context, Invocation, Selection, Session, judge, practice, run, stress, sub_test, submit,
+};
 use crate::path::UserPath;
 use crate::report;
 use crate::results::{CaseResult, SolutionResult};
@@ -66,6 +68,8 @@ pub enum Work {
     /// These cases of the loaded plan, in this order.
     Judge(Plan),
     Stress,
+    /// Keeps the failing sub-test of the case with this name.
+    SubTest(String),
     /// A local build, on the plan's one case.
     Prints(Plan),
     /// For a solution with nothing to run yet. It also readies the compiler for the next save.
@@ -79,7 +83,7 @@ impl Work {
         let loaded = Arc::clone(loaded);
         let news = match self {
             Self::Judge(_) | Self::Build(_) => News::Judging,
-            Self::Stress | Self::Prints(_) | Self::Debug(_) => News::Aside,
+            _ => News::Aside,
         };
         post.spawn_busy(move |post| {
             let sink = |event| post.send(Message::Work(news(Box::new(event))));
@@ -104,6 +108,13 @@ impl Work {
                 request.run(cx)?;
             }
             Self::Prints(plan) => post.send(Message::Work(prints(cx, plan)?)),
+            Self::SubTest(case) => sub_test::save(
+                cx,
+                &Selection {
+                    cases: vec![case],
+                    ..selection
+                },
+            )?,
             Self::Build(plan) => build(cx, &plan)?,
             Self::Debug(input) => {
                 let request = run::Request {

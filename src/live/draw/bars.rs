@@ -244,6 +244,13 @@ fn likely_keys(screen: &Screen) -> String {
         ('x', screen.activity.is_some()),
         ('S', screen.board.is_running()),
         ('u', screen.can_undo),
+        (
+            'n',
+            round
+                .row()
+                .and_then(|row| row.sub_test())
+                .is_some_and(|it| it.fails_alone),
+        ),
     ];
     let special = special
         .into_iter()

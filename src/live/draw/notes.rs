@@ -152,6 +152,8 @@ impl Notes {
             Mark::Passed | Mark::Unknown => self.add("", FAINT, &result.message),
         }
         run.cause.iter().for_each(|cause| self.cause(cause, file));
+        row.sub_test()
+            .inspect(|it| self.add("", NOTABLE, &it.headline()));
         if let Some(evidence) = &result.evidence {
             evidence
                 .hint

@@ -29,6 +29,8 @@ struct Text<'a> {
     /// Or what to say in its place.
     document: Result<&'a Document, &'static str>,
     is_stale: bool,
+    /// Where it opens if nothing in it is marked.
+    first_line: u64,
 }
 
 fn texts(round: &Round) -> Vec<Text<'_>> {
@@ -41,12 +43,20 @@ fn texts(round: &Round) -> Vec<Text<'_>> {
         pane,
         title,
         document,
+        first_line: match (pane, row.sub_test()) {
+            (Pane::Input, Some(sub_test)) => sub_test.line.saturating_sub(1) as u64,
+            (Pane::Stderr, _) => u64::MAX,
+            _ => 0,
+        },
         is_stale: matches!(pane, Pane::Output | Pane::Stderr) && row.fresh().is_none(),
     };
     let mut texts = vec![
         text(Pane::Input, "input", Ok(input)),
         match run.and_then(|it| it.transcript.as_ref()) {
-            Some(transcript) => text(Pane::Answer, "dialogue", Ok(transcript)),
+            Some(transcript) => Text {
+                first_line: u64::MAX,
+                ..text(Pane::Answer, "dialogue", Ok(transcript))
+            },
             None => text(Pane::Answer, "expected", answer.ok_or("(none)")),
         },
         text(Pane::Output, "output", run.map(|it| &it.output).ok_or("")),
@@ -171,7 +181,7 @@ fn side_by_side(buffer: &mut Buffer, mut area: Rect, texts: &[Text<'_>], view: &
     }
 }
 
-/// Where a text is shown from until the user scrolls it: the first difference, or stderr's end.
+/// Where a text is shown from until the user scrolls it.
 fn opening(text: &Text<'_>, beside: &[Text<'_>], area: Rect) -> Position {
     let mark = |text: &Text<'_>| {
         let document = text.document.ok()?;
@@ -193,11 +203,10 @@ fn opening(text: &Text<'_>, beside: &[Text<'_>], area: Rect) -> Position {
                 },
             }
         }
-        _ if text.pane == Pane::Stderr || text.title == "dialogue" => Position {
-            line: u64::MAX,
+        _ => Position {
+            line: text.first_line,
             column: 0,
         },
-        _ => Position::default(),
     }
 }
 

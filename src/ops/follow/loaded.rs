@@ -14,10 +14,10 @@ use super::bell::Bell;
 use crate::cancel::Cancel;
 use crate::event::Event;
 use crate::language::Source;
-use crate::ops::{Invocation, Purpose, Selection, Session};
+use crate::ops::{Context, Invocation, Purpose, Selection, Session, describe};
 use crate::path::UserPath;
 use crate::verdict::Verdict;
-use crate::workspace::{Case, Inputs, Plan, Problem, Stamp};
+use crate::workspace::{Aide, Case, Inputs, Plan, Problem, Stamp};
 use crate::{practice, text};
 
 pub struct Loaded {
@@ -103,6 +103,17 @@ impl Loaded {
             .filter(keeps)
             .unwrap_or(&self.plan.problem);
         keeper.ensure_changeable().map(|()| keeper)
+    }
+
+    /// Whether stress has a generator, or a description that is stated or can be drafted.
+    pub fn has_inputs(&self) -> Result<bool> {
+        let generators = self
+            .session
+            .workspace
+            .aides(&self.source().path, Aide::Generator)?;
+        let is_described =
+            |cx: Context<'_>| describe::stated_or_drafted(cx, &self.plan.problem).is_ok();
+        Ok(!generators.is_empty() || self.session.run(&|_| {}, &Cancel::default(), is_described))
     }
 
     /// The solution is still the template, so there is nothing to judge yet.

@@ -132,11 +132,7 @@ fn settings_are_saved_with_their_comments() {
         .settles_on("started a checker in a.checker.py");
     let with_checker = folder.read("a.problem.toml");
     terminal.presses("t").shows("this problem has a checker");
-    terminal
-        .presses("s")
-        .types("n on 1..9")
-        .presses("Enter")
-        .shows("a.problem.toml:");
+
     assert_eq!(folder.read("a.problem.toml"), with_checker);
 }
 

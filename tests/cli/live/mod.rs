@@ -164,9 +164,7 @@ fn whatever_the_verdict_depends_on_is_followed() {
     folder.write("a-2.out", "43\n");
     terminal.settles_on("expected 43, got 42");
     folder.write("a.problem.toml", "time_limt = 20\n");
-    terminal
-        .settles_on("Did you mean `time_limit`?")
-        .lacks("WA");
+    terminal.settles_on("unknown key `time_limt`").lacks("WA");
     folder.write("a.problem.toml", "time_limit = 20\n");
     terminal.settles_on("✗ WA 1/2");
 }

@@ -149,20 +149,63 @@ fn output_stays_text_and_no_color_keeps_the_marks() {
 
 #[test]
 fn stress_asks_for_the_input_and_opens_the_case_that_it_finds() {
-    let folder = lone(&WRONG.replace("% 10", "% 50"));
-    folder.write("brute.py", RIGHT);
+    let folder = Folder::new();
+    folder
+        .write("brute.py", RIGHT)
+        .write("a.py", WRONG.replace("% 10", "% 50"));
     let Some(terminal) = Terminal::panel(&folder, "") else {
         return;
     };
     terminal
-        .settles_on("✓ AC 2/2")
+        .settles_on("no cases")
         .presses("s")
         .shows("Describe the input:");
-    terminal.types("a b in 25..99").presses("Enter");
     terminal
-        .settles_on("✗ WA 2/3")
+        .types("n on 1..9")
+        .presses("Enter")
+        .shows("a.problem.toml:");
+    assert!(!folder.path("a.problem.toml").exists());
+    terminal
+        .presses("C-a C-k")
+        .types("a b in 25..99")
+        .presses("Enter");
+    terminal
+        .settles_on("✗ WA 0/1")
         .shows("25 25")
         .shows("expected 50, got 0");
+}
+
+#[test]
+fn stress_says_when_its_input_rests_on_guesses() {
+    let folder = lone("n = sum(map(int, input().split()))\nprint(n if n in (3, 42) else -n - 1)\n");
+    folder.write("brute.py", RIGHT);
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal.settles_on("✓ AC 2/2").presses("s");
+    terminal
+        .settles_on("✗ WA 2/3")
+        .shows("some bounds are guesses");
+}
+
+#[test]
+fn the_failing_sub_test_is_named_and_kept_at_a_key() {
+    let folder = Folder::new();
+    folder.write(
+        "a.py",
+        format!("for _ in range(int(input())):\n    {WRONG}"),
+    );
+    folder
+        .write("a-1.in", "4\n1 5\n2 2\n40 1\n3 4\n")
+        .write("a-1.out", "6\n4\n41\n7\n");
+    let Some(terminal) = Terminal::panel(&folder, "") else {
+        return;
+    };
+    terminal
+        .settles_on("sub-test 3 of 4")
+        .presses("n")
+        .settles_on("✗ WA 0/2");
+    assert_eq!(folder.read("a-sub-test-1.in"), "1\n40 1\n");
 }
 
 #[test]
