@@ -99,8 +99,8 @@ fn works_with(
     let mut launch = recipe.compile(stage, folder);
     launch.argv.extend(flags);
     // Clang accepts some of GCC's flags, and complains of them in every message.
-    let mut works =
-        run_compiler(sandbox, &launch)?.is_ok_and(|said| !said.contains("argument unused"));
+    let mut works = run_compiler(sandbox, &launch)?
+        .is_ok_and(|said| !said.contains("argument unused") && !said.contains("is not supported"));
     if works {
         cache::make_executable(folder)?;
         let launch = recipe.run(stage, folder, Limits::default());

@@ -120,7 +120,7 @@ fn a_cargo_package_gives_its_crates_and_its_tests() {
         "{}",
         outcome.stdout
     );
-    assert_eq!(outcome.json()["problems"][0]["time_limit_ms"], 2500);
+    assert_eq!(outcome.json()["problems"][0]["time_limit_ms"], 2500.0);
 }
 
 #[test]

@@ -56,7 +56,9 @@ fn libcxx_has_the_usual_header_and_it_is_precompiled() {
     judge("std::cout << std::__gcd(3, 5) * std::__lg(2);").exits(0);
     // A note on a template of the library's tells where its header was included from.
     eventually("the precompiled header is used", || {
-        let outcome = judge("std::vector<void> v;").exits(1);
+        let outcome = judge("std::vector<void> v;")
+            .exits(1)
+            .never_says("clang: warning");
         outcome.stdout.contains("In file included from") && outcome.stdout.contains("cache/builds")
     });
     judge("std::cout << 1;").exits(0);

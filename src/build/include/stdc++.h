@@ -1,5 +1,7 @@
 // <bits/stdc++.h> for a library that lacks it, as libc++ does.
-#pragma once
+// It has a guard, since `#pragma once` would take its precompiled copy for another file.
+#ifndef ARBITER_STDCXX_H
+#define ARBITER_STDCXX_H
 #if __has_include_next(<bits/stdc++.h>)
 #include_next <bits/stdc++.h>
 #else
@@ -114,4 +116,5 @@ template <class T> constexpr int __lg(T n) { return 63 - __builtin_clzll(n); }
 template <class T> T __contest_gcd(T a, T b) { return b == 0 ? a : __contest_gcd<T>(b, a % b); }
 } // namespace std
 #define __gcd __contest_gcd
+#endif
 #endif
