@@ -83,10 +83,7 @@ impl Page {
         let is_title =
             |line: &&str| line.len() < 80 && !line.ends_with(['.', ':']) && !LABELS.contains(line);
         let (title, start) = match numbered.filter(|found| is_title(&found[1].trim())) {
-            Some(found) => (
-                Some(found[1].trim()).map(str::to_owned),
-                found.get(0)?.end(),
-            ),
+            Some(found) => (Some(found[1].trim().to_owned()), found.get(0)?.end()),
             None => match head.trim_start().lines().next().filter(is_title) {
                 Some(line) => (
                     Some(line.trim_matches(['#', ' ']).to_owned()),

@@ -43,7 +43,7 @@ fn a_page_and_a_solution_make_the_whole_problem() {
 
     // It passes both examples.
     folder
-        .write("solutions/repeated-stamps/b.py", &RIGHT.replace(">= k", "== k"))
+        .write("solutions/repeated-stamps/b.py", RIGHT.replace(">= k", "== k"))
         .run("stress solutions/repeated-stamps/b.py --against solutions/repeated-stamps/a.py --seed 1")
         .exits(1)
         .says("wrong answer");
@@ -55,7 +55,7 @@ fn what_cannot_be_imported_writes_nothing() {
     folder
         .write("news.txt", "Input is welcome.\n")
         .write("long.txt", &(PAGE.to_owned() + &" ".repeat(1 << 20)))
-        .write("broken.txt", &PAGE.replace("[3,4]", "either of them"))
+        .write("broken.txt", PAGE.replace("[3,4]", "either of them"))
         .write(
             "other.py",
             "class Solution:\n    def f(self, n: int) -> int: ...\n",
@@ -110,7 +110,7 @@ fn a_solution_with_tests_beside_it_needs_no_settings() {
         .write("1.out", "2\n");
     folder.run("judge a.py").exits(0);
     folder
-        .write("a.py", &depth.replace("max", "min"))
+        .write("a.py", depth.replace("max", "min"))
         .run("judge a.py")
         .exits(1)
         .says("expected 2, got 1");

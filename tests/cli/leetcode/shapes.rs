@@ -8,7 +8,7 @@ fn problem(signature: &str, example: &str) -> Folder {
     folder
         .write(
             "problems/p/problem.toml",
-            &format!("signature = '{signature}'"),
+            format!("signature = '{signature}'"),
         )
         .write("example.txt", example)
         .run("add p --input example.txt")
@@ -107,11 +107,11 @@ fn each_shape_passes_a_right_solution_and_fails_a_wrong_one() {
     ] {
         let folder = problem(signature, example);
         folder
-            .write("solutions/p/a.py", &python(right))
+            .write("solutions/p/a.py", python(right))
             .run("judge p")
             .exits(0);
         folder
-            .write("solutions/p/a.py", &python(wrong))
+            .write("solutions/p/a.py", python(wrong))
             .run("judge p")
             .exits(1)
             .says(why);
@@ -130,11 +130,11 @@ fn a_round_trip_cannot_be_passed_by_keeping_the_tree() {
         "Input: root = [7]\nOutput: [7]",
     );
     folder
-        .write("solutions/p/a.py", &codec("str(t.val)", "TreeNode(int(s))"))
+        .write("solutions/p/a.py", codec("str(t.val)", "TreeNode(int(s))"))
         .run("judge p")
         .exits(0);
     folder
-        .write("solutions/p/a.py", &codec("str(kept.append(t))", "kept[0]"))
+        .write("solutions/p/a.py", codec("str(kept.append(t))", "kept[0]"))
         .run("judge p")
         .exits(1)
         .says("not a copy");
@@ -153,11 +153,11 @@ fn an_iterator_must_end() {
         "Input: l = [1,[2,[]]]\nOutput: [1,2]",
     );
     folder
-        .write("solutions/p/a.py", &iterator("bool(self.l)"))
+        .write("solutions/p/a.py", iterator("bool(self.l)"))
         .run("judge p")
         .exits(0);
     folder
-        .write("solutions/p/a.py", &iterator("True"))
+        .write("solutions/p/a.py", iterator("True"))
         .run("judge p")
         .exits(1)
         .says("true after the last");
@@ -241,11 +241,11 @@ fn go_and_javascript_run_a_design_class_and_refuse_a_result_of_the_wrong_type() 
             );
             let file = format!("solutions/p/{file}");
             folder
-                .write(&file, &source.replace("RESULT", right))
+                .write(&file, source.replace("RESULT", right))
                 .run("judge p")
                 .exits(0);
             folder
-                .write(&file, &source.replace("RESULT", wrong))
+                .write(&file, source.replace("RESULT", wrong))
                 .run("judge p")
                 .exits(1)
                 .says("expected int");
@@ -261,7 +261,7 @@ fn a_checker_is_handed_the_decoded_values() {
     );
     folder.write(
         "solutions/p/a.py",
-        &python("f(self, a):\nreturn TreeNode(1, None, TreeNode(2))"),
+        python("f(self, a):\nreturn TreeNode(1, None, TreeNode(2))"),
     );
     folder.run("new p --checker").exits(0);
     folder.run("judge p").exits(1);
@@ -278,7 +278,7 @@ fn a_checker_is_handed_the_decoded_values() {
 
     folder.write(
         "solutions/p/a.py",
-        &python("f(self, a):\nreturn TreeNode(2, TreeNode(1))"),
+        python("f(self, a):\nreturn TreeNode(2, TreeNode(1))"),
     );
     std::fs::remove_file(folder.path("problems/p/checker.py")).unwrap();
     folder.write(
