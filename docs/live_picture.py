@@ -14,7 +14,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-COLUMNS, ROWS = 96, 14
+COLUMNS, ROWS = 104, 16
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 20, 14
 BACKGROUND = "#1b1e24"
 COLOURS = {0: "#dcdfe4", 1: "#ff7b83", 2: "#8fd67a", 5: "#d79bf0"}
@@ -148,11 +148,15 @@ def picture(screen: str, columns: int) -> str:
         if reverse in attributes:
             parts.append(f'<rect {box} y="{y}" height="{CELL_HEIGHT}" fill="{ink}"/>')
             ink = BACKGROUND
-        style = ' font-weight="bold"' * (bold in attributes) + ' opacity=".6"' * (faint in attributes)
+        style = ' font-weight="bold"' * (bold in attributes) + ' opacity=".6"' * (
+            faint in attributes
+        )
         # Words are placed one by one, so that the columns hold in any font.
         for word in re.finditer(r"\S+", text):
             place = f'x="{x + word.start() * CELL_WIDTH}" y="{y + 15}"'
-            parts.append(f'<text {place} fill="{ink}"{style}>{html.escape(word[0])}</text>')
+            parts.append(
+                f'<text {place} fill="{ink}"{style}>{html.escape(word[0])}</text>'
+            )
     return "\n".join([*parts, "</svg>"])
 
 

@@ -70,7 +70,7 @@ pub const COMMANDS: [Command; 22] = [
     command('Y', Action::AllowOutput, "allow",         "allow it as another answer"),
     command('K', Action::Checker,     "checker",       "start a checker"),
     command('r', Action::Run,         "rerun",         "judge again"),
-    command('R', Action::RunCase,     "run case",      "run this case, and find its cause"),
+    command('R', Action::RunCase,     "run case",      "run this case alone"),
     command('x', Action::Stop,        "stop",          "stop what is running"),
     command('s', Action::Stress,      "stress",        "look for an input that fails"),
     command('n', Action::SubTest,     "keep sub-test", "keep its failing sub-test as a case"),
