@@ -34,12 +34,13 @@ pub fn square(node: &Node, value: &mut Value) {
     if !repeat.symmetric && array.diagonal.is_none() {
         return;
     }
-    let mut rows = value.arrays_mut();
-    for row in 0..rows.len() {
-        rows[row][row] = array.diagonal.unwrap_or(rows[row][row]);
-        for column in (0..row).filter(|_| repeat.symmetric) {
-            rows[row][column] = rows[column][row];
+    let mut above: Vec<&Vec<i128>> = Vec::new();
+    for (index, row) in value.arrays_mut().into_iter().enumerate() {
+        row[index] = array.diagonal.unwrap_or(row[index]);
+        for (item, mirror) in row.iter_mut().zip(&above).filter(|_| repeat.symmetric) {
+            *item = mirror[index];
         }
+        above.push(row);
     }
 }
 
