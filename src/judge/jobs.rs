@@ -47,6 +47,10 @@ pub enum Task<P> {
     Grade(P, Vec<CaseResult>),
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly every one is a case, the large variant"
+)]
 pub enum Done<P> {
     /// With each case's first twin.
     Built(P, Arc<[usize]>),
