@@ -288,7 +288,9 @@ impl<'a> Attempt<'a> {
             sandbox.start(&launch, self.open_stdin.unwrap_or(stdin.as_fd()), stderr)?;
         if let Some(exchange) = exchange {
             let mut printed = Vec::new();
-            capture.read_to_end(&mut printed)?;
+            let read = capture.read_to_end(&mut printed);
+            let run = capture.finish()?;
+            read?;
             let consumed = match exchange.result(&printed) {
                 Ok(result) => Ok(consume(&mut result.as_bytes())?),
                 Err(BadResult::Wrong(why)) => Err(Ruling::new(Verdict::Wa, why)),
@@ -296,7 +298,7 @@ impl<'a> Attempt<'a> {
                     Err(Ruling::new(Verdict::Re, format!("invalid result: {why}")))
                 }
             };
-            return Ok((capture.finish()?, consumed));
+            return Ok((run, consumed));
         }
         let Some(name) = output_file else {
             let consumed = consume(&mut capture);

@@ -142,8 +142,7 @@ impl Supervisor<'_> {
         let processes = processes::list(self.leader, self.containment.procfs);
         let activity = |process: &Process| match process.is_runnable {
             true => Activity::Working,
-            false if self.containment.procfs => platform::activity(process.pid),
-            false => Activity::Asleep,
+            false => platform::activity(process.pid),
         };
         processes
             .iter()
