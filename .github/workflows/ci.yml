@@ -1,4 +1,4 @@
-# Every check is in .ci/run, so that it can be run the same way on any machine.
+# Every check on Linux is in .ci/run, so that it can be run the same way on any machine.
 name: CI
 
 on:
@@ -30,3 +30,18 @@ jobs:
           key: cargo-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
 
       - run: .ci/run
+
+  # The tests that need no Linux containment. Those of a toolchain that the runner lacks are skipped.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+
+      - run: env -u CI cargo test --locked --test cli -- judging:: lone:: real_code:: toolchains::
+
+      - run: cargo run --locked -- doctor
+
+      - run: cargo run --locked -- verify --skip-missing

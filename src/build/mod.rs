@@ -174,12 +174,8 @@ impl Builder {
         self.cache.note(cache::Key::of(subject))
     }
 
-    pub fn build(&self, sandbox: &mut Sandbox, request: BuildRequest<'_>) -> Result<Built> {
-        self.build_telling(sandbox, request, &|| {})
-    }
-
     /// Calls `on_compile` first if it is not in the cache.
-    pub fn build_telling(
+    pub fn build(
         &self,
         sandbox: &mut Sandbox,
         request: BuildRequest<'_>,

@@ -56,18 +56,18 @@ impl Runner {
     }
 
     pub fn build(&mut self, request: BuildRequest<'_>) -> Result<Built> {
-        self.build_telling(request, &|| {})
+        self.build(request, &|| {})
     }
 
     /// Calls `on_compile` first if it is not in the cache.
-    pub(super) fn build_telling(
+    pub(super) fn build(
         &mut self,
         request: BuildRequest<'_>,
         on_compile: &dyn Fn(),
     ) -> Result<Built> {
         let _shared = timing_lock::share();
         self.builder
-            .build_telling(&mut self.sandbox, request, on_compile)
+            .build(&mut self.sandbox, request, on_compile)
     }
 
     pub(super) fn has_local_build(&self, request: BuildRequest<'_>) -> Result<bool> {

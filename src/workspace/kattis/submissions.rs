@@ -117,7 +117,10 @@ impl Reader<'_> {
             return Ok(None);
         };
         let source = match source(path, &code, rule.language.as_deref(), languages) {
-            Ok(source) => source,
+            Ok(source) => match rule.entrypoint.as_deref().filter(|_| path.is_dir()) {
+                Some(entry) => source.with_entry(entry),
+                None => source,
+            },
             Err(why) => {
                 let is_stray = rule.language.is_none() && !files.iter().any(is_code);
                 self.left_out
