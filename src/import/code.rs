@@ -1,5 +1,6 @@
 //! A package's programs, made to build on their own in whatever folder they are put.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -147,10 +148,10 @@ impl Headers {
         code.text = self.renamed(&code.text, file, &mut pending);
         while let Some(header) = pending.pop() {
             let name = self.names[&header].clone();
-            if !code.headers.contains_key(&name) {
+            if let Entry::Vacant(copy) = code.headers.entry(name) {
                 let text = (self.made.get(&header).cloned()).map_or_else(|| read(&header), Ok)?;
                 let text = self.renamed(&text, &header, &mut pending);
-                code.headers.insert(name, text[..].into());
+                copy.insert(text[..].into());
                 self.read.insert(header);
             }
         }

@@ -135,7 +135,7 @@ fn build(
         return Ok(not_built(Verdict::Je, &problem.lack_of_cases()));
     }
     let request = problem.solution_build(&job.solution.source, job.plan.profile);
-    let program = runner.build(request, on_compile)?;
+    let program = runner.build_telling(request, on_compile)?;
     let twins = shared
         .twins
         .get_or_init(|| twins::first_of_each(job.plan).into());

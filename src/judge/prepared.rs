@@ -56,18 +56,17 @@ impl Runner {
     }
 
     pub fn build(&mut self, request: BuildRequest<'_>) -> Result<Built> {
-        self.build(request, &|| {})
+        self.build_telling(request, &|| {})
     }
 
     /// Calls `on_compile` first if it is not in the cache.
-    pub(super) fn build(
+    pub(super) fn build_telling(
         &mut self,
         request: BuildRequest<'_>,
         on_compile: &dyn Fn(),
     ) -> Result<Built> {
         let _shared = timing_lock::share();
-        self.builder
-            .build(&mut self.sandbox, request, on_compile)
+        self.builder.build(&mut self.sandbox, request, on_compile)
     }
 
     pub(super) fn has_local_build(&self, request: BuildRequest<'_>) -> Result<bool> {

@@ -75,7 +75,7 @@ fn a_refused_problem_leaves_nothing_behind() {
         ("''", "cannot name a problem"),
         ("a --lang cobol", "no language is called"),
         ("a --signature 'f(n'", "the signature is wrong"),
-        ("a --lang go --signature 'f() -> int'", "no LeetCode driver"),
+        ("a --lang c --signature 'f() -> int'", "no LeetCode driver"),
     ] {
         folder
             .run(&format!("new {arguments}"))

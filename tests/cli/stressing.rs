@@ -121,6 +121,11 @@ fn a_right_solution_passes_and_a_failing_reference_is_named() {
         .says("the reference broken.rs itself fails");
     folder
         .write("problems/sum/problem.toml", "")
+        .run("stress sum mine.rs --runs 3")
+        .exits(0)
+        .says("drafted from 2 cases");
+    std::fs::remove_dir_all(folder.path("testdata")).unwrap();
+    folder
         .run("stress sum mine.rs")
         .exits(2)
         .says("--generator");

@@ -127,7 +127,11 @@ fn no_command_shows_a_hidden_case_or_a_solution() {
         ("run practice/1/A.rs --case bi", 2),
         ("judge practice/1/A.rs --tests testdata/sum", 2),
         ("judge elsewhere.rs --tests testdata", 2),
-        ("stress practice/1/A.rs", 2),
+        ("stress practice/1/A.rs --runs 3", 0),
+        (
+            "stress practice/1/A.rs --against solutions/sum/absent.rs",
+            2,
+        ),
         ("bench sum", 2),
         ("verify", 2),
         ("add sum --generate 1", 2),
