@@ -79,8 +79,7 @@ pub(super) fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Res
             };
             ensure!(
                 is_free || force,
-                "{} exists: choose another name with --id, or replace it with --force",
-                place
+                "{place} exists: choose another name with --id, or replace it with --force"
             );
         }
         for (name, data) in draft.helpers.iter().chain(&draft.tests) {
@@ -92,8 +91,7 @@ pub(super) fn check(workspace: &Workspace, drafts: &[Draft], force: bool) -> Res
             for replaced in [&folders.problem, &folders.tests] {
                 ensure!(
                     !replaced.canonicalize().is_ok_and(|it| path.starts_with(it)),
-                    "it lies in {}, which the import would replace: move it out first",
-                    replaced
+                    "it lies in {replaced}, which the import would replace: move it out first"
                 );
             }
         }
@@ -112,7 +110,7 @@ fn write(data: &Data, path: &Path, cancel: &Cancel) -> Result<()> {
     let file = File::create_new(path)?;
     match data {
         Data::File(from) => {
-            let unreadable = || format!("cannot read {}", from);
+            let unreadable = || format!("cannot read {from}");
             copy(
                 &mut File::open(from).with_context(unreadable)?,
                 file,

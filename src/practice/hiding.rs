@@ -67,8 +67,7 @@ pub fn guard_tests(workspace: &Workspace, tests: &UserPath) -> Result<()> {
             |own: std::path::PathBuf| own.starts_with(&wanted) || wanted.starts_with(own);
         ensure!(
             !(workspace.folders(id)?.tests.canonicalize()).is_ok_and(overlaps),
-            "{} has cases of {id}, which are hidden until the contest ends: leave out --tests",
-            tests
+            "{tests} has cases of {id}, which are hidden until the contest ends: leave out --tests"
         );
     }
     Ok(())

@@ -89,7 +89,7 @@ impl<'a> Practice<'a> {
     /// The contestant's source files for one of a contest's problems.
     pub fn files(&self, contest: &Contest, problem: &str) -> Result<Vec<UserPath>> {
         let folder = self.contest_folder(contest.number());
-        let entries = fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder))?;
+        let entries = fs::read_dir(&folder).with_context(|| format!("cannot list {folder}"))?;
         let mut files: Vec<_> = entries
             .flatten()
             .filter(|entry| !is_clutter(&entry.file_name()))

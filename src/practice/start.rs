@@ -71,7 +71,7 @@ impl Practice<'_> {
             .find(|&number| self.contest_folder(number).symlink_metadata().is_err())
             .context("the contests' numbers have run out")?;
         let folder = self.contest_folder(number);
-        fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder))?;
+        fs::create_dir(&folder).with_context(|| format!("cannot make {folder}"))?;
 
         let mut open = || {
             let mut templates = Vec::new();

@@ -104,12 +104,11 @@ impl Practice<'_> {
 
     fn read_source(&self, file: &UserPath) -> Result<Vec<u8>> {
         Source::new(file, &self.workspace.languages)?;
-        let cannot_read = || format!("cannot read {}", file);
+        let cannot_read = || format!("cannot read {file}");
         let metadata = file.metadata().with_context(cannot_read)?;
         ensure!(
             metadata.is_file() && Bytes(metadata.len()) <= LARGEST_SOURCE,
-            "{} cannot be submitted: a submission is one file of at most {LARGEST_SOURCE}",
-            file
+            "{file} cannot be submitted: a submission is one file of at most {LARGEST_SOURCE}"
         );
         fs::read(file).with_context(cannot_read)
     }

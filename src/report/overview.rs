@@ -38,9 +38,8 @@ pub fn tallies(report: &Report) -> impl Iterator<Item = (Standing, String)> {
     counts
         .into_iter()
         .chain([left_out])
-        .filter_map(|(standing, count, words)| {
-            (count > 0).then(|| (standing, format!("{count} {words}")))
-        })
+        .filter(|&(_, count, _)| count > 0)
+        .map(|(standing, count, words)| (standing, format!("{count} {words}")))
 }
 
 /// What keeps the run from standing for the whole workspace: "shard 2/4, changes since 1a2b3c4d5e".

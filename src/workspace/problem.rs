@@ -171,7 +171,7 @@ impl Solution {
             None => String::new(),
         };
         let expectation =
-            Expectation::of_source(&header).map_err(|why| anyhow!("{}, {why}", path))?;
+            Expectation::of_source(&header).map_err(|why| anyhow!("{path}, {why}"))?;
         let inside = workspace
             .relative(path)
             .map(|inside| inside.to_string_lossy().into_owned());

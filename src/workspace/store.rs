@@ -142,10 +142,7 @@ impl Problem {
             overwrite,
         };
         if let Some(taken) = place.files().find(|path| !overwrite && path.exists()) {
-            bail!(
-                "{} exists: choose another name, or replace it with --force",
-                taken
-            );
+            bail!("{taken} exists: choose another name, or replace it with --force");
         }
         Ok(place)
     }
@@ -193,7 +190,7 @@ impl NewCase {
                     .contains(&identity(path))
         };
         for stale in self.files().filter(is_stale) {
-            fs::remove_file(&stale).with_context(|| format!("cannot remove {}", stale))?;
+            fs::remove_file(&stale).with_context(|| format!("cannot remove {stale}"))?;
         }
         Ok(())
     }
