@@ -89,7 +89,7 @@ fn a_failure_counts_only_if_a_fresh_process_repeats_it() {
     assert_passes(stress(ECHOES, &wrong_when_warm, SEED), 12);
     // This shows that the scripts above did run warm.
     let tells = format!("{IS_WARM}print(is_warm)");
-    if let Some(result) = stress("print(0)", ECHOES, &tells) {
+    if let Some(result) = stress("print(input().replace('True', '0'))", ECHOES, &tells) {
         assert_eq!(result["input"], "True\n");
     }
 }

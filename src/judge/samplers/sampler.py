@@ -28,7 +28,9 @@ def sample() -> None:
         time.sleep(0.01)
         for frame in sys._current_frames().values():
             if frame.f_code.co_filename not in IDLE_IN:
-                os.write(2, "\t".join(["\narbiter-sample", *calls(frame), "\n"]).encode())
+                os.write(
+                    2, "\t".join(["\narbiter-sample", *calls(frame), "\n"]).encode()
+                )
 
 
 del sys.argv[0]
