@@ -7,6 +7,7 @@ use crate::support::*;
 const SEED: &str = "import sys\nprint(sys.argv[-1])\n";
 const ECHOES: &str = "print(input())\n";
 /// Only the warm interpreter is started with `-c`.
+#[cfg(target_os = "linux")]
 const IS_WARM: &str = "is_warm = b'\\0-c\\0' in open('/proc/self/cmdline', 'rb').read()\n";
 
 fn stress(solution: &str, brute: &str, generator: &str) -> Option<Value> {
