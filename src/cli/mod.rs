@@ -132,7 +132,10 @@ impl Status {
                     counted(skipped, "solution")
                 ))
             }
-            Outcome::Incomplete if let Some(first) = report.unexcused().next() => {
+            Outcome::Incomplete => {
+                let Some(first) = report.unexcused().next() else {
+                    return Self::Trouble;
+                };
                 let advice = match report.unexcused().all(LeftOut::is_unsupported) {
                     true => ". To pass without it, verify with --skip-missing",
                     false => "",
@@ -144,7 +147,6 @@ impl Status {
                 };
                 report::error(format!("work was left out ({subject}{others}){advice}"));
             }
-            Outcome::Incomplete => {}
         }
         Self::Trouble
     }

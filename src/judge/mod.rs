@@ -90,13 +90,10 @@ impl Judge<'_> {
         let work = |runner: &mut Runner, (job, task): (Job<'p>, Task<Arc<Prepared>>)| {
             let done = match task {
                 Task::Build => build(runner, job, &shared[job.plan_number], self.on_compile)?,
-                Task::Case(_, index)
-                    if self.keep.is_none()
-                        && let Some(result) = timed_run(job, index) =>
-                {
-                    Done::Case(index, result, None)
-                }
                 Task::Case(prepared, index) => {
+                    if let Some(result) = timed_run(job, index).filter(|_| self.keep.is_none()) {
+                        return Ok((job, Done::Case(index, result, None)));
+                    }
                     let name = format!("{}-{}", job.number + 1, index + 1);
                     let folder = self.keep.map(|keep| keep.join(name));
                     let (result, files) = Prepared::judge_keeping(
@@ -119,6 +116,13 @@ impl Judge<'_> {
         let jobs = pool::run(&mut runners, jobs, self.sink, work);
         self.cancel.check()?;
         let (results, containment) = (jobs?.results, runners[0].sandbox.containment()?);
+        // Each waits for its helper to clear up, which they can do side by side.
+        std::thread::scope(|scope| {
+            for runner in runners.split_off(1) {
+                scope.spawn(move || drop(runner));
+            }
+            drop(runners);
+        });
         Ok(Report::new(results, containment, Time(started.elapsed())))
     }
 }

@@ -327,9 +327,10 @@ impl Selection {
         match purpose {
             _ if !solutions.is_empty() => Ok(solutions),
             Purpose::Verify { .. } | Purpose::Add => Ok(solutions),
-            _ if let Some(name) = language => {
-                bail!("{id} has no solution in {name} to run: name a file")
-            }
+            _ if language.is_some() => bail!(
+                "{id} has no solution in {} to run: name a file",
+                language.unwrap_or_default()
+            ),
             Purpose::Rank if problem.is_in_contest => {
                 bail!("{id} is in a running contest, so name the files to rank")
             }

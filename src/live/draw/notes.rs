@@ -31,8 +31,7 @@ impl Notes {
         let unrun = (round.result.as_ref()).filter(|it| it.cases.is_empty());
         match (round.row(), unrun) {
             _ if screen.file.is_none() => notes.welcome(screen.port),
-            _ if let Some(why) = &round.fault => notes.add("error: ", BAD.bold(), why),
-
+            _ if round.fault.is_some() => notes.add("error: ", BAD.bold(), round.fault.as_deref().unwrap_or_default()),
             (_, Some(result)) => notes.unrun(result),
 (None, _) if round.loaded.is_none() => {}
             (None, _) if screen.board.is_running() => {
