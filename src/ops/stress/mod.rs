@@ -34,8 +34,9 @@ use crate::workspace::{
 
 const DEFAULT_BUDGET: Time = Time::seconds(10);
 
-/// So many small inputs come before the largest, since a small failure is the more useful.
-const SMALL_FIRST: u64 = 60;
+/// So many small inputs come before the largest, since a small failure is the more useful. Edge
+/// cases come next, and can be large enough to hold up a slow solution.
+const SMALL_FIRST: u64 = 50;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
