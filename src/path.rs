@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 
@@ -50,6 +51,11 @@ impl UserPath {
     pub fn name(&self) -> String {
         let name = self.file_name().unwrap_or_default();
         name.to_string_lossy().into_owned()
+    }
+
+    /// When it was last written, if that can be told.
+    pub fn saved_at(&self) -> Option<SystemTime> {
+        self.metadata().ok()?.modified().ok()
     }
 
     /// Whether something is there. A link that leads nowhere, or a folder that may not be entered,

@@ -162,7 +162,7 @@ pub fn solution_of(cx: Context<'_>, target: &str, language: Option<&str>) -> Res
         true => practice::files_for(workspace, &problem)?,
         false => Vec::from_iter(problem.solutions.iter().map(|it| it.source.path.clone())),
     };
-    files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());
+    files.sort_by_cached_key(UserPath::saved_at);
     files.reverse();
     if let Some(file) = main_file(workspace, &files) {
         return Ok(file.clone());

@@ -123,8 +123,7 @@ impl Selection {
             Ok([plan]) if plan.solutions.len() == 1 => Ok(plan),
             // In a problem's folder, with no file named.
             Ok([plan]) if self.targets.is_empty() => {
-                let saved =
-                    |it: &&Solution| it.source.path.metadata().and_then(|it| it.modified()).ok();
+                let saved = |it: &&Solution| it.source.path.saved_at();
                 let last = Vec::from_iter(plan.solutions.iter().max_by_key(saved).cloned());
                 cx.notice(format!("{} was saved last", last[0].source.path));
                 Ok(plan.with_solutions(last))

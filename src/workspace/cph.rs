@@ -55,7 +55,7 @@ pub fn file_for(source: &UserPath) -> Result<Option<UserPath>> {
             .zip(real.iter().rev())
             .take_while(|(a, b)| b == a)
             .count();
-        (alike, file.metadata().and_then(|it| it.modified()).ok())
+        (alike, file.saved_at())
     };
     Ok(files.into_iter().max_by_key(rank))
 }

@@ -118,7 +118,7 @@ impl Workspace {
         let mut sources: Vec<_> = files
             .map(|entry| self.base.join(entry.path()))
             .filter(|file| self.is_source(file) && Aide::of(file).is_none())
-            .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)))
+            .filter_map(|file| Some((file.saved_at()?, file)))
             .map(|(saved, file)| (file, saved))
             .collect();
         sources.sort_by_key(|(_, saved)| Reverse(*saved));
