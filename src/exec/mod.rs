@@ -39,6 +39,7 @@ mod platform;
 
 use std::ffi::OsString;
 use std::fmt;
+use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
@@ -94,6 +95,20 @@ pub struct Launch {
     /// A program is stopped once it has been idle for this long.
     pub wall_limit: Time,
     pub stack: Bytes,
+}
+
+impl Launch {
+    /// Where the script is in a command such as `python3 -O a.py 5`.
+    pub fn python_script(&self) -> Option<usize> {
+        let name = Path::new(&self.argv[0]).file_name()?.to_str()?;
+        let is_python =
+            name.starts_with("python3") || name.starts_with("pypy3") || name == "python";
+        let mut words = self.argv.iter().enumerate().skip(1).filter(|_| is_python);
+        // Other options may change what the script sees, or take a value.
+        let (position, script) =
+            words.find(|(_, word)| !["-O", "-OO", "-B", "-u"].iter().any(|it| word == it))?;
+        Path::new(script).is_absolute().then_some(position)
+    }
 }
 
 /// The files that a program may touch, besides the system's own and its scratch folder.

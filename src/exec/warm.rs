@@ -7,7 +7,6 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -45,7 +44,7 @@ impl Interpreters {
     }
 
     pub fn can_run(&self, launch: &Launch) -> bool {
-        script_position(launch).is_some()
+        launch.python_script().is_some()
     }
 
     /// The output of `launch`, if that runs a Python script, and it ended well and far within its
@@ -56,7 +55,9 @@ impl Interpreters {
         argument: Option<&str>,
         input: &[u8],
     ) -> Option<Vec<u8>> {
-        let position = script_position(launch).filter(|_| input.len() <= LARGEST_INPUT)?;
+        let position = launch
+            .python_script()
+            .filter(|_| input.len() <= LARGEST_INPUT)?;
         if self.scripts.iter().all(|it| it.launch != *launch) {
             self.scripts.push(Script {
                 launch: launch.clone(),
@@ -84,17 +85,6 @@ impl Interpreters {
         };
         output
     }
-}
-
-/// Where the script is in a command such as `python3 -O a.py 5`.
-fn script_position(launch: &Launch) -> Option<usize> {
-    let name = Path::new(&launch.argv[0]).file_name()?.to_str()?;
-    let is_python = name.starts_with("python3") || name.starts_with("pypy3") || name == "python";
-    let mut words = launch.argv.iter().enumerate().skip(1).filter(|_| is_python);
-    // Other options may change what the script sees, or take a value.
-    let (position, script) =
-        words.find(|(_, word)| !["-O", "-OO", "-B", "-u"].iter().any(|it| word == it))?;
-    Path::new(script).is_absolute().then_some(position)
 }
 
 struct Server {

@@ -12,6 +12,7 @@ use super::ruling::{self, CheckerRun, Ruling};
 use super::{Runner, credit};
 use crate::build::{BuildFailure, Program};
 use crate::exec::{Finished, Launch, Sandbox, memory_file};
+use crate::text;
 use crate::units::Limits;
 use crate::workspace::{Case, Check, Data, Problem, Protocol};
 
@@ -117,6 +118,16 @@ impl CheckerInput<'_> {
             Protocol::Cms => [INPUT, ANSWER, OUTPUT],
         };
         let mut launch = program.launch(self.limits());
+        let has_threads = || {
+            program
+                .files()
+                .flat_map(text::read)
+                .any(|it| it.contains("threading"))
+        };
+        if let Some(at) = launch.python_script().filter(|_| has_threads()) {
+            let wrapper = ["-c", include_str!("thread_exits.py")];
+            launch.argv.splice(at..at, wrapper.map(Into::into));
+        }
         launch.argv.extend(files.map(OsString::from));
         launch.argv.extend(self.rules().args.iter().map(Into::into));
         Ok(launch)

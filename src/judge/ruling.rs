@@ -163,7 +163,7 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
                 one_line(stderr)
             ),
         ),
-        // In Python, `sys.exit(1)` in a thread ends only that thread, and in silence.
+        // It may have tried to exit from a thread, which ends only that thread.
         (Protocol::Testlib, Exit::Code(0)) if has_line("wrong answer") => {
             judge_error(format!("rejected the output, and then ended with {exit}"))
         }

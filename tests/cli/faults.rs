@@ -3,6 +3,22 @@
 use crate::support::*;
 
 #[test]
+fn a_python_checker_may_accept_and_reject_from_a_thread() {
+    if !has(&["python"]) {
+        return;
+    }
+    let checker = "import os, sys, threading\ndef main():\n    \
+        sys.exit(0) if open(sys.argv[2]).read() == '3\\n' else os._exit(1)\n\
+        threading.Thread(target=main).start()\n";
+    let folder = Folder::with_sum();
+    folder
+        .write("solutions/sum/a.rs", SUM)
+        .write("c.py", checker);
+    let judged = folder.run("judge sum --checker c.py --format json");
+    assert_eq!(judged.case_verdicts(), "sample AC, big WA");
+}
+
+#[test]
 fn a_jury_program_that_crashed_in_a_thread_has_not_accepted() {
     let in_python = |body: &str| {
         format!(
@@ -16,6 +32,7 @@ fn a_jury_program_that_crashed_in_a_thread_has_not_accepted() {
             "exits.py",
             &*in_python("print('wrong answer', file=sys.stderr); sys.exit(1)"),
         ),
+        ("python", "silent.py", &*in_python("sys.exit(1)")),
         (
             "java",
             "J.java",
