@@ -10,8 +10,9 @@ use crate::event::{Activity, Event};
 use crate::judge::Judge;
 use crate::results::CaseResult;
 use crate::units::Time;
-use crate::verdict::Verdict;
-use crate::workspace::{Inputs, Plan, Problem, Solution, TimedRun, write_atomically};
+use crate::verdict::Demand;
+use crate::verdict::Verdict::{Ac, Je, Mle, Ole, Re, Skip, Wa};
+use crate::workspace::{Inputs, Plan, Problem, Timed, TimedRun, write_atomically};
 
 /// A solution that needs longer for one case is taken to be stuck.
 const LONGEST_RUN: Time = Time::seconds(30);
@@ -21,7 +22,7 @@ pub fn measure(cx: Context<'_>, problem: &mut Problem) -> Result<()> {
     let Some(rule) = problem.unmeasured.take() else {
         return Ok(());
     };
-    let origin = match slowest_run(cx, problem, &rule.solutions)? {
+    let origin = match slowest_run(cx, problem, &rule.timed)? {
         Some((slowest, name)) => {
             problem.limits.time = rule.limit(slowest);
             format!(
@@ -43,14 +44,15 @@ pub fn measure(cx: Context<'_>, problem: &mut Problem) -> Result<()> {
 fn slowest_run(
     cx: Context<'_>,
     original: &mut Problem,
-    solutions: &[Solution],
+    timed: &[Timed],
 ) -> Result<Option<(Time, String)>> {
     let mut problem = original.clone();
     problem.limits.time = LONGEST_RUN;
-    let plan = Plan::new(problem, solutions.to_vec(), Profile::Normal);
+    let solutions = timed.iter().map(|it| it.solution.clone());
+    let plan = Plan::new(problem, solutions.collect(), Profile::Normal);
     let builder = &cx.session.builder;
     let inputs = Inputs::of(cx.workspace(), builder, std::slice::from_ref(&plan))?;
-    let languages = Vec::from_iter(solutions.iter().map(|it| &it.source.language.name));
+    let languages = Vec::from_iter(plan.solutions.iter().map(|it| &it.source.language.name));
     let note = cx.path(builder.note(&("slowest run", inputs.stamps(), languages)));
     if let Ok(Ok(known)) = fs::read(&note).map(|json| serde_json::from_slice(&json)) {
         return Ok(Some(known));
@@ -64,12 +66,12 @@ fn slowest_run(
         ..cx.quiet().judge()
     };
     let (mut slowest, mut is_complete) = (None, true);
-    for solution in solutions {
-        let report = judge.run(&[plan.clone().with_solutions(vec![solution.clone()])])?;
+    for plan in timed.iter().filter_map(|timed| part_of(&plan, timed)) {
+        let report = judge.run(&[plan])?;
         for result in report.solutions() {
-            is_complete &= !matches!(result.verdict, Verdict::Skip | Verdict::Je);
+            is_complete &= !matches!(result.verdict, Skip | Je);
             slowest = slowest.max(result.ok.then(|| (result.cpu, result.name.clone())));
-            let is_plain = |it: &&CaseResult| it.verdict == Verdict::Ac && it.credit.is_none();
+            let is_plain = |it: &&CaseResult| it.verdict == Ac && it.credit.is_none();
             for case in result.cases.iter().filter(is_plain) {
                 let CaseResult {
                     cpu, wall, memory, ..
@@ -86,4 +88,19 @@ fn slowest_run(
         _ = write_atomically(&note, &serde_json::to_vec(slowest)?, true);
     }
     Ok(slowest)
+}
+
+/// The runs of one solution that count, if there are any.
+fn part_of(plan: &Plan, timed: &Timed) -> Option<Plan> {
+    let (mut solution, mut cases) = (timed.solution.clone(), plan.cases.clone());
+    if let Some(groups) = &timed.groups {
+        cases.retain(|case| groups.iter().any(|group| group.covers(&case.name)));
+        // What is asked of it on the other cases cannot be met on these.
+        solution.expectation = Demand::Every(vec![Ac, Wa, Re, Mle, Ole]).into();
+    }
+    (!cases.is_empty()).then(|| {
+        plan.clone()
+            .with_solutions(vec![solution])
+            .with_cases(cases)
+    })
 }

@@ -46,7 +46,7 @@ pub use data::{Cleaning, CleaningWriter, Data, Unreadable};
 pub use driven::layout_of;
 pub use groups::{GroupKeys, Policy};
 pub use inputs::{Inputs, Stamp};
-pub use kattis::{TimeLimitRule, TimedRun, Yaml, is_package, package_of};
+pub use kattis::{TimeLimitRule, Timed, TimedRun, Yaml, is_package, package_of};
 pub use markers::{Markers, Tests};
 pub use nearby::{Aide, NOT_SOLUTIONS};
 pub use overrides::Overrides;

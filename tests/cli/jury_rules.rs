@@ -337,3 +337,24 @@ fn a_current_package_is_scored_by_the_specification() {
         .exits(2)
         .says("needs a `max_score`");
 }
+
+#[test]
+fn a_submission_bounds_the_time_limit_on_the_groups_where_it_must_keep_to_it() {
+    for (keys, is_timed) in [
+        ("use_for_time_limit: lower", true),
+        ("permitted: [AC]", true),
+        ("permitted: [AC], use_for_time_limit: false", false),
+    ] {
+        let folder = with_groups(CURRENT, &[]);
+        std::fs::remove_file(folder.path("pkg/.timelimit")).unwrap();
+        let rules = format!("rejected: {{secret/g1: {{{keys}}}}}");
+        folder.write("pkg/submissions/submissions.yaml", rules);
+        script(&folder, "submissions/rejected/small", &below(10));
+        let verified = folder.run("verify pkg").exits(0);
+        assert_eq!(
+            verified.stderr.contains("of rejected/small, rounded up"),
+            is_timed,
+            "{keys}"
+        );
+    }
+}

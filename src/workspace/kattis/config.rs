@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::yaml::Value;
 use crate::build::Constants;
 use crate::units::{Bytes, Time};
+use crate::verdict::Glob;
 use crate::workspace::{Solution, Tree};
 
 /// Of every version. A misspelt one would silently change how output is checked.
@@ -52,10 +53,17 @@ pub struct Config {
 /// How a time limit that a package does not state follows from the jury's solutions.
 #[derive(Clone, Debug)]
 pub struct TimeLimitRule {
-    /// Those that must be well within it.
-    pub solutions: Vec<Solution>,
+    pub timed: Vec<Timed>,
     pub multiplier: f64,
     resolution: Time,
+}
+
+/// A solution that must be well within that limit.
+#[derive(Clone, Debug)]
+pub struct Timed {
+    pub solution: Solution,
+    /// The cases on which it must, if not all.
+    pub groups: Option<Vec<Glob>>,
 }
 
 /// What one of those solutions used on a case that it passed.
@@ -145,9 +153,9 @@ impl Config {
     }
 
     /// `None` if the time limit is stated.
-    pub fn timing(&self, solutions: Vec<Solution>) -> Option<TimeLimitRule> {
+    pub fn timing(&self, timed: Vec<Timed>) -> Option<TimeLimitRule> {
         self.time_limit.is_none().then_some(TimeLimitRule {
-            solutions,
+            timed,
             multiplier: self.multiplier,
             resolution: self.resolution,
         })

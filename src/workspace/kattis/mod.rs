@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-pub use config::{TimeLimitRule, TimedRun};
+pub use config::{TimeLimitRule, Timed, TimedRun};
 pub use yaml::Value as Yaml;
 
 use self::config::{Config, Version};

@@ -31,6 +31,8 @@ pub struct Rule {
     pub entrypoint: Option<String>,
     /// Whether it bounds the time limit from below, if that is not left to its verdicts.
     pub is_timed: Option<bool>,
+    /// Where it does so even if it does not as a whole.
+    pub timed_groups: Vec<Glob>,
     /// Why it cannot be held to some of what is asked.
     pub unchecked: Vec<String>,
 }
@@ -225,18 +227,29 @@ impl Rule {
                 ("authors" | "model_solution", _) => {}
                 _ if value.is_map() => {
                     let group = key.parse::<Glob>().context(value.place().to_owned())?;
-                    for (key, value) in value.entries()? {
-                        match demand(&key, &value)? {
-                            Some(demand) => rule.others.push(demand.of(Some(group.clone()))),
-                            None if key == "use_for_time_limit" => {}
-                            None => rule.unchecked.push(format!("the key `{key}` is unknown")),
-                        }
-                    }
+                    rule.parse_group(&group, &value)?;
                 }
                 _ => rule.unchecked.push(format!("the key `{key}` is unknown")),
             }
         }
         Ok(rule)
+    }
+
+    fn parse_group(&mut self, group: &Glob, yaml: &Value) -> Result<()> {
+        let may_be_timed = yaml.get("use_for_time_limit").word()?.as_deref() != Some("false");
+        for (key, value) in yaml.entries()? {
+            match demand(&key, &value)? {
+                Some(demand) => {
+                    if may_be_timed && matches!(&demand, Demand::Every(it) if !it.contains(&Tle)) {
+                        self.timed_groups.push(group.clone());
+                    }
+                    self.others.push(demand.of(Some(group.clone())));
+                }
+                None if key == "use_for_time_limit" => {}
+                None => self.unchecked.push(format!("the key `{key}` is unknown")),
+            }
+        }
+        Ok(())
     }
 
     fn add(&mut self, other: &Self) {
@@ -249,6 +262,7 @@ impl Rule {
         self.unchecked.extend(other.unchecked.iter().cloned());
         self.language = other.language.clone().or(self.language.take());
         self.entrypoint = other.entrypoint.clone().or(self.entrypoint.take());
+        self.timed_groups.extend(other.timed_groups.iter().cloned());
         self.is_timed = other.is_timed.or(self.is_timed);
     }
 

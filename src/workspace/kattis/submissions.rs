@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::config::Config;
+use super::config::{Config, Timed};
 use super::rules::{Rules, verdict_of_folder};
 use super::{has_valid_name, misnamed};
 use crate::build::on_path;
@@ -26,7 +26,7 @@ pub fn read(
     config: &Config,
     problem: &mut Problem,
     notices: &mut Vec<String>,
-) -> Result<Vec<Solution>> {
+) -> Result<Vec<Timed>> {
     // Some juries keep theirs in solutions/, in the verdicts' folders or loose as in a workspace.
     let top = match tree.entries("submissions")?.is_empty() {
         true => "solutions",
@@ -44,6 +44,10 @@ pub fn read(
         let solutions = problem.solutions.iter().cloned();
         return Ok(solutions
             .filter(|it| it.expectation.should_pass())
+            .map(|solution| Timed {
+                solution,
+                groups: None,
+            })
             .collect());
     }
 
@@ -62,8 +66,8 @@ pub fn read(
         }
         for path in tree.entries(folder)?.iter().filter(|it| !is_accessory(it)) {
             names.push(format!("{}/{}", folder.name(), path.name()));
-            if let Some((solution, is_timed)) = reader.submission(&folder.name(), path)? {
-                timed.extend(is_timed.then(|| solution.clone()));
+            if let Some((solution, timing)) = reader.submission(&folder.name(), path)? {
+                timed.extend(timing);
                 solutions.push(solution);
             }
         }
@@ -85,8 +89,12 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// With whether it is timed, unless it is left out.
-    fn submission(&mut self, folder: &str, path: &UserPath) -> Result<Option<(Solution, bool)>> {
+    /// With how it bounds the time limit, unless it is left out.
+    fn submission(
+        &mut self,
+        folder: &str,
+        path: &UserPath,
+    ) -> Result<Option<(Solution, Option<Timed>)>> {
         let (tree, languages) = (self.tree, &self.workspace.languages);
         let name = format!("{folder}/{}", path.name());
         let leave = |why: &str| LeftOut::new(Work::Solution, &name, why);
@@ -139,7 +147,11 @@ impl Reader<'_> {
             source,
             expectation,
         };
-        Ok(Some((solution, is_timed)))
+        let timed = (is_timed || !rule.timed_groups.is_empty()).then(|| Timed {
+            solution: solution.clone(),
+            groups: (!is_timed).then_some(rule.timed_groups),
+        });
+        Ok(Some((solution, timed)))
     }
 }
 
