@@ -271,6 +271,10 @@ impl<'a> Exchange<'a> {
                 let id = root(&self.heap.receive(node(index), returned)?);
                 let position = self.nodes[index].iter().position(|&other| other == id);
                 Ok(match (position, node(index) == LIST) {
+                    (Some(_), _) if self.heap.value(id) != before.value(id) => {
+                        let why = format!("the value of node {} was changed", before.value(id)?);
+                        return Err(BadResult::Wrong(why));
+                    }
                     (Some(position), true) => position.to_string(),
                     (Some(_), false) => before.value(id)?.to_string(),
                     (None, true) if id == 0 => "-1".to_owned(),

@@ -193,7 +193,7 @@ impl Page {
     /// The words that say that several answers are right, or that the answer is random.
     pub fn allows_several_answers(&self) -> Option<String> {
         let several = pattern(
-            r"\b(return|output|choose) any\b[^.\n]*|any of (them|these)[^.\n]*|(multiple|several|many|more than one) (valid |possible |correct )?(answers?|solutions?)\b|(is|are|be) (also |all )?(accepted|a valid answer)|\b(returns?|picks?|generates?) (a |an |one )?(uniform(ly)? )?random\w*|\brandomly (picks?|generates?|shuffles?)|equal(ly)? (probability|likely)",
+            r"\b(return|output|choose|find) any\b[^.\n]*|one possible answer|any of (them|these)[^.\n]*|(multiple|several|many|more than one) (valid |possible |correct )?(answers?|solutions?)\b|(is|are|be) (also |all )?(accepted|a valid answer)|\b(returns?|picks?|generates?) (a |an |one )?(uniform(ly)? )?random\w*|\brandomly (picks?|generates?|shuffles?)|equal(ly)? (probability|likely)",
         );
         let tolerance = pattern(r"(?i)[^.\n]*within 10[^\n]*");
         let statement = tolerance.replace_all(&self.statement, "").to_lowercase();
@@ -207,14 +207,29 @@ impl Page {
         let said = pattern(
             r"\b(return|returned|answer|result|output)\b[^.\n]*\b(any|arbitrary) order([.,)\n]|$)|order of (the )?(output|answer|result|elements)[^.\n]*(does not matter|doesn't matter|may be changed)",
         );
-        // The site takes "all the ways" in any order, and does not always say so.
-        let implied = pattern(r"\b(return|generate|find)\b[^.\n]{0,30}\ball\b");
+        let asks_for_all = pattern(r"\b(return|generate|find)\b[^.\n]{0,30}\ball\b[^.\n]*");
+        // What a search lists has no order of its own, and the site does not always say so.
+        let of_search = pattern(
+            r"\b(combinations|permutations|subsets|partitionings?|possibilities|paths|sequences)\b",
+        );
         let ordered =
             pattern(r"order|sorted|increasing|lexicograph|\[i\]|\bith\b|quer|level|from left");
         let task = self.statement.split("\nExample").next().unwrap_or_default();
         let is_said = said.is_match(&prose) && !prose.contains("result table");
-        if depth == 0 || !is_said && (!implied.is_match(&prose) || ordered.is_match(task)) {
+        if depth == 0 {
             return None;
+        } else if !is_said {
+            let asked = asks_for_all
+                .find(&prose)
+                .filter(|_| !ordered.is_match(task))?;
+            if !of_search.is_match(asked.as_str()) {
+                notices.push(
+                    "the page does not say if the result's order matters, so it does here: \
+                     any_order = 1 under [check] frees it"
+                        .to_owned(),
+                );
+                return None;
+            }
         }
         let of_sets = pattern(r"combinations|subsets|triplets|quadruplets|anagrams");
         let is_inner_free = depth > 1 && of_sets.is_match(&prose) && !prose.contains("permutation");

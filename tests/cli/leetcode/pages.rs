@@ -50,6 +50,30 @@ fn a_page_and_a_solution_make_the_whole_problem() {
 }
 
 #[test]
+fn order_is_free_only_where_the_page_says_so_or_asks_for_a_search() {
+    for (asked, is_free) in [
+        ("Return all stamps that occur at least k times.", false),
+        ("Return the final array after all merges.", false),
+        ("Return all combinations of k stamps.", true),
+    ] {
+        let folder = with_page();
+        let page = PAGE.replace("a sorted array", "an array");
+        let page = page.replace(
+            "Return each stamp that occurs at least k times, in any order.",
+            asked,
+        );
+        let imported = folder
+            .write("page.txt", page)
+            .run("import page.txt --solution a.py");
+        imported.exits(0).says("any_order = 1");
+        // It gives [1,5] where the example has [5,1].
+        folder
+            .run("judge repeated-stamps")
+            .exits(i32::from(!is_free));
+    }
+}
+
+#[test]
 fn what_cannot_be_imported_writes_nothing() {
     let folder = with_page();
     folder
@@ -119,4 +143,23 @@ fn a_solution_with_tests_beside_it_needs_no_settings() {
         .write("a.py", "class Solution:\n    def f(self, s):\n        return s.count(',')\nprint(Solution().f(input()))\n")
         .run("judge a.py")
         .exits(0);
+}
+
+#[test]
+fn the_right_node_with_another_value_is_wrong() {
+    let folder = Folder::new();
+    let source =
+        "class Solution:\n    def find(self, root, p):\n        p.val += 0\n        return p\n";
+    folder
+        .write(
+            "a.problem.toml",
+            "signature = 'find(root: TreeNode, p: node(root)) -> node(root)'",
+        )
+        .write("1.in", "[1,null,2]\n2\n")
+        .write("1.out", "2\n");
+    folder.write("a.py", source).run("judge a.py").exits(0);
+    let changed = folder
+        .write("a.py", source.replace("+= 0", "+= 1"))
+        .run("judge a.py");
+    changed.exits(1).says("the value of node 2 was changed");
 }
