@@ -31,6 +31,8 @@ const BUILT_IN: [&str; 7] = ["std", "core", "alloc", "crate", "self", "super", "
 pub(super) struct Crates {
     pub entry: CacheEntry,
     pub flags: Vec<OsString>,
+    /// As the source calls them.
+    pub names: Vec<String>,
 }
 
 /// The names in a program that could be those of crates.
@@ -234,10 +236,15 @@ impl Builder {
             serde_json::from_slice(&fs::read(folder.join(EXTERNS))?)?;
         let flag =
             |start: &str, path: &Path| OsString::from_iter([start.as_ref(), path.as_os_str()]);
+        let names = externs.keys().cloned().collect();
         let externs = (externs.iter())
             .map(|(name, library)| flag(&format!("--extern={name}="), &folder.join(library)));
         let flags = externs.chain([flag("-Ldependency=", folder)]).collect();
-        Ok(Ok(Crates { entry, flags }))
+        Ok(Ok(Crates {
+            entry,
+            flags,
+            names,
+        }))
     }
 }
 

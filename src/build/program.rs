@@ -18,6 +18,7 @@ pub struct Program {
     built_in: PathBuf,
     recipe: Recipe,
     stage: Stage,
+    crates: Vec<String>,
     /// Case after case wants the same one, and making it is a fair part of a tiny case's cost.
     last_launch: Mutex<Option<Arc<Launch>>>,
 }
@@ -29,13 +30,14 @@ impl Program {
         mut recipe: Recipe,
         mut stage: Stage,
     ) -> Self {
-        recipe.crates = None;
+        let crates = recipe.crates.take().map(|it| it.names.clone());
         stage.forget_contents();
         Self {
             entry,
             built_in,
             recipe,
             stage,
+            crates: crates.unwrap_or_default(),
             last_launch: Mutex::default(),
         }
     }
@@ -52,6 +54,11 @@ impl Program {
     /// The version of its language that it was built as, such as `gnu++20` or `2024`.
     pub fn standard(&self) -> Option<String> {
         std::fs::read_to_string(self.folder().join(super::standard::FILE)).ok()
+    }
+
+    /// The Rust crates that it was linked with.
+    pub fn crates(&self) -> &[String] {
+        &self.crates
     }
 
     /// What the compiler said as it built it.

@@ -10,8 +10,23 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const CODEFORCES: &str = "https://codeforces.com/contest/4/problem/A";
-const FROM_EXTENSION: &str = "Host: localhost:27121\r\ncph-submit: true";
+pub const CODEFORCES: &str = "https://codeforces.com/contest/4/problem/A";
+pub const FROM_EXTENSION: &str = "Host: localhost:27121\r\ncph-submit: true";
+
+/// The status and the body, if anything answers.
+pub fn ask(port: u16, headers: &str) -> Option<(String, String)> {
+    let mut stream = TcpStream::connect(("127.0.0.1", port)).ok()?;
+    let mut reply = String::new();
+    write!(stream, "GET /getSubmit HTTP/1.1\r\n{headers}\r\n\r\n").ok()?;
+    stream.read_to_string(&mut reply).ok()?;
+    let (head, body) = reply.split_once("\r\n\r\n")?;
+    Some((head.split(' ').nth(1)?.to_owned(), body.to_owned()))
+}
+
+pub fn free_port() -> u16 {
+    let free = TcpListener::bind("127.0.0.1:0").unwrap();
+    free.local_addr().unwrap().port()
+}
 
 struct Desk {
     folder: Folder,
@@ -35,15 +50,16 @@ impl Desk {
             folder.write(&name, format!("#!/bin/sh\n{script}\n"));
             std::fs::set_permissions(folder.path(&name), PermissionsExt::from_mode(0o755)).unwrap();
         }
-        let free = TcpListener::bind("127.0.0.1:0").unwrap();
-        let port = free.local_addr().unwrap().port();
+        let port = free_port();
         Self { folder, port }
     }
 
     fn submit(&self, flags: &str) -> Command {
-        let mut command = self
-            .folder
-            .command(&format!("submit solutions/sum/a.py {flags}"));
+        self.command(&format!("submit solutions/sum/a.py {flags}"))
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = self.folder.command(arguments);
         let (bin, path) = (self.folder.path("bin"), std::env::var("PATH").unwrap());
         command.env("PATH", format!("{}:{path}", bin.display()));
         command.env("BROWSER", bin.join("browser"));
@@ -64,14 +80,8 @@ impl Desk {
         listen
     }
 
-    /// The status and the body, if anything answers.
     fn ask(&self, headers: &str) -> Option<(String, String)> {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).ok()?;
-        let mut reply = String::new();
-        write!(stream, "GET /getSubmit HTTP/1.1\r\n{headers}\r\n\r\n").ok()?;
-        stream.read_to_string(&mut reply).ok()?;
-        let (head, body) = reply.split_once("\r\n\r\n")?;
-        Some((head.split(' ').nth(1)?.to_owned(), body.to_owned()))
+        ask(self.port, headers)
     }
 
     /// Runs `submit` while several extensions ask, and returns what they were given.
@@ -210,4 +220,25 @@ fn over_ssh_it_goes_to_the_terminal() {
     (Outcome::of(&mut submit).exits(0)).says("Submit it at https://example.com/sum");
     assert!(desk.folder.read("tmux").contains("three = 3"));
     assert!(!desk.has("clipboard"));
+}
+
+#[test]
+fn a_crate_is_refused_for_a_site_that_has_none() {
+    let manifest = "[package]\nname = 'round'\nedition = '2021'\n[dependencies]\nstrsim = '0.11'";
+    let source = "fn main() { print!(\"{}\", strsim::levenshtein(\"abc\", \"\")); }";
+    for (url, flags, is_taken) in [
+        (CODEFORCES, "", false),
+        (CODEFORCES, "--force", true),
+        ("https://atcoder.jp/contests/abc1/tasks/abc1_a", "", true),
+    ] {
+        let desk = Desk::new(url);
+        desk.folder
+            .write("Cargo.toml", manifest)
+            .write("src/main.rs", source);
+        let outcome =
+            Outcome::of(&mut desk.command(&format!("submit sum src/main.rs --paste {flags}")));
+        assert_eq!(outcome.stderr.contains("it uses strsim"), url == CODEFORCES);
+        outcome.exits(if is_taken { 0 } else { 2 });
+        assert_eq!(desk.has("clipboard"), is_taken);
+    }
 }

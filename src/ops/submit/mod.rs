@@ -7,13 +7,14 @@ mod site;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
 pub use self::desktop::Terminal;
 
 use self::site::Page;
 use super::bundle::{Bundled, bundle};
 use super::{Context, Selection, judge};
+use crate::build::Program;
 use crate::event::{Activity, Event, Submitted};
 use crate::import::{Delivery, Listener, Submission};
 use crate::results::Report;
@@ -46,6 +47,10 @@ impl Request {
         let plan = self.selection.load_one(cx)?;
         let original = &plan.solutions[0];
         let bundled = bundle(cx, &plan.problem, &original.source)?;
+        if let Err(lack) = check_crates(&plan, &bundled) {
+            ensure!(self.force, "{lack}. --force submits it all the same");
+            cx.notice(lack);
+        }
         let report = self.judge(cx, &plan, &bundled)?;
         let submitted =
             (report.ok || self.force).then(|| self.hand_over(cx, &plan, &bundled, terminal));
@@ -109,6 +114,18 @@ impl Request {
             opened: !sent && page.as_deref().is_some_and(desktop::open),
             page,
         })
+    }
+}
+
+/// A bundle leaves crates from a registry to the site, so it builds here and may not there.
+fn check_crates(plan: &Plan, bundled: &Bundled) -> Result<(), String> {
+    let page = plan.problem.url.as_deref().and_then(Page::of);
+    match (page, bundled.program.as_ref().map(Program::crates)) {
+        (Some(page), Ok(crates @ [_, ..])) if page.lacks_crates => Err(format!(
+            "it uses {}, and the site has no crates, so it would not compile there",
+            crates.join(" and ")
+        )),
+        _ => Ok(()),
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Page {
     /// Where to paste. On most sites that is the problem's own page.
     pub submit: String,
     pub for_extension: Option<Target>,
+    /// The site is known to give Rust its standard library alone.
+    pub lacks_crates: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -65,11 +67,13 @@ impl Page {
                     name: fill(name),
                     is_cses: site == CSES,
                 }),
+                lacks_crates: site == CODEFORCES,
             })
         });
         known.or(Some(Self {
             submit: url.to_owned(),
             for_extension: None,
+            lacks_crates: false,
         }))
     }
 }
