@@ -8,6 +8,7 @@ use crate::language::Source;
 use crate::path::UserPath;
 use crate::practice::{self, Contest, Practice, Span};
 use crate::text::natural_order;
+use crate::units::Points;
 use crate::workspace::{Solution, Workspace, letter_of, write_atomically};
 
 #[derive(Default)]
@@ -32,6 +33,8 @@ pub struct Entry {
 pub struct Submitted {
     pub is_solved: bool,
     pub rejected: usize,
+    /// By the IOI's rules, once something has been submitted.
+    pub points: Option<Points>,
 }
 
 /// Where a practice contest stands.
@@ -40,6 +43,8 @@ pub struct Score {
     pub remaining: Option<Span>,
     pub solved: usize,
     pub penalty: u64,
+    /// By the IOI's rules, what has been earned and the most there is.
+    pub points: Option<(Points, Points)>,
 }
 
 impl Board {
@@ -109,6 +114,10 @@ impl Board {
                 submitted: Some(Submitted {
                     is_solved: score.solved.is_some(),
                     rejected: score.rejected,
+                    points: score
+                        .points
+                        .filter(|it| !it.groups.is_empty())
+                        .map(|it| it.score),
                 }),
             }
         };
@@ -119,6 +128,7 @@ impl Board {
                 remaining: contest.is_running.then(|| contest.remaining()),
                 solved: contest.solved(),
                 penalty: contest.penalty(),
+                points: contest.points(),
             }),
         }
     }

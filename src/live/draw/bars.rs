@@ -20,7 +20,10 @@ pub fn problems(buffer: &mut Buffer, mut area: Rect, screen: &mut Screen) {
             .remaining
             .map_or("over".to_owned(), |left| format!("{left} left"));
         let (solved, count) = (score.solved, board.entries.len());
-        let score = format!(" {solved}/{count} solved · penalty {} · ", score.penalty);
+        let score = match score.points {
+            Some((earned, most)) => format!(" {earned} of {most} points · "),
+            None => format!(" {solved}/{count} solved · penalty {} · ", score.penalty),
+        };
         put_right(
             buffer,
             &mut area,
@@ -80,10 +83,10 @@ fn tab(screen: &Screen, entry: &Entry, is_current: bool) -> Line<'static> {
         None => (remembered().unwrap_or(Mark::Unknown), 0),
     };
     let label = format!(" {} ", clipped(&visible(&entry.label), 22));
-    let count = if count > 0 {
-        count.to_string()
-    } else {
-        String::new()
+    let count = match entry.submitted.and_then(|it| it.points) {
+        Some(points) => format!(" {points}"),
+        None if count > 0 => count.to_string(),
+        None => String::new(),
     };
     let sign = format!("{}{count} ", mark.sign());
     match is_current {

@@ -3,6 +3,7 @@
 
 mod editing;
 mod showing;
+mod submitting;
 mod terminal;
 
 use serde_json::{Value, json};
@@ -13,6 +14,9 @@ use crate::support::*;
 
 const RIGHT: &str = "print(sum(map(int, input().split())))\n";
 const WRONG: &str = "print(sum(map(int, input().split())) % 10)\n";
+const PAGE: &str = "7. Add Two\nReturn the sum.\n\nExample 1:\n\nInput: a = 1, b = 2\nOutput: 3\n\nConstraints:\n\n0 <= a, b <= 100\n";
+const CODE: &str =
+    "class Solution:\n    def add(self, a: int, b: int) -> int:\n        return a + b\n";
 
 /// `a.py` and two cases, of which [`WRONG`] fails the second.
 fn lone(source: &str) -> Folder {
@@ -110,9 +114,6 @@ fn in_a_workspace_a_contest_is_kept_apart_and_starts_from_the_template() {
 
 #[test]
 fn a_leetcode_page_is_pasted_and_then_its_stub() {
-    const PAGE: &str = "7. Add Two\nReturn the sum.\n\nExample 1:\n\nInput: a = 1, b = 2\nOutput: 3\n\nConstraints:\n\n0 <= a, b <= 100\n";
-    const CODE: &str =
-        "class Solution:\n    def add(self, a: int, b: int) -> int:\n        return a + b\n";
     for folder in [Folder::new(), Folder::with_sum()] {
         let Some(terminal) = Terminal::panel(&folder, "") else {
             return;
@@ -127,6 +128,25 @@ fn a_leetcode_page_is_pasted_and_then_its_stub() {
             .presses("C-s");
         terminal.settles_on("expected 10, got 9");
     }
+}
+
+#[test]
+fn import_asks_for_a_page_and_then_for_its_code() {
+    let folder = Folder::with_sum();
+    let Some(terminal) = Terminal::with_shell(&folder, [80, 40]) else {
+        return;
+    };
+    terminal.types("\"$A\" import -").presses("Enter");
+    terminal
+        .shows("Paste a LeetCode page")
+        .pastes(PAGE)
+        .presses("C-d");
+    terminal
+        .shows("Paste the site's stub")
+        .pastes(CODE)
+        .presses("C-d");
+    terminal.shows("next:").is_restored().shows("ended 0");
+    folder.run("judge add-two").exits(0).says("1/1");
 }
 
 #[test]
@@ -192,65 +212,4 @@ fn the_terminal_is_restored_after_a_suspend_an_editor_and_ctrl_c() {
         .presses("Enter");
     terminal.settles_on("✗ WA 1/2");
     terminal.presses("C-c").is_restored().shows("ended 130");
-}
-
-#[test]
-fn submitting_asks_first_and_says_if_it_does_not_pass() {
-    let folder = lone(WRONG);
-    // Whichever clipboard program is looked for first, it is this one.
-    folder.write("bin/pbcopy", "#!/bin/sh\ncat > copied\n");
-    let Some(terminal) = Terminal::with_shell(&folder, [80, 12]) else {
-        return;
-    };
-    terminal.types("chmod +x bin/*; PATH=$PWD/bin:$PATH; unset SSH_TTY SSH_CLIENT SSH_CONNECTION");
-    terminal
-        .presses("Enter")
-        .start("")
-        .settles_on("✗ WA 1/2")
-        .presses("S");
-    terminal
-        .shows("although it does not pass")
-        .presses("C-c")
-        .shows("q quit");
-    folder.write("a.py", RIGHT);
-    terminal
-        .settles_on("✓ AC 2/2")
-        .presses("S")
-        .shows("Submit a.py?");
-    assert!(!folder.path("copied").exists());
-    terminal.presses("Enter").shows("a.py is on the clipboard");
-    assert_eq!(folder.read("copied"), RIGHT);
-}
-
-#[test]
-fn a_practice_contest_has_a_clock_and_a_score_and_hides_its_cases() {
-    let folder = Folder::with_sum();
-    folder.write("problems/sum/problem.toml", "time_limit = 20\n");
-    folder.run("practice start sum --lang python").exits(0);
-    folder.write("practice/1/A.py", WRONG);
-    let Some(terminal) = Terminal::panel(&folder, "") else {
-        return;
-    };
-    terminal
-        .settles_on("✓ AC 1/1")
-        .presses("S")
-        .shows("Submit A.py?");
-    terminal
-        .presses("Enter")
-        .settles_on("wrong answer on case 2");
-    terminal.shows(" A ✗1").looks_like("practice");
-    terminal.presses("d").shows("cannot change");
-    // No submission is judged on the contestant's own cases, right or wrong.
-    terminal
-        .pastes("5 6")
-        .pastes("12")
-        .presses("C-s")
-        .settles_on("expected 12, got 1");
-    folder.write("practice/1/A.py", RIGHT);
-    terminal.settles_on("expected 12, got 11");
-    folder.run("judge practice/1/A.py").exits(1).says("A-1");
-    terminal.presses("S Enter").shows("1/1 solved · penalty 2");
-    terminal.lacks("big");
-    folder.run("practice finish").exits(0);
-    terminal.settles_on("✗ WA 2/3").shows("big");
 }

@@ -230,3 +230,23 @@ fn the_debugger_and_a_run_by_hand_get_the_terminal() {
             .settles_on("✗ RE");
     }
 }
+
+#[test]
+fn a_dialogue_is_shown_turn_by_turn() {
+    let folder = Folder::new();
+    folder
+        .write(
+            "a.problem.toml",
+            "time_limit = 20\n[check]\nmode = 'testlib'\ninteractor = 'interactor.py'\n",
+        )
+        .write(
+            "interactor.py",
+            "print('ping', flush=True)\nexit(input() != 'pong')\n",
+        )
+        .write("a.py", "print(input().replace('i', 'a'))\n")
+        .write("a-1.in", "1\n");
+    let Some(terminal) = Terminal::panel(&folder, "a.py") else {
+        return;
+    };
+    terminal.settles_on("✗ WA 0/1").looks_like("dialogue");
+}
