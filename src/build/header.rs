@@ -64,7 +64,12 @@ impl Job {
         let mut stage = Stage::of_text(&recipe.language, &text);
         stage.add_extras(recipe);
         // Clang remembers where its sources were.
-        let key = Key::of(&("header", cache.root(), recipe.key(&stage)));
+        let key = Key::of(&(
+            "header",
+            forwarder(header),
+            cache.root(),
+            recipe.key(&stage),
+        ));
         let mut launch = recipe.compile(&stage, Path::new(""));
         launch.argv.splice(1..1, ["-x".into(), "c++-header".into()]);
         launch.argv.extend(optional_flags.iter().cloned());
@@ -149,6 +154,7 @@ impl Job {
                     let precompiled = self.precompiled(folder);
                     fs::create_dir_all(precompiled.parent().unwrap_or(folder))?;
                     fs::rename(folder.join(EXECUTABLE), precompiled)?;
+                    fs::write(folder.join(&self.header), forwarder(&self.header))?;
                 }
                 Err(message) if message.starts_with(STOPPED) => return Ok(Err(message)),
                 // A compiler that cannot do it leaves an entry with no header, and is not asked again.
@@ -160,6 +166,12 @@ impl Job {
         self.cache.trim();
         Ok(())
     }
+}
+
+/// Lies beside the precompiled header, where GCC looks if a source includes the header again, as
+/// `bits/extc++.h` and most libraries do.
+fn forwarder(header: &str) -> String {
+    format!("#pragma GCC system_header\n#include_next <{header}>\n")
 }
 
 /// Whether nothing but comments comes before the line that includes `header`.

@@ -380,6 +380,17 @@ fn a_header_is_precompiled_in_the_background_for_later_builds() {
             .lines()
             .any(|line| line.contains("! ") && line.ends_with("cstdio.gch"))
     });
+    folder.write("solutions/sum/lib.h", "#include <cstdio>");
+    for start in [
+        "#include <cstdio>\n#include \"lib.h\"",
+        "int late;\n#include <cstdio>",
+    ] {
+        folder.write(
+            "solutions/sum/a.cpp",
+            format!("{start}\nint main() {{ std::puts(\"3\"); }}"),
+        );
+        Outcome::of(&mut with_own_cache(&folder, "judge sum --case sample")).exits(0);
+    }
 
     let files = folder.files("cache");
     let header = folder
