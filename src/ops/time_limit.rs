@@ -93,6 +93,7 @@ fn slowest_run(
 /// The runs of one solution that count, if there are any.
 fn part_of(plan: &Plan, timed: &Timed) -> Option<Plan> {
     let (mut solution, mut cases) = (timed.solution.clone(), plan.cases.clone());
+    cases.retain(|case| case.fault.is_none());
     if let Some(groups) = &timed.groups {
         cases.retain(|case| groups.iter().any(|group| group.covers(&case.name)));
         // What is asked of it on the other cases cannot be met on these.

@@ -73,10 +73,11 @@ impl Tree {
         self.walk(folder.as_ref(), 1)
     }
 
-    /// The files below `folder`, by name and without clutter.
+    /// The files below `folder`, by name and without clutter. A case's file is among them even if
+    /// it is a broken link, so that it can cost that case alone.
     pub fn files(&self, folder: impl AsRef<Path>) -> Result<Vec<UserPath>> {
         let mut found = self.walk(folder.as_ref(), usize::MAX)?;
-        found.retain(|path| path.is_file());
+        found.retain(|path| path.is_file() || is_broken_test(path));
         Ok(found)
     }
 
@@ -96,6 +97,10 @@ impl Tree {
         for entry in walk {
             let entry = match entry {
                 Ok(entry) => entry,
+                Err(error) if error.path().is_some_and(is_broken_test) => {
+                    found.extend(error.path().map(|path| folder.join(path)));
+                    continue;
+                }
                 Err(error) => match self.name_of(error.path().unwrap_or(&folder)) {
                     name if self.root.join(&name).is_symlink() => {
                         bail!("{name} is a link that leads nowhere, or in a circle")
@@ -115,4 +120,11 @@ impl Tree {
         }
         Ok(found)
     }
+}
+
+fn is_broken_test(path: &Path) -> bool {
+    let is_test = path
+        .extension()
+        .is_some_and(|end| end == "in" || end == "ans");
+    is_test && path.is_symlink() && !path.exists()
 }

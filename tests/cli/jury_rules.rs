@@ -188,6 +188,29 @@ fn a_broken_link_is_not_an_absent_file() {
 }
 
 #[test]
+fn a_broken_link_to_a_case_costs_that_case_alone() {
+    for name in ["secret/1.in", "secret/1.ans"] {
+        let folder = package("limits: {time_multipliers: 1}");
+        script(&folder, "submissions/accepted/a", SUM);
+        for gone in ["pkg/.timelimit", &format!("pkg/data/{name}")] {
+            std::fs::remove_file(folder.path(gone)).unwrap();
+        }
+        symlink("gone", folder.path(&format!("pkg/data/{name}"))).unwrap();
+        let verified = folder.run("verify pkg --format json").exits(2);
+        assert_eq!(verified.case_verdicts(), "sample/1 AC, secret/1 JE");
+        verified
+            .says("of accepted/a, rounded up")
+            .says("time_multipliers is ignored");
+        let imported = folder
+            .write("arbiter.toml", "")
+            .run("import pkg")
+            .says(name);
+        // An answer can be written later, and an input cannot.
+        imported.exits(if name.ends_with(".in") { 2 } else { 0 });
+    }
+}
+
+#[test]
 fn a_jury_may_keep_its_solutions_in_solutions() {
     let folder = package("");
     folder.write("pkg/solutions/wrong.py", "# expect: WA\nprint(3)");

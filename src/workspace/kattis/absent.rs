@@ -44,7 +44,7 @@ pub fn cases(tree: &Tree, files: &[&Path], cases: &[&str]) -> Result<Vec<LeftOut
                 &format!("the cases of {folder}"),
                 "the group has none",
             ));
-        } else if name.ends_with(".ans") && !file.with_extension("in").exists() {
+        } else if name.ends_with(".ans") && file.with_extension("in").symlink_metadata().is_err() {
             orphans.push(name);
         }
     }

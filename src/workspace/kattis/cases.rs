@@ -114,9 +114,15 @@ fn case(name: String, input: UserPath, tree: &Tree, config: &Config) -> Result<C
         }
     }
     let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
-    let is_lacking = answer.is_none() && !config.is_interactive;
+    let fault = if !input.exists() {
+        Some(format!("data/{name}.in is a link that leads nowhere"))
+    } else if answer.is_none() && !config.is_interactive {
+        Some(format!("data/{name}.ans is missing"))
+    } else {
+        None
+    };
     Ok(Case {
-        fault: is_lacking.then(|| format!("data/{name}.ans is missing")),
+        fault,
         files,
         ..Case::new(name, Data::File(input), answer.map(Data::File))
     })

@@ -114,7 +114,16 @@ impl Config {
         let limits = yaml.get("limits");
         limits.note_unknown_keys(LIMITS, notices)?;
         let multipliers = limits.get("time_multipliers");
-        multipliers.note_unknown_keys("ac_to_time_limit time_limit_to_tle", notices)?;
+        match version {
+            Version::Current => {
+                multipliers.note_unknown_keys("ac_to_time_limit time_limit_to_tle", notices)?;
+            }
+            Version::Legacy if multipliers.is_set() => notices.push(format!(
+                "{} is ignored: a legacy package has `time_multiplier`",
+                multipliers.place()
+            )),
+            Version::Legacy => {}
+        }
         let grading = Some(yaml.get("scoring")).filter(Value::is_set);
         let multiplier = match version {
             Version::Legacy => limits.get("time_multiplier").factor()?.unwrap_or(5.0),
