@@ -33,8 +33,7 @@
 // `portable` is this file's own switch, which a Cargo build would not know.
 #![allow(unexpected_cfgs)]
 
-use std::process::ExitCode;
-use std::{array, io};
+use std::{array, hint::black_box, io, process::ExitCode};
 
 const MAX_N: usize = 20;
 /// A batch is this many words of 64 keys: one AVX2 vector.
@@ -90,13 +89,16 @@ struct Arm {
 fn all_arms(n: usize) -> Vec<Arm> {
     let size = n / 2;
     let queens = (0..size).filter(|_| n % 2 == 1).map(Some);
+    let weight = |lines: Lines| -> usize { (0..size).map(|i| (lines >> i & 1) * (size - i)).sum() };
     let mut arms = Vec::new();
     for queen in queens.chain([None]) {
         let kept: Lines = queen.map_or(0, |line| 1 << line);
         let dealt = (1 << size) - 1 - kept;
         for first in (0..=dealt).filter(|first| first & kept == 0) {
             let sides = [first, dealt - first];
-            let rank = kept << size | sides[0].min(sides[1]);
+            // Any ranking is right. With the most even arms highest, there are fewest halves.
+            let evenness = 63 - weight(sides[0]).abs_diff(weight(sides[1]));
+            let rank = (kept << 6 | evenness) << size | sides[0].min(sides[1]);
             arms.push(Arm { sides, queen, rank });
         }
     }
@@ -173,6 +175,12 @@ impl Quadrant {
         quadrant
     }
 
+    /// Brings these columns' placements into the cache in one sweep, rather than miss by miss.
+    fn fetch(&self, columns: Lines) {
+        let [from, to] = [columns, columns + 1].map(|it| self.starts[it << self.size] as usize);
+        black_box(self.keys[from..to].iter().step_by(8).fold(0, |a, b| a ^ b));
+    }
+
     fn placements(&self, columns: Lines, rows: Lines) -> &[Key] {
         let group = columns << self.size | rows;
         &self.keys[self.starts[group] as usize..self.starts[group + 1] as usize]
@@ -185,7 +193,7 @@ type Halves = [KeyList; 2];
 /// Makes halves for one position of the middle row's queen, if there is a middle row.
 struct HalfMaker {
     /// The left and the right.
-    quadrants: [Quadrant; 2],
+    sides: [Quadrant; 2],
     /// The arms that deal `[a][b]` rows left and right, by rank, each with its own queen's key.
     arms: Vec<Vec<Vec<(Arm, Key)>>>,
     join: Join,
@@ -205,7 +213,7 @@ impl HalfMaker {
         let squares_in = |column| (0..size).map(|row| square(row, column)).collect();
         let left: Vec<_> = (0..size).rev().map(squares_in).collect();
         let right: Vec<_> = (n - size..n).map(squares_in).collect();
-        let quadrants = [left, right].map(|squares| Quadrant::new(&squares, taken, join));
+        let sides = [left, right].map(|squares| Quadrant::new(&squares, taken, join));
         let mut arms = vec![vec![Vec::new(); size + 1]; size + 1];
         for arm in all_arms(n) {
             let queen = arm.queen.map_or(0, |line| square(line, size));
@@ -214,20 +222,17 @@ impl HalfMaker {
                 arms[a][b].push((arm, queen));
             }
         }
-        HalfMaker {
-            quadrants,
-            arms,
-            join,
-        }
+        HalfMaker { sides, arms, join }
     }
 
     /// Lists the halves on these left and right columns whose arm does not outrank the west.
     fn list(&self, columns: [Lines; 2], west_rank: usize, halves: &mut Halves) {
         halves.iter_mut().for_each(|list| list.len = 0);
+        self.sides[1].fetch(columns[1]);
         let [a, b] = columns.map(|columns| columns.count_ones() as usize);
         let arms = self.arms[a][b].iter();
         for &(arm, queen) in arms.take_while(|(arm, _)| arm.rank <= west_rank) {
-            let side = |s: usize| self.quadrants[s].placements(columns[s], arm.sides[s]);
+            let side = |s: usize| self.sides[s].placements(columns[s], arm.sides[s]);
             let tied = usize::from(arm.rank == west_rank);
             (self.join)(side(0), side(1), queen, &mut halves[tied]);
         }
@@ -251,18 +256,18 @@ fn add_bits(sum: &mut Bits, a: Bits, b: Bits) -> Bits {
     carries
 }
 
-/// Transposes the 64 x 64 bit matrix held in each word, by swapping ever smaller blocks.
+/// Half of transposing the 64 x 64 bit matrix held in each word, which swaps ever smaller blocks:
+/// the three rounds among eight rows that are `STRIDE` apart. Those rows stay in registers.
 #[inline(always)]
-fn transpose(matrix: &mut [Bits; 64]) {
-    for width in [32, 16, 8, 4, 2, 1] {
+fn swap_blocks<const STRIDE: usize>(matrix: &mut [Bits; 64], first: usize) {
+    for (step, rows) in [(4, [0, 1, 2, 3]), (2, [0, 1, 4, 5]), (1, [0, 2, 4, 6])] {
+        let width = step * STRIDE;
         let low_blocks = u64::MAX / ((1 << width) + 1);
-        let mut row = 0;
-        while row < 64 {
-            let (upper, lower) = (matrix[row], matrix[row | width]);
+        for row in rows.map(|row| first + row * STRIDE) {
+            let (upper, lower) = (matrix[row], matrix[row + width]);
             let change = wordwise(|w| (upper[w] >> width ^ lower[w]) & low_blocks);
             matrix[row] = wordwise(|w| upper[w] ^ change[w] << width);
-            matrix[row | width] = wordwise(|w| lower[w] ^ change[w]);
-            row = ((row | width) + 1) & !width;
+            matrix[row + width] = wordwise(|w| lower[w] ^ change[w]);
         }
     }
 }
@@ -274,7 +279,7 @@ struct Table([[u64; (WORDS << CHUNK_BITS) + WORDS]; MAX_CHUNKS]);
 
 impl Table {
     #[inline(always)]
-    fn fill<const CHUNKS: usize>(&mut self, n: usize, batch: [&[Key]; WORDS]) {
+    fn fill<const CHUNKS: usize>(&mut self, crossing: &[usize], batch: [&[Key]; WORDS]) {
         // An empty place holds every diagonal, so it clashes with any half's innermost queen.
         let mut planes = [[!0; WORDS]; 64];
         for (word, keys) in batch.into_iter().enumerate() {
@@ -282,15 +287,16 @@ impl Table {
                 plane[word] = key;
             }
         }
-        transpose(&mut planes);
+        (0..8).for_each(|first| swap_blocks::<8>(&mut planes, first));
+        (0..CHUNKS).for_each(|chunk| swap_blocks::<1>(&mut planes, 8 * chunk));
         // Taking the diagonals backwards turns these halves upside down, to face the others.
         // Plane 0 stands in for the diagonals that do not cross: no real key has that bit.
-        let mut diagonals = (0..crossing_diagonals(n)).rev();
+        let mut bits = crossing.iter().rev();
         for words in &mut self.0[..CHUNKS] {
             let (entries, _) = words.as_chunks_mut();
             entries[0] = [!0; WORDS];
             for bit in 0..CHUNK_BITS {
-                let plane = planes[diagonals.next().map_or(0, bit_of)];
+                let plane = planes[bits.next().map_or(0, |bit| bit % 64)];
                 for subset in 0..1 << bit {
                     let others = entries[subset];
                     entries[1 << bit | subset] = wordwise(|w| others[w] & !plane[w]);
@@ -328,12 +334,16 @@ impl Table {
             total = wordwise(|w| total[w] + count(bits[w]));
         }
         // Without `black_box` the compiler sees the caller take the words apart, and does so early.
-        std::hint::black_box(wordwise(|w| total[w] + 2 * count(twos[w]) + count(ones[w])))
+        black_box(wordwise(|w| total[w] + 2 * count(twos[w]) + count(ones[w])))
     }
 
     /// Counts the pairs of halves that fit together, by how many of the two have a tied arm.
     #[inline(always)]
-    fn count_pairs<const CHUNKS: usize>(&mut self, n: usize, halves: &[Halves; 2]) -> [u64; 3] {
+    fn count_pairs<const CHUNKS: usize>(
+        &mut self,
+        bits: &[usize],
+        halves: &[Halves; 2],
+    ) -> [u64; 3] {
         // Either side can go in the table. Filling it costs about as much as this many probes.
         const FILL_COST: usize = 100;
         let batches = |[a, b]: &Halves| (a.len.div_ceil(64) + b.len.div_ceil(64)).div_ceil(WORDS);
@@ -348,7 +358,7 @@ impl Table {
         let mut pairs = [0; 3];
         for _ in 0..batches(tabled) {
             let batch: [_; WORDS] = array::from_fn(|_| words.next().unwrap_or_default());
-            self.fill::<CHUNKS>(n, batch.map(|(_, keys)| keys));
+            self.fill::<CHUNKS>(bits, batch.map(|(_, keys)| keys));
             for (probe_tied, probes) in probing.iter().enumerate() {
                 let counts = self.count_partners::<CHUNKS>(probes.keys());
                 for ((tied, _), count) in batch.iter().zip(counts) {
@@ -367,8 +377,8 @@ fn count_boards(n: usize, join: Join) -> u64 {
         return 1; // The only board without arms.
     }
     let arms = all_arms(n);
-    let mut table = Table([[0; _]; _]);
-    let mut halves: [Halves; 2] = Default::default();
+    let crossing = Vec::from_iter((0..crossing_diagonals(n)).map(bit_of));
+    let (mut table, mut halves) = (Table([[0; _]; _]), <[Halves; 2]>::default());
     let mut boards_by_ties = [0; 4];
     for wests in arms.chunk_by(|a, b| a.queen == b.queen) {
         let maker = HalfMaker::new(n, wests[0].queen, join);
@@ -384,10 +394,10 @@ fn count_boards(n: usize, join: Join) -> u64 {
                 }
                 maker.list(columns[0], west.rank, &mut halves[0]);
                 maker.list(columns[1], west.rank, &mut halves[1]);
-                let pairs = match crossing_diagonals(n).div_ceil(CHUNK_BITS) {
-                    ..=5 => table.count_pairs::<5>(n, &halves),
-                    6 => table.count_pairs::<6>(n, &halves),
-                    _ => table.count_pairs::<MAX_CHUNKS>(n, &halves),
+                let pairs = match crossing.len().div_ceil(CHUNK_BITS) {
+                    ..=5 => table.count_pairs::<5>(&crossing, &halves),
+                    6 => table.count_pairs::<6>(&crossing, &halves),
+                    _ => table.count_pairs::<MAX_CHUNKS>(&crossing, &halves),
                 };
                 for (ties, count) in pairs.into_iter().enumerate() {
                     boards_by_ties[ties + usize::from(east.rank == west.rank)] += count;
@@ -396,10 +406,7 @@ fn count_boards(n: usize, join: Join) -> u64 {
         }
     }
     // When k arms share the highest rank, k of the eight symmetries lead to a board that we visit.
-    (1..)
-        .zip(boards_by_ties)
-        .map(|(k, boards)| 8 * boards / k)
-        .sum()
+    (1..=4).map(|k| 8 * boards_by_ties[k - 1] / k as u64).sum()
 }
 
 #[cfg(all(target_arch = "x86_64", not(portable)))]
@@ -410,17 +417,12 @@ mod avx2 {
     const LANES: usize = 4;
 
     /// For each set of lanes, the 32-bit shuffle that moves those lanes to the front.
-    static PACK: [[u32; 2 * LANES]; 1 << LANES] = {
-        let mut shuffles = [[0; 2 * LANES]; 1 << LANES];
-        let mut lanes = 0;
-        while lanes < shuffles.len() {
-            let (mut rest, mut slot) = (lanes, 0);
-            while rest != 0 {
-                shuffles[lanes][slot] = 2 * rest.trailing_zeros();
-                shuffles[lanes][slot + 1] = 2 * rest.trailing_zeros() + 1;
-                (rest, slot) = (rest & (rest - 1), slot + 2);
-            }
-            lanes += 1;
+    static PACK: [[[u32; 2]; LANES]; 1 << LANES] = {
+        let (mut shuffles, mut index) = ([[[0; 2]; LANES]; 1 << LANES], 0);
+        while index < LANES << LANES {
+            let (lanes, lane) = (index / LANES, (index % LANES) as u32);
+            shuffles[lanes][(lanes % (1 << lane)).count_ones() as usize] = [2 * lane, 2 * lane + 1];
+            index += 1;
         }
         shuffles
     };
@@ -436,8 +438,7 @@ mod avx2 {
         let slots = out.spare(first.len() * second.len() + LANES).as_mut_ptr();
         let mut kept = 0;
         for keys in second.chunks(LANES) {
-            let lane_numbers = _mm256_setr_epi64x(0, 1, 2, 3);
-            let present = _mm256_cmpgt_epi64(splat(keys.len() as u64), lane_numbers);
+            let present = _mm256_cmpgt_epi64(splat(keys.len() as _), _mm256_set_epi64x(3, 2, 1, 0));
             // SAFETY: a masked load reads only the lanes that are present in `keys`.
             let a = unsafe { _mm256_maskload_epi64(keys.as_ptr().cast(), present) };
             let usable = disjoint_lanes(a, splat(extra)) & ((1 << keys.len()) - 1);
