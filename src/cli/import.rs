@@ -6,9 +6,8 @@ use anyhow::{Context as _, Result};
 
 use super::{App, Status};
 use crate::import::{Declaration, Page};
-use crate::ops::import::{Options, Source, import};
-use crate::ops::run::Stdin;
-use crate::ops::{Context, page};
+use crate::ops::import::{Options, Source, import, page};
+use crate::ops::{Context, Stdin};
 use crate::report::Layout;
 
 /// Bring in a problem from a folder, a zip, a LeetCode page or Competitive Companion's JSON

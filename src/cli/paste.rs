@@ -9,7 +9,7 @@ use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, 
 
 use super::App;
 use crate::cancel::Cancel;
-use crate::ops::run::Stdin;
+use crate::ops::Stdin;
 use crate::{report, text};
 
 impl Stdin for App {

@@ -20,6 +20,7 @@ mod node;
 mod outline;
 mod parse;
 mod python;
+mod recognise;
 mod rust;
 mod signature;
 mod summary;
@@ -28,7 +29,8 @@ use serde::Deserialize;
 
 pub use example::{Example, plain_spaces};
 pub use exchange::{BadResult, Exchange};
-pub use infer::{infer, needs_driver};
+pub use infer::infer;
+pub use recognise::needs_driver;
 pub use signature::Signature;
 pub use summary::{Input, Kind};
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
 use super::Allowance;
-use super::install::copy;
+use super::files::copy;
 use crate::cancel::Cancel;
 use crate::path::UserPath;
 use crate::workspace::Tree;

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 
 use super::code::{Code, Headers};
 use super::draft::{CheckTable, GRADER};
-use super::generate::Run;
+use super::generation::Run;
 use super::{Draft, slug};
 use crate::build::is_header;
 use crate::language::{Languages, Source};

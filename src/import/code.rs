@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::draft::Files;
+use super::files::Files;
 use crate::build::is_header;
 use crate::language::{Language, Source};
 use crate::path::UserPath;

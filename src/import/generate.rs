@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
-use super::draft::Files;
-use super::install::{check, write_all};
+use super::files::{Files, write_all};
+use super::generation::{Generation, Run};
+use super::install::check;
 use super::transaction::HiddenFolder;
 use super::{Allowance, Draft, LARGEST_FILE};
 use crate::build::{Profile, Program};
@@ -33,36 +34,6 @@ const LIMITS: Limits = Limits {
     memory: Bytes::mib(2048),
     output: LARGEST_FILE,
 };
-
-/// What a draft lacks of its tests, and how that is made.
-#[derive(Default)]
-pub struct Generation {
-    /// The generators, and what they are built with.
-    pub programs: Files,
-    pub runs: Vec<Run>,
-    /// The cases whose answers the reference writes.
-    pub unanswered: Vec<String>,
-    /// The SHA-256 that each of these tests' files must have.
-    pub hashes: BTreeMap<PathBuf, String>,
-}
-
-/// One run of a generator.
-pub struct Run {
-    pub program: String,
-    pub args: Vec<String>,
-    /// The cases that it writes, each to the file named or else to stdout.
-    pub cases: Vec<(String, Option<String>)>,
-}
-
-impl Run {
-    pub fn printing(case: &str, program: &str, args: Vec<String>) -> Self {
-        Self {
-            program: program.to_owned(),
-            args,
-            cases: vec![(case.to_owned(), None)],
-        }
-    }
-}
 
 /// Adds the missing tests to `draft`. They lie in the folder returned, for as long as that lives.
 pub fn generate(

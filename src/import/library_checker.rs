@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use super::code::{Code, Headers};
 use super::draft::CheckTable;
-use super::generate::{Run, check_hash};
+use super::generate::check_hash;
+use super::generation::Run;
 use super::{Draft, slug};
 use crate::language::{Languages, Source};
 use crate::path::UserPath;

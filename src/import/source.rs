@@ -6,7 +6,7 @@ use std::io::Read;
 
 use anyhow::{Result, bail, ensure};
 
-use super::install::copy;
+use super::files::copy;
 use super::transaction::HiddenFolder;
 use super::{
     Declaration, Draft, LARGEST_IMPORT, Page, Task, Timer, archive, cms, kattis, library_checker,

@@ -9,30 +9,6 @@ use crate::workspace::Scale;
 /// The files in which a Kattis validator gives a score, and a multiplier.
 pub const FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
 
-/// What testlib's `quitp` or `_pc` wrote, as `points 0.5 why` or `partially correct (50) why`.
-pub fn in_stderr(stderr: &[u8]) -> Option<Credit> {
-    let number = |rest: &str| {
-        let word = rest.split([' ', '(', ')']).find(|word| !word.is_empty())?;
-        word.parse().ok().filter(|it: &f64| it.is_finite())
-    };
-    String::from_utf8_lossy(stderr).lines().find_map(|line| {
-        match (
-            line.strip_prefix("points "),
-            line.strip_prefix("partially correct"),
-        ) {
-            (Some(rest), _) => number(rest).map(Credit::Points),
-            (_, rest) => number(rest?).map(|percent| Credit::Share(percent / 100.0)),
-        }
-    })
-}
-
-/// The share of a case's points that a CMS checker prints, on its first line.
-pub fn in_stdout(stdout: &[u8]) -> Option<f64> {
-    let line = stdout.split(|&byte| byte == b'\n').next()?;
-    let share = str::from_utf8(line).ok()?.trim().parse().ok();
-    share.filter(|share| (0.0..=1.0).contains(share))
-}
-
 /// Credit is given in place of a verdict, so an output is right only if it earns all there is.
 pub fn of_testlib(ruling: Ruling, scale: Scale) -> Ruling {
     let credit = match (ruling.credit, scale) {

@@ -5,12 +5,13 @@
 
 use std::sync::Arc;
 
+use super::job::{Job, Thrift};
 use super::tally::Tally;
 use super::{Schedule, conclusion};
 use crate::event::{CaseFiles, Event};
 use crate::results::{CaseResult, ProblemResult, SolutionResult};
 use crate::verdict::Verdict;
-use crate::workspace::{Plan, Solution};
+use crate::workspace::Plan;
 
 /// `P` is a built solution, which the schedule only passes along.
 pub struct Jobs<'a, P> {
@@ -21,23 +22,6 @@ pub struct Jobs<'a, P> {
     end: usize,
     thrift: Thrift,
     pub results: Vec<ProblemResult>,
-}
-
-/// What may be left undone.
-#[derive(Clone, Copy, Default)]
-pub struct Thrift {
-    /// Everything after the first result that is not as expected.
-    pub fail_fast: bool,
-    /// The cases that can no longer change a score, or whether a solution is as expected.
-    pub lazy: bool,
-}
-
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub number: usize,
-    pub plan_number: usize,
-    pub plan: &'a Plan,
-    pub solution: &'a Solution,
 }
 
 pub enum Task<P> {

@@ -10,6 +10,7 @@ mod explain;
 mod grader;
 mod hints;
 mod hot_spot;
+mod job;
 mod jobs;
 mod jury;
 mod outline;
@@ -38,7 +39,8 @@ pub use pool::Schedule;
 pub use prepared::{Prepared, Runner};
 pub use warnings::with_warnings;
 
-use self::jobs::{Done, Job, Jobs, Task, Thrift};
+use self::job::{Job, Thrift};
+use self::jobs::{Done, Jobs, Task};
 use crate::build::{BuildFailure, Builder};
 use crate::cancel::Cancel;
 use crate::event::{Event, Outline, Sink};

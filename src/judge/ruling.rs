@@ -3,7 +3,6 @@
 #[cfg(test)]
 mod tests;
 
-use super::credit;
 use crate::exec::{Ending, Execution, Exit, Finished, Speaker, Stop};
 use crate::language::Language;
 use crate::results::Credit;
@@ -170,7 +169,7 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
         (Protocol::Kattis, Exit::Code(42)) => Ruling::accepted(),
         (Protocol::Kattis, Exit::Code(43)) => rejected(),
         (Protocol::Kattis, _) => judge_error(format!("ended with {exit}, not 42 or 43")),
-        (Protocol::Cms, Exit::Code(0)) => match credit::in_stdout(checker.stdout) {
+        (Protocol::Cms, Exit::Code(0)) => match share_in(checker.stdout) {
             None => judge_error("printed no number from 0 to 1".to_owned()),
             Some(1.0) => Ruling::accepted(),
             Some(share) => Ruling {
@@ -180,15 +179,13 @@ pub fn on_checker(checker: &CheckerRun<'_>) -> Ruling {
         },
         (Protocol::Cms, _) => judge_error(format!("crashed with {exit}")),
         // Partial credit can exit with any code, 0 included.
-        _ if has_line("partially correct") || exit == Exit::Code(7) => {
-            match credit::in_stderr(stderr) {
-                None => judge_error("gave partial credit, but no number".to_owned()),
-                credit => Ruling {
-                    credit,
-                    ..Ruling::new(Verdict::Wa, said.clone())
-                },
-            }
-        }
+        _ if has_line("partially correct") || exit == Exit::Code(7) => match credit_in(stderr) {
+            None => judge_error("gave partial credit, but no number".to_owned()),
+            credit => Ruling {
+                credit,
+                ..Ruling::new(Verdict::Wa, said.clone())
+            },
+        },
         (_, Exit::Code(0)) => Ruling::accepted(),
         // An uncaught exception exits with 1 or 2 as well.
         (_, Exit::Code(1 | 2 | 4 | 8)) if has_line("wrong ") || !has_crashed => rejected(),
@@ -238,4 +235,28 @@ fn one_line(text: &[u8]) -> String {
         .filter(|line| !line.is_empty());
     let lines: Vec<_> = lines.take(20).map(text::visible).collect();
     text::clipped(&lines.join(" / "), 400).into_owned()
+}
+
+/// What testlib's `quitp` or `_pc` wrote, as `points 0.5 why` or `partially correct (50) why`.
+fn credit_in(stderr: &[u8]) -> Option<Credit> {
+    let number = |rest: &str| {
+        let word = rest.split([' ', '(', ')']).find(|word| !word.is_empty())?;
+        word.parse().ok().filter(|it: &f64| it.is_finite())
+    };
+    String::from_utf8_lossy(stderr).lines().find_map(|line| {
+        match (
+            line.strip_prefix("points "),
+            line.strip_prefix("partially correct"),
+        ) {
+            (Some(rest), _) => number(rest).map(Credit::Points),
+            (_, rest) => number(rest?).map(|percent| Credit::Share(percent / 100.0)),
+        }
+    })
+}
+
+/// The share of a case's points that a CMS checker prints, on its first line.
+fn share_in(stdout: &[u8]) -> Option<f64> {
+    let line = stdout.split(|&byte| byte == b'\n').next()?;
+    let share = str::from_utf8(line).ok()?.trim().parse().ok();
+    share.filter(|share| (0.0..=1.0).contains(share))
 }

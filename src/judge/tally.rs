@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::conclusion::still_matter;
-use super::jobs::{Job, Thrift};
+use super::job::{Job, Thrift};
 use crate::event::{CaseFiles, Event};
 use crate::results::CaseResult;
 use crate::verdict::Verdict;

@@ -13,10 +13,11 @@ use ratatui::layout::Position as Point;
 use super::Ending;
 use super::control::Live;
 use super::dialog::{Dialog, Prompt, Question};
+use super::document::Pane;
 use super::jobs::Message;
 use super::keys::Action;
+use super::remark::Remark;
 use super::round::Mark;
-use super::screen::{Pane, Remark};
 use super::terminal::Terminal;
 use super::work::Work;
 use crate::ops::board;
@@ -202,7 +203,7 @@ impl Live {
     }
 
     fn navigate(&mut self, action: Action) -> Result<()> {
-        let panes = self.screen.panes();
+        let panes = super::draw::panes_of(&self.screen);
         let view = &mut self.screen.view;
         match (action, view.focus) {
             (Action::Move(rows, columns), Some(pane)) => {

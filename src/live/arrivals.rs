@@ -3,33 +3,13 @@
 use anyhow::{Context as _, Result};
 
 use super::control::Live;
-use super::jobs::{Message, Post};
-use super::screen::Remark;
+use super::jobs::Message;
+use super::remark::Remark;
 use super::terminal::Terminal;
-use crate::import::{Delivery, Listener, Page, Task};
+use crate::import::{Page, Task};
 use crate::ops::editor::Editor;
 use crate::ops::{Context, Session, board, receive};
 use crate::path::UserPath;
-
-/// What has come so far of something that comes in parts.
-#[derive(Default)]
-pub struct Arrivals {
-    /// The contest that the last problem from the browser came with.
-    batch: Option<String>,
-    /// A page that waits for its stub.
-    pub page: Option<Page>,
-}
-
-pub fn hear_browser(listener: &Listener, post: &Post) {
-    while let Some(delivery) = listener.next(&post.cancel) {
-        post.send(match delivery {
-            Delivery::Task(task) => Message::Task(task),
-            Delivery::Refused(why) => {
-                Message::Remark(Remark::plain(format!("a request was refused: {why}")))
-            }
-        });
-    }
-}
 
 impl Live {
     /// A problem by itself is opened at once. Of a contest's, the first is.

@@ -7,20 +7,20 @@ use anyhow::{Result, ensure};
 use signal_hook::consts::SIGTSTP;
 use signal_hook::low_level::emulate_default_handler;
 
-use super::arrivals::{Arrivals, hear_browser};
 use super::jobs::{Job, Message, Post};
+use super::news::News;
+use super::remark::Remark;
 use super::round::Round;
-use super::screen::{Remark, Screen, View};
+use super::screen::{Screen, View};
 use super::terminal::Terminal;
-use super::work::{News, Work};
+use super::work::{Work, hear_browser};
 use super::{Ending, Options};
 use crate::event::Event;
-use crate::import::Listener;
+use crate::import::{Listener, Page};
 use crate::ops::board::{self, Board};
 use crate::ops::edit::Edit;
 use crate::ops::editor::Editor;
 use crate::ops::follow::{self, Loaded, Saved, Turn};
-
 use crate::ops::{Context, Invocation, Session};
 use crate::path::UserPath;
 use crate::units::counted;
@@ -434,4 +434,13 @@ fn first_file(cx: Context<'_>, options: &Options) -> Result<Option<UserPath>> {
         return Ok(Some(file.folder().real()?.join(file.name())));
     }
     board::solution_of(cx, &name, options.language.as_deref()).map(Some)
+}
+
+/// What has come so far of something that comes in parts.
+#[derive(Default)]
+pub(super) struct Arrivals {
+    /// The contest that the last problem from the browser came with.
+    pub batch: Option<String>,
+    /// A page that waits for its stub.
+    pub page: Option<Page>,
 }

@@ -192,6 +192,16 @@ impl Document {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pane {
+    Input,
+    Answer,
+    Output,
+    Stderr,
+    /// The verdict in words, its cause, and the compiler's message.
+    Notes,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

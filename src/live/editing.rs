@@ -6,8 +6,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::control::Live;
 use super::dialog::{CaseForm, Dialog, Question};
+use super::remark::Remark;
 use super::round::Mark;
-use super::screen::Remark;
 use super::terminal::Terminal;
 use super::work::Work;
 use crate::compare::Comparison;

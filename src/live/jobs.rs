@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::Event as Input;
 
+use super::news::News;
+use super::remark::Remark;
 use super::round::Mark;
-use super::screen::Remark;
-use super::work::News;
 use crate::cancel::Cancel;
 use crate::import::Task;
 use crate::ops::follow::{Saved, Turn};

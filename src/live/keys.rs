@@ -2,7 +2,7 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::screen::Pane;
+use super::document::Pane;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {

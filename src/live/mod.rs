@@ -13,6 +13,8 @@ mod draw;
 mod editing;
 mod jobs;
 mod keys;
+mod news;
+mod remark;
 mod round;
 mod screen;
 mod terminal;

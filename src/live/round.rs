@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::document::Document;
-use super::work::{Prints, Texts};
+use super::news::{Prints, Texts};
 use crate::ops::follow::Loaded;
 use crate::path::UserPath;
 use crate::results::{CaseResult, Cause, FailedCase, SolutionResult};

@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use ratatui::layout::{Position as Point, Rect};
 
 use super::dialog::Dialog;
-use super::document::Position;
+use super::document::{Pane, Position};
 use super::keys::Action;
+use super::remark::Remark;
 use super::round::{Mark, Round};
-use crate::event::Event;
 use crate::ops::board::Board;
 use crate::path::UserPath;
-use crate::report;
 
 #[derive(Default)]
 pub struct Screen {
@@ -30,54 +29,6 @@ pub struct Screen {
     pub dialog: Option<Dialog>,
     pub can_undo: bool,
     pub view: View,
-}
-
-/// A word to the user, which stays until their next key or save.
-pub struct Remark {
-    pub tone: Tone,
-    pub text: String,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tone {
-    Plain,
-    Good,
-    Bad,
-}
-
-impl Remark {
-    pub fn plain(text: impl Into<String>) -> Self {
-        let (tone, text) = (Tone::Plain, text.into());
-        Self { tone, text }
-    }
-
-    pub fn of_outcome(is_good: bool, text: String) -> Self {
-        let tone = if is_good { Tone::Good } else { Tone::Bad };
-        Self { tone, text }
-    }
-
-    pub fn error(error: &anyhow::Error) -> Self {
-        Self::of_outcome(false, format!("{error:#}"))
-    }
-
-    pub fn of_event(event: Event) -> Option<Self> {
-        match event {
-            Event::Notice { message } => Some(Self::plain(message)),
-            Event::Error { message } => Some(Self::of_outcome(false, message)),
-            Event::Progress(activity) => Some(Self::plain(report::doing(&activity))),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Pane {
-    Input,
-    Answer,
-    Output,
-    Stderr,
-    /// The verdict in words, its cause, and the compiler's message.
-    Notes,
 }
 
 /// What the user is looking at.
@@ -130,10 +81,5 @@ impl View {
 impl Screen {
     pub fn say(&mut self, text: impl Into<String>) {
         self.remark = Some(Remark::plain(text));
-    }
-
-    /// The panes that have something to show, in the order in which Tab visits them.
-    pub fn panes(&self) -> Vec<Pane> {
-        super::draw::panes_of(self)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context as _, Result};
@@ -10,59 +9,23 @@ use tempfile::TempDir;
 
 use super::document::Document;
 use super::jobs::{Job, Message, Post};
+use super::news::{News, Prints, Texts};
+use super::remark::Remark;
 use super::round::Mark;
-use super::screen::Remark;
 use crate::build::{BuildFailure, Profile};
 use crate::event::{Activity, CaseFiles, Event, Sink};
+use crate::import::{Delivery, Listener};
 use crate::judge::Judge;
 use crate::ops::debug::Debugger;
 use crate::ops::follow::Loaded;
 use crate::ops::{
-    Context, Invocation, Selection, Session, judge, practice, run, stress, sub_test, submit,
+    Context, Invocation, Selection, Session, Stdin, judge, practice, run, stress, sub_test, submit,
 };
 use crate::path::UserPath;
 use crate::report;
 use crate::results::{CaseResult, SolutionResult};
 use crate::verdict::Verdict;
 use crate::workspace::{Checker, Cleaning, Data, Plan};
-
-pub enum News {
-    Judging(Box<Event>),
-    /// An event of work that says nothing about the cases in the list.
-    Aside(Box<Event>),
-    Case(Box<(CaseResult, Option<Texts>)>),
-    /// For the case of this name.
-    Prints(String, Box<Prints>),
-    Debugger(Box<Debugger>),
-    Done(Result<()>),
-}
-
-/// The whole texts of one run.
-pub struct Texts {
-    pub input: Document,
-    pub answer: Option<Document>,
-    pub output: Document,
-    pub stderr: Document,
-    /// The end of a dialogue that failed.
-    pub transcript: Option<Document>,
-    pub output_file: PathBuf,
-    _folder: Arc<TempDir>,
-}
-
-/// What a local build prints, in which debug macros are on.
-pub struct Prints {
-    pub document: Document,
-    _folder: Option<TempDir>,
-}
-
-impl Prints {
-    pub fn of_lines(lines: &[String]) -> Self {
-        Self {
-            document: Document::of_lines(lines),
-            _folder: None,
-        }
-    }
-}
 
 pub enum Work {
     /// These cases of the loaded plan, in this order.
@@ -327,12 +290,23 @@ impl Texts {
     }
 }
 
-impl run::Stdin for Data {
+impl Stdin for Data {
     fn is_terminal(&self) -> bool {
         false
     }
 
     fn read(&self, _what: &str) -> Result<Vec<u8>> {
         self.read(Cleaning::None)
+    }
+}
+
+pub fn hear_browser(listener: &Listener, post: &Post) {
+    while let Some(delivery) = listener.next(&post.cancel) {
+        post.send(match delivery {
+            Delivery::Task(task) => Message::Task(task),
+            Delivery::Refused(why) => {
+                Message::Remark(Remark::plain(format!("a request was refused: {why}")))
+            }
+        });
     }
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Context;
-use super::run::Stdin;
+use super::Stdin;
 use crate::exec::{Echo, Stop};
 use crate::judge::Prepared;
 use crate::results::CaseResult;

@@ -3,8 +3,8 @@
 
 use anyhow::Result;
 
-use super::import::Options;
-use super::{Context, board, load, page};
+use super::import::{Options, page};
+use super::{Context, board, load};
 use crate::import::{Declaration, Draft, Page, Task};
 use crate::language::Language;
 use crate::path::UserPath;

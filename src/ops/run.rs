@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use anyhow::{Result, bail};
 
 use super::failure::Failures;
-use super::{Context, Selection, by_hand};
+use super::{Context, Selection, Stdin, by_hand};
 use crate::build::{BuildFailure, Profile, Program};
-use crate::cancel::Cancel;
 use crate::event::Event;
 use crate::exec::Echo;
 use crate::judge::{Jury, Prepared, Runner};
@@ -15,23 +14,6 @@ use crate::results::CaseResult;
 use crate::text;
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Data, Plan};
-
-/// What a front end calls its stdin: a pipe, or a person who can be asked for a text.
-pub trait Stdin: Sync {
-    fn is_terminal(&self) -> bool;
-    /// A person is asked for it as `what`.
-    fn read(&self, what: &str) -> Result<Vec<u8>>;
-
-    /// Whether the rest of it may be a reply to what a solution prints.
-    fn is_open(&self) -> bool {
-        false
-    }
-
-    /// Hands it over as it comes, until it ends or `stop` is raised.
-    fn relay(&self, _stop: &Cancel, take: &mut dyn FnMut(&[u8]) -> io::Result<()>) -> Result<()> {
-        Ok(take(&self.read("the input")?)?)
-    }
-}
 
 pub struct Request<'a> {
     /// Of one file, and at most one case. Without a case, the input is `stdin`.

@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::Reader;
 use super::xml::{all, expand, field, source_path};
-use crate::import::generate::Run;
+use crate::import::generation::Run;
 use crate::import::slug;
 use crate::workspace::{Data, Tree};
 

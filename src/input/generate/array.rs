@@ -1,6 +1,7 @@
 //! Invents arrays, and the columns of repeated lines that have an array's traits.
 
-use super::sampler::{Interval, width};
+use super::Interval;
+use super::sampler::width;
 use super::shape::List;
 use super::{Generator, Result, dead_end};
 use crate::input::expr::Var;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::iter;
 
-use super::sampler::Interval;
+use super::Interval;
 
 /// The bucket counts through which libstdc++'s `unordered_map` grows.
 const BUCKETS: [i128; 17] = [

@@ -14,6 +14,7 @@ mod shaped;
 
 use std::collections::HashSet;
 
+use edges::Direction;
 use fastrand::Rng;
 
 use super::expr::{Expr, Var};
@@ -21,11 +22,14 @@ use super::read::Guesses;
 use super::rules::{Alternative, Graph, Kind, MAX_VALUES, Node, Repeat, Rules, Set, Value};
 use super::state::WalkState;
 use super::{GenerateError, Size, feasible, read, repair, write};
-use edges::Direction;
+
 pub use largest::Plan;
 use sampler::Sampler;
 pub use shape::Shape;
 use shaped::Shaped;
+
+/// The least and the most.
+type Interval = (i128, i128);
 
 /// Looking ahead is not exact, so an attempt can reach a dead end.
 const ATTEMPTS: u32 = 40;

@@ -7,11 +7,10 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
+use super::Interval;
 use super::shape::{List, Shape};
 use crate::input::Size;
 use crate::input::rules::simplest;
-
-pub type Interval = (i128, i128);
 
 /// Where in their range the values lie.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -236,7 +235,7 @@ impl Sampler {
                 .collect()
         };
         if let Some(shape) = self.shape.filter(|_| !self.diversified) {
-            shape.arrange(self, &mut items, list);
+            shape.arrange(&mut self.rng, &mut items, list);
         }
         match self.pattern {
             Pattern::Ascending => items.sort_unstable(),

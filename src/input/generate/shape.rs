@@ -1,7 +1,9 @@
 //! The shapes of large input that make slow solutions show themselves, and the values in each.
 
+use fastrand::Rng;
+
+use super::Interval;
 use super::collide;
-use super::sampler::{Interval, Sampler};
 
 /// A kind of largest input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +65,7 @@ impl Shape {
     }
 
     /// Gives this shape to random `items`: an array, or one column of repeated lines.
-    pub(super) fn arrange(self, sampler: &mut Sampler, items: &mut Vec<i128>, list: List) {
+    pub(super) fn arrange(self, rng: &mut Rng, items: &mut Vec<i128>, list: List) {
         let (low, high) = list.range;
         let keys = match self {
             Self::UnorderedMapCollisions if !list.letters => {
@@ -89,7 +91,7 @@ impl Shape {
             Self::OneLetter | Self::AllEqual if list.letters => items.fill(low),
             Self::Extremes if list.letters => items.fill(high),
             Self::AllEqual => items.fill(high),
-            Self::Extremes => items.fill_with(|| if sampler.rng.bool() { low } else { high }),
+            Self::Extremes => items.fill_with(|| if rng.bool() { low } else { high }),
             _ => {}
         }
     }

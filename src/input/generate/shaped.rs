@@ -1,8 +1,8 @@
 //! Chooses the values of a largest input, as its plan and its shape ask.
 
 use super::Generator;
+use super::Interval;
 use super::largest::{Plan, is_lower_end};
-use super::sampler::Interval;
 use super::shape::{List, Shape};
 use crate::input::expr::Var;
 
@@ -78,7 +78,7 @@ impl Generator<'_> {
                         letters: false,
                         distinct: false,
                     };
-                    shape.arrange(&mut self.sampler, waiting, list);
+                    shape.arrange(&mut self.sampler.rng, waiting, list);
                     waiting.reverse();
                 }
                 waiting.pop()?

@@ -4,7 +4,7 @@ use crate::language::Source;
 use crate::path::UserPath;
 use crate::units::Limits;
 use crate::verdict::Verdict::{Ac, Ce, Je, Re, Skip, Tle, Wa};
-use crate::workspace::{Case, Origin, Problem};
+use crate::workspace::{Case, Origin, Problem, Solution};
 
 /// A solution's `expect:`, and its verdict on each case. CE and SKIP stop its build.
 type Script<'a> = (&'a str, [Verdict; 3]);

@@ -10,8 +10,9 @@ use super::{
     rule,
 };
 use crate::live::dialog::{CaseForm, Prompt};
+use crate::live::document::Pane;
 use crate::live::keys::{Action, COMMANDS, MOVES};
-use crate::live::screen::{Pane, View};
+use crate::live::screen::View;
 use crate::text::visible;
 
 pub fn case(buffer: &mut Buffer, mut area: Rect, form: &mut CaseForm, view: &mut View) {

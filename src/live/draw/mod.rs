@@ -15,8 +15,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub use self::panes::panes_of;
 use super::dialog::Dialog;
+use super::remark::Tone;
 use super::round::Mark;
-use super::screen::{Screen, Tone};
+use super::screen::Screen;
 use crate::text::visible_lines;
 
 const PLAIN: Style = Style::new();

@@ -13,10 +13,10 @@ use super::{
     BAD, FAINT, GOOD, PLAIN, cases, cut_bottom, cut_left, cut_top, divide, fitted, margined, put,
     put_right, rule, shares,
 };
-use crate::live::document::{Document, Position, Row};
+use crate::live::document::{Document, Pane, Position, Row};
 use crate::live::keys::Action;
 use crate::live::round::Round;
-use crate::live::screen::{Pane, Screen, View};
+use crate::live::screen::{Screen, View};
 use crate::text::visible_lines;
 
 /// With this many rows, panes are stacked. With fewer, they stand side by side.

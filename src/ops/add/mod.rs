@@ -14,7 +14,7 @@ pub use accept::accept;
 use self::answer::{answer, cross_check};
 use self::examples::examples;
 use self::generate::generated;
-use super::run::Stdin;
+use super::Stdin;
 use super::{Context, Purpose, Selection};
 use crate::event::Event;
 use crate::workspace::{Case, Checker, Cleaning, Data, NewCase, Problem, write_atomically};

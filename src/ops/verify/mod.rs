@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 pub use shard::Part;
 
 use self::changed::Change;
-use super::scan::Scan;
+use super::load::Scan;
 use super::{Context, Purpose, Selection, judge};
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::cases::GROUP_FILES;
+use super::GROUP_FILES;
 use super::yaml::Value;
 use crate::left_out::{LeftOut, Work};
 use crate::workspace::Tree;

@@ -7,14 +7,12 @@ use anyhow::{Result, ensure};
 
 use super::config::Config;
 use super::yaml::Value;
-use super::{absent, has_valid_name, misnamed};
+use super::{GROUP_FILES, absent, has_valid_name, misnamed};
 use crate::left_out::{LeftOut, Work};
 use crate::path::UserPath;
 use crate::workspace::{Case, Data, Tree};
 
 const GROUPS: [&str; 2] = ["sample", "secret"];
-/// A group's settings, by the name that 2025-09 has for them and by the older one.
-pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 /// Of a group's or a case's settings, in every version.
 const KEYS: &str = "accept_score args description full_feedback grader_flags grading hint \
     input_validator_args input_validator_flags input_visualizer_args max_score on_reject \

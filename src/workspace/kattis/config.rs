@@ -243,7 +243,7 @@ mod tests {
             (310, 2.0, 250, 750),
         ] {
             let timing = TimeLimitRule {
-                solutions: Vec::new(),
+                timed: Vec::new(),
                 multiplier,
                 resolution: millis(resolution),
             };

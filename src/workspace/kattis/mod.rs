@@ -30,6 +30,9 @@ use crate::path::UserPath;
 /// Packages of either version are seen with either name.
 const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 
+/// A group's settings, by the name that 2025-09 has for them and by the older one.
+const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
 /// What judging reads of a package, besides each submission.
 const PARTS: [&str; 10] = [
     "problem.yaml",

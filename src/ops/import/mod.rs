@@ -1,12 +1,14 @@
 //! Brings problems into the workspace.
 
+pub mod page;
+
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Context, load, page, time_limit};
+use super::{Context, load, time_limit};
 use crate::event::{Event, Imported, Outline};
 use crate::import::{self, Contents, Declaration, Draft, ImportSource};
 use crate::language::Language;

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::load::{self, Found};
-use super::{Context, Selection, tie};
+use super::found::{self, Found};
+use super::{Selection, tie};
 use crate::build::Profile;
 use crate::left_out::{LeftOut, Work};
+use crate::ops::Context;
 use crate::path::UserPath;
 use crate::text;
 use crate::units::counted;
@@ -22,7 +23,7 @@ const TOOLS_FOLDER: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"]
 /// The workspace's folders that hold no solutions of their own.
 const NOT_SOLUTIONS: [&str; 3] = ["templates", "practice", "testdata"];
 
-pub(super) struct Scan<'a> {
+pub(in crate::ops) struct Scan<'a> {
     cx: Context<'a>,
     selection: &'a Selection,
     catalogue: Catalogue<'a>,
@@ -30,7 +31,7 @@ pub(super) struct Scan<'a> {
     seen: BTreeSet<PathBuf>,
     /// Sources that belong to no problem.
     strays: Vec<UserPath>,
-    pub found: Vec<Found>,
+    pub(super) found: Vec<Found>,
     pub left_out: Vec<LeftOut>,
 }
 
@@ -165,7 +166,7 @@ impl<'a> Scan<'a> {
                 ..
             }) => bail!(lack),
             Some(mut found) if is_marked || is_solution_of(file, &found)? => {
-                let mut solution = load::solution(self.cx, &found.problem, file, None)?;
+                let mut solution = found::solution(self.cx, &found.problem, file, None)?;
                 if !matches!(found.problem.origin, Origin::Lone(_)) {
                     solution.name.clone_from(&solution.path);
                 }
@@ -180,7 +181,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Sources that are judged alike share one problem in the report.
-    pub fn add(&mut self, found: Found) {
+    pub(super) fn add(&mut self, found: Found) {
         match self.found.iter_mut().find(|known| known.is_like(&found)) {
             Some(known) => {
                 known.has_own_solutions |= found.has_own_solutions;
@@ -243,7 +244,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Every contest has an `a`, so a problem that is no workspace's is named by where it is.
-    pub fn finish(mut self) -> (Vec<Found>, Vec<LeftOut>) {
+    pub(super) fn finish(mut self) -> (Vec<Found>, Vec<LeftOut>) {
         let workspace = self.cx.workspace();
         let mut counts = HashMap::<_, usize>::new();
         for found in &self.found {

@@ -2,9 +2,9 @@
 
 use anyhow::{Context as _, Result};
 
-use super::Context;
-use super::load::Found;
+use super::found::Found;
 use crate::left_out::{LeftOut, Work};
+use crate::ops::Context;
 use crate::path::UserPath;
 use crate::practice;
 use crate::workspace::{Catalogue, Markers, Problem, Tests, package_of};

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 
-use super::Context;
-use super::import::Options;
+use super::Options;
 use crate::driver::{Dialect, Signature};
 use crate::import::{Code, Declaration, Draft, Page};
 use crate::language::Source;
+use crate::ops::Context;
 use crate::text;
 
 /// From `--solution` and `--signature`.

@@ -1,0 +1,110 @@
+//! How one case went.
+
+use serde::{Deserialize, Serialize};
+
+use crate::compare::DiffLine;
+use crate::exec::{Execution, Stop};
+use crate::sub_test::SubTest;
+use crate::text::visible;
+use crate::units::{Bytes, Time, as_kib, as_millis};
+use crate::verdict::Verdict;
+
+/// What a checker gave for one case.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Credit {
+    /// Of what the case is worth, from 0 to 1.
+    Share(f64),
+    Points(f64),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    /// The solution's expectation allows this verdict here.
+    pub ok: bool,
+    #[serde(rename = "cpu_ms", with = "as_millis")]
+    pub cpu: Time,
+    #[serde(rename = "wall_ms", with = "as_millis")]
+    pub wall: Time,
+    #[serde(rename = "memory_kib", with = "as_kib")]
+    pub memory: Bytes,
+    /// One line, safe to print.
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+    /// It ran well, and is JE only because there is no answer to hold its output to.
+    #[serde(
+        rename = "unanswered",
+        default,
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub is_unanswered: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
+    /// The identical case whose run this is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
+    /// A Kattis validator's `judgemessage.txt`.
+    #[serde(skip)]
+    pub feedback: String,
+    /// The bound that the run went past.
+    #[serde(skip)]
+    pub stopped: Option<Stop>,
+}
+
+/// What a person needs to understand a failure. All of it is short, and safe to print.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    pub input: Vec<String>,
+    pub diff: Vec<DiffLine>,
+    /// The start of the output, where a checker program left nothing to diff it with.
+    pub output: Vec<String>,
+    /// The end of an interactive run. The solution's lines start with `>`, the interactor's with `<`.
+    pub transcript: Vec<String>,
+    pub stderr: Vec<String>,
+    pub hint: Option<String>,
+    /// Which test fails, if the case holds many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sub_test: Option<SubTest>,
+}
+
+impl CaseResult {
+    pub fn not_run(name: &str) -> Self {
+        let message = "not run: it could change nothing".to_owned();
+        Self::new(name, Verdict::Skip, message, None)
+    }
+
+    /// "wrong answer on last-row, line 1: expected 88, got 92".
+    pub fn headline(&self) -> String {
+        headline(self.verdict, &self.name, &self.message)
+    }
+
+    pub fn new(
+        name: &str,
+        verdict: Verdict,
+        message: String,
+        execution: Option<&Execution>,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            ok: verdict == Verdict::Ac,
+            cpu: execution.map(|run| run.cpu).unwrap_or_default(),
+            wall: execution.map(|run| run.wall).unwrap_or_default(),
+            memory: execution.map(|run| run.memory).unwrap_or_default(),
+            message,
+            evidence: None,
+            is_unanswered: false,
+            credit: None,
+            same_as: None,
+            feedback: String::new(),
+            stopped: execution.and_then(|run| run.stopped),
+        }
+    }
+}
+
+pub(super) fn headline(verdict: Verdict, case: &str, message: &str) -> String {
+    format!("{} on {}, {message}", verdict.in_words(), visible(case))
+}

@@ -1,0 +1,109 @@
+//! A failure as it is told, and what is found of its cause.
+
+use serde::{Deserialize, Serialize};
+
+use super::case::{Evidence, headline};
+use crate::path::UserPath;
+use crate::scaling::Scaling;
+use crate::sub_test::SubTest;
+use crate::text::{self, visible};
+use crate::verdict::Verdict;
+
+/// Where and why a solution crashed, or relied on undefined behaviour.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Explanation {
+    pub cause: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    /// The text of that line.
+    pub code: Option<String>,
+    /// The compiler's, each starting with its place.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Explanation {
+    /// How a `cause` starts when it is only the compiler's warning.
+    pub const WARNING: &str = "warning: ";
+
+    pub fn at(cause: String, file: &UserPath, line: usize) -> Self {
+        let shown = |code: &str| text::clipped(&text::visible_lines(code.trim()), 160).into_owned();
+        let source = text::read(file).unwrap_or_default();
+        Self {
+            cause: visible(cause),
+            file: Some(visible(file.to_string())),
+            line: Some(line),
+            code: source.lines().nth(line.wrapping_sub(1)).map(shown),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// A failure, with all that is shown of it at once.
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    pub problem: String,
+    /// Its path.
+    pub solution: String,
+    pub name: String,
+    pub verdict: Verdict,
+    /// What the case does not say, such as the compiler's message.
+    pub message: String,
+    pub case: Option<FailedCase>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FailedCase {
+    pub name: String,
+    /// Its place among the cases, from 1.
+    pub number: usize,
+    pub message: String,
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// The way from a failure to its bug, which takes a moment to find.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Cause {
+    /// It was told with the failure's evidence.
+    #[serde(skip)]
+    pub sub_test: Option<SubTest>,
+    pub explanation: Option<Explanation>,
+    /// What the solution's debug macros print on the case.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub debug_output: Vec<String>,
+    /// The command that runs the case again.
+    pub rerun: Option<String>,
+}
+
+/// The JSON of `stress`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct StressResult {
+    pub version: u32,
+    /// The solution fails on `input`.
+    pub found: bool,
+    pub seed: u64,
+    pub runs: u64,
+    /// How many of the inputs that passed differ from one another.
+    pub distinct: u64,
+    /// The size of the largest input whose output was checked.
+    pub largest_compared: Option<String>,
+    pub scaling: Option<Scaling>,
+    pub verdict: Option<Verdict>,
+    pub input: Option<String>,
+    pub message: String,
+    pub evidence: Option<Box<Evidence>>,
+    pub explanation: Option<Explanation>,
+    /// The name of the case that holds the input.
+    pub saved: Option<String>,
+}
+
+impl Failure {
+    /// One line, without colour.
+    pub fn headline(&self) -> String {
+        match &self.case {
+            Some(case) => headline(self.verdict, &case.name, &case.message),
+            None if self.verdict == Verdict::Ac => self.message.clone(),
+            None => self.verdict.in_words().to_owned(),
+        }
+    }
+}
