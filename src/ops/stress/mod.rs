@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
@@ -37,6 +37,8 @@ const DEFAULT_BUDGET: Time = Time::seconds(10);
 /// So many small inputs come before the largest, since a small failure is the more useful. Edge
 /// cases come next, and can be large enough to hold up a slow solution.
 const SMALL_FIRST: u64 = 50;
+/// Fewer do if they take this long, as they may when each of many tests clears a huge array.
+const SMALL_FIRST_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -81,12 +83,13 @@ impl Request {
         let budget = self
             .budget
             .or(self.runs.is_none().then_some(DEFAULT_BUDGET));
-        let search = Search::new(
-            &stress.inputs,
-            budget.map(|budget| Instant::now() + budget.0),
-        );
-        let most_runs = self.runs.unwrap_or(u64::MAX);
-        let mut search = stress.search(&mut runners, search, most_runs.min(SMALL_FIRST))?;
+        let deadline = budget.map(|budget| Instant::now() + budget.0);
+        let pause = deadline
+            .into_iter()
+            .chain([Instant::now() + SMALL_FIRST_TIME])
+            .min();
+        let (search, most_runs) = (Search::new(&stress.inputs), self.runs.unwrap_or(u64::MAX));
+        let mut search = stress.search(&mut runners, search, most_runs.min(SMALL_FIRST), pause)?;
         // An input that is too slow may be an endless loop, or the start of a steep curve.
         let is_slow = |it: &Tried| it.result.verdict == Verdict::Tle && !it.of_reference;
         let largest = description
@@ -106,7 +109,7 @@ impl Request {
             (scaling, failure, compared) = (Some(found.scaling), found.failure, found.compared);
         }
         if failure.is_none() && search.failure.is_none() {
-            search = stress.search(&mut runners, search, most_runs)?;
+            search = stress.search(&mut runners, search, most_runs, deadline)?;
         }
 
         let against = match (&reference, &stress.probe) {

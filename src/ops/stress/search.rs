@@ -49,11 +49,11 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(inputs: &'a InputStream<'a>, deadline: Option<Instant>) -> Self {
+    pub fn new(inputs: &'a InputStream<'a>) -> Self {
         Self {
             inputs,
             untried: 0..0,
-            deadline,
+            deadline: None,
             passed: 0,
             distinct: HashSet::new(),
             longest: String::new(),
@@ -80,9 +80,7 @@ impl Schedule for Search<'_> {
 
     fn next(&mut self) -> Option<u64> {
         let is_late = self.deadline.is_some_and(|at| Instant::now() > at);
-        self.untried
-            .next()
-            .filter(|&number| number == 0 || !is_late)
+        (self.untried.start == 0 || !is_late).then(|| self.untried.next())?
     }
 
     fn record(&mut self, (number, input, failure): Self::Done, events: &mut Vec<Event>) {
@@ -111,14 +109,15 @@ impl Schedule for Search<'_> {
 }
 
 impl Stress<'_> {
-    /// Goes on with a search, up to the input of number `end`.
+    /// Goes on with a search, up to the input of number `end` or until the deadline.
     pub fn search<'s>(
         &self,
         runners: &mut [Runner],
         mut search: Search<'s>,
         end: u64,
+        deadline: Option<Instant>,
     ) -> Result<Search<'s>> {
-        search.untried.end = end;
+        (search.untried.end, search.deadline) = (end, deadline);
         pool::run(runners, search, self.cx.sink, |runner, number| {
             let input = self
                 .inputs
