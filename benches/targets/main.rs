@@ -257,7 +257,7 @@ fn edit(rig: &Rig) {
     let is_precompiled = || {
         let entries = std::fs::read_dir(rig.path("cache/builds")).unwrap();
         let is_done = |entry: &std::fs::DirEntry| {
-            ["out/bits/stdc++.h.gch", "checksum"]
+            ["out/bits/stdc++.h.gch", "stamps"]
                 .iter()
                 .all(|name| entry.path().join(name).exists())
         };

@@ -3,7 +3,7 @@
 //! An entry is `builds/KEY/out/` and, written last, `builds/KEY/checksum`: the hash of all that is in
 //! `out/`. It is used only if the two agree, so a killed build, a full disk or a damaged file
 //! means a rebuild. Its folder is locked, shared while in use and exclusively while being made or
-//! removed, so any number of judges can share one cache.
+//! removed, so any number of judges can share one cache. A large entry is [stamped](Cache::stamp) too.
 
 use std::fs::{self, File, Permissions, TryLockError};
 use std::hash::Hash;
@@ -56,6 +56,7 @@ impl CacheEntry {
 }
 
 const CHECKSUM: &str = "checksum";
+const STAMPS: &str = "stamps";
 
 impl Cache {
     pub const DEFAULT_LIMIT: Bytes = Bytes::mib(2048);
@@ -103,13 +104,8 @@ impl Cache {
 
     /// The entry, if it is whole and nobody is making it.
     pub(super) fn get(&self, key: Key) -> Option<CacheEntry> {
-        self.get_unchecked(key).filter(|_| self.is_intact(key))
-    }
-
-    /// A finished entry, for a caller that asks [`Self::is_intact`] before trusting what came of it.
-    pub(super) fn get_unchecked(&self, key: Key) -> Option<CacheEntry> {
         let lock = lock(&self.home(key), File::try_lock_shared).ok()??;
-        self.home(key).join(CHECKSUM).exists().then(|| {
+        self.is_intact(key).then(|| {
             _ = lock.set_modified(SystemTime::now());
             CacheEntry {
                 folder: self.folder(key),
@@ -195,10 +191,24 @@ impl Cache {
         )
     }
 
-    pub(super) fn is_intact(&self, key: Key) -> bool {
-        fs::read(self.home(key).join(CHECKSUM)).is_ok_and(|checksum| {
-            digest(&self.folder(key)).is_ok_and(|digest| digest.as_bytes() == checksum)
-        })
+    fn is_intact(&self, key: Key) -> bool {
+        let agrees = |name, of: fn(&Path) -> io::Result<String>| {
+            let kept = fs::read_to_string(self.home(key).join(name));
+            kept.is_ok_and(|kept| of(&self.folder(key)).is_ok_and(|now| now == kept))
+        };
+        agrees(STAMPS, stamps) || agrees(CHECKSUM, digest)
+    }
+
+    /// Spares a large entry being read whole at each use. Once its files are on the disk, they
+    /// are intact for as long as the system notes no change to them.
+    pub(super) fn stamp(&self, key: Key) -> io::Result<()> {
+        let Some(entry) = self.get(key) else {
+            return Ok(());
+        };
+        for file in WalkDir::new(entry.folder()) {
+            File::open(file?.path())?.sync_all()?;
+        }
+        fs::write(self.home(key).join(STAMPS), stamps(entry.folder())?)
     }
 
     /// A small remembered fact. Whoever reads it must check that it still holds.
@@ -326,6 +336,15 @@ pub(super) fn make_executable(folder: &Path) -> io::Result<()> {
 fn write_checksum(home: &Path, folder: &Path) -> io::Result<()> {
     make_executable(folder)?;
     fs::write(home.join(CHECKSUM), digest(folder)?)
+}
+
+fn stamps(folder: &Path) -> io::Result<String> {
+    let mut hasher = Xxh3::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let file = entry?.metadata()?;
+        (file.ino(), file.len(), file.ctime(), file.ctime_nsec()).hash(&mut hasher);
+    }
+    Ok(Key(hasher.digest128()).name())
 }
 
 fn digest(folder: &Path) -> io::Result<String> {

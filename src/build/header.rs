@@ -96,15 +96,14 @@ impl Job {
     }
 
     /// Runs the compiler with the precompiled header, and gives the files that that stands for, or
-    /// `None` if there is no sound one. Checking its 100 MB takes a tenth as long as the build, so
-    /// the two go side by side.
+    /// `None` if there is no sound one.
     pub fn compile_with(
         &mut self,
         sandbox: &mut Sandbox,
         launch: &Launch,
     ) -> Result<Option<Result<Vec<PathBuf>, String>>> {
         let (entry, record) = loop {
-            let entry = self.cache.get_unchecked(self.key);
+            let entry = self.cache.get(self.key);
             let Some((record, entry)) = entry.and_then(|it| Some((Record::of(&it)?, it))) else {
                 return Ok(None);
             };
@@ -122,18 +121,14 @@ impl Job {
             launch.argv.splice(1..1, flags);
             launch.access.read.push(entry.folder().into());
         }
-        std::thread::scope(|scope| {
-            let check = scope.spawn(|| self.cache.is_intact(self.key));
-            let outcome = run_compiler(sandbox, &launch)?;
-            let is_refused = (outcome.as_ref()).is_err_and(|said| {
-                self.is_for_clang
-                    && ["PCH", "precompiled", "AST file"]
-                        .iter()
-                        .any(|it| said.contains(it))
-            });
-            let is_sound = check.join().is_ok_and(|is_sound| is_sound) && !is_refused;
-            Ok(is_sound.then(|| outcome.map(|_| record.files().collect())))
-        })
+        let outcome = run_compiler(sandbox, &launch)?;
+        let is_refusal = |said: &String| {
+            ["PCH", "precompiled", "AST file"]
+                .iter()
+                .any(|it| said.contains(it))
+        };
+        let is_refused = self.is_for_clang && outcome.as_ref().is_err_and(is_refusal);
+        Ok((!is_refused).then(|| outcome.map(|_| record.files().collect())))
     }
 
     fn make(&self) -> Result<()> {
@@ -163,6 +158,7 @@ impl Job {
             Ok(Ok(Vec::new()))
         };
         (self.cache).try_make(self.key, |folder| Record::keep(folder, || make(folder)))?;
+        self.cache.stamp(self.key)?;
         self.cache.trim();
         Ok(())
     }

@@ -27,14 +27,13 @@ impl<'a> HeadStart<'a> {
         }
     }
 
-    /// Does nothing for several solutions, which leave no core to spare. Nor do two workers: they
-    /// are often the two threads of one core, where it would slow a pass by a third.
+    /// Does nothing for several solutions, or one worker, which leave no core to spare.
     pub fn begin(&self) {
         if let [plan] = self.plans
             && let [solution] = &plan.solutions[..]
             && plan.profile == Profile::Normal
             && !solution.source.language.debug_flags.is_empty()
-            && self.cx.session.workers() > 2
+            && self.cx.session.workers() > 1
         {
             let (problem, source) = (Arc::clone(&plan.problem), solution.source.clone());
             let mut runner = Runner::new(&self.cx.session.builder, &self.cancel);

@@ -380,6 +380,12 @@ fn a_header_is_precompiled_in_the_background_for_later_builds() {
             .lines()
             .any(|line| line.contains("! ") && line.ends_with("cstdio.gch"))
     });
+    eventually("it is stamped", || {
+        folder
+            .files("cache")
+            .iter()
+            .any(|it| it.ends_with("stamps"))
+    });
     folder.write("solutions/sum/lib.h", "#include <cstdio>");
     for start in [
         "#include <cstdio>\n#include \"lib.h\"",
@@ -396,13 +402,11 @@ fn a_header_is_precompiled_in_the_background_for_later_builds() {
     let header = folder
         .path("cache")
         .join(files.iter().find(|file| file.ends_with(".gch")).unwrap());
-    let length = fs::metadata(&header).unwrap().len();
-    fs::File::options()
-        .write(true)
-        .open(header)
-        .unwrap()
-        .set_len(length / 2)
-        .unwrap();
+    // It keeps its length, and the start by which the compiler knows it.
+    let mut spoilt = fs::read(&header).unwrap();
+    let middle = spoilt.len() / 2;
+    spoilt[middle..].fill(0xff);
+    fs::write(header, spoilt).unwrap();
     folder.write(
         "solutions/sum/a.cpp",
         "#include <cstdio>\nint main() { std::printf(\"3\"); }",
