@@ -94,6 +94,8 @@ fn cpp_containers_are_checked() {
         4,
         "uncaught exception std::out_of_range",
     );
+    let null = cpp("struct Node { int key, size; } *volatile node = nullptr; return node->size;");
+    assert_explained("cpp", "a.cpp", &null, "RE", 4, "a null pointer is dereferenced");
 }
 
 #[test]
