@@ -20,7 +20,6 @@ mod practice;
 mod report;
 mod results;
 mod scaling;
-mod sub_test;
 mod text;
 mod units;
 mod verdict;

@@ -8,8 +8,7 @@ use super::document::Document;
 use super::news::{Prints, Texts};
 use crate::ops::follow::Loaded;
 use crate::path::UserPath;
-use crate::results::{CaseResult, Cause, FailedCase, SolutionResult};
-use crate::sub_test::SubTest;
+use crate::results::{CaseResult, Cause, FailedCase, SolutionResult, SubTest};
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Cleaning, Plan};
 

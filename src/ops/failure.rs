@@ -8,8 +8,7 @@ use super::Context;
 use super::sub_test::{self, Found};
 use crate::event::{Activity, Event};
 use crate::judge::{self, Runner};
-use crate::results::{Cause, Explanation, Failure};
-use crate::sub_test::SubTest;
+use crate::results::{Cause, Explanation, Failure, SubTest};
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Overrides, Plan, Solution};
 

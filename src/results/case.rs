@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::compare::DiffLine;
 use crate::exec::{Execution, Stop};
-use crate::sub_test::SubTest;
 use crate::text::visible;
 use crate::units::{Bytes, Time, as_kib, as_millis};
 use crate::verdict::Verdict;
@@ -68,6 +67,42 @@ pub struct Evidence {
     /// Which test fails, if the case holds many.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sub_test: Option<SubTest>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SubTest {
+    /// From 1 to `count`.
+    pub number: usize,
+    pub count: usize,
+    /// The line of the case's input at which it starts.
+    pub line: usize,
+    /// If not, it fails only after the tests before it, and the rest of this is empty.
+    pub fails_alone: bool,
+    /// Of the run on this test alone.
+    pub message: String,
+    pub evidence: Option<Box<Evidence>>,
+    /// The command that keeps it as a case.
+    pub save: Option<String>,
+}
+
+impl SubTest {
+    /// One line, safe to print.
+    pub fn headline(&self) -> String {
+        let Self {
+            number,
+            count,
+            line,
+            message,
+            ..
+        } = self;
+        let which = format!("sub-test {number} of {count}, at line {line} of the input,");
+        match self.fails_alone {
+            true => format!("{which} fails alone: {message}"),
+            false => format!(
+                "{which} is the first to fail, but passes alone: look for what an earlier test leaves behind, such as an array not cleared or input not read"
+            ),
+        }
+    }
 }
 
 impl CaseResult {

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::case::{Evidence, headline};
+use super::case::{Evidence, SubTest, headline};
 use crate::path::UserPath;
 use crate::scaling::Scaling;
-use crate::sub_test::SubTest;
 use crate::text::{self, visible};
 use crate::verdict::Verdict;
 

@@ -8,7 +8,7 @@ mod solution;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::case::{CaseResult, Credit, Evidence};
+pub use self::case::{CaseResult, Credit, Evidence, SubTest};
 pub use self::failure::{Cause, Explanation, FailedCase, Failure, StressResult};
 pub use self::score::{GroupScore, Score};
 pub use self::solution::{SolutionResult, Standing};

@@ -95,7 +95,14 @@ fn cpp_containers_are_checked() {
         "uncaught exception std::out_of_range",
     );
     let null = cpp("struct Node { int key, size; } *volatile node = nullptr; return node->size;");
-    assert_explained("cpp", "a.cpp", &null, "RE", 4, "a null pointer is dereferenced");
+    assert_explained(
+        "cpp",
+        "a.cpp",
+        &null,
+        "RE",
+        4,
+        "a null pointer is dereferenced",
+    );
 }
 
 #[test]

@@ -13,11 +13,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use self::answer::Lines;
+
 pub use self::save::save;
 use self::search::{Search, Stop};
 use super::describe;
 use crate::judge::{Jury, Prepared, Runner};
-use crate::sub_test::SubTest;
+use crate::results::SubTest;
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Flow, Plan, Solution};
 

@@ -9,8 +9,7 @@ use super::Found;
 use super::answer::Lines;
 use crate::input::SubTests;
 use crate::judge::{Prepared, Runner};
-use crate::results::CaseResult;
-use crate::sub_test::SubTest;
+use crate::results::{CaseResult, SubTest};
 use crate::verdict::Verdict;
 use crate::workspace::{Case, Data};
 
