@@ -97,6 +97,10 @@ impl Builder {
         let mut launch = recipe.compile(stage, folder);
         launch.argv.extend(optional.iter().cloned());
         if let Some(mut header) = header::Job::for_build(recipe, stage, &optional, &self.cache) {
+            let is_overdue = header.is_overdue(&self.wanted_headers.lock().unwrap());
+            if is_overdue {
+                header.make(sandbox)?;
+            }
             if let Some(outcome) = header.compile_with(sandbox, &launch)? {
                 return Ok(outcome);
             }

@@ -1,7 +1,7 @@
 //! Precompiles `bits/stdc++.h`, which is most of the time that a C++ build takes.
 //!
-//! That takes longer than several builds, so nobody waits for it: once the results are out, a
-//! detached process at a low priority makes it for later runs. GCC finds it through `-I`, and falls
+//! That takes as long as a few builds, so nobody waits for it unless many need it: once the results
+//! are out, a detached process at a low priority makes it. GCC finds it through `-I`, and falls
 //! back on the plain header whenever it would not mean the same. Clang takes it on trust, so it is
 //! given it only for sources that start with the header.
 
@@ -25,6 +25,9 @@ use crate::exec::{Launch, Sandbox};
 
 /// Low, but not so low that a busy machine never gets it done.
 const NICENESS: i32 = 10;
+
+/// Making it takes about as long as it saves on so many builds.
+const BUILDS_TO_PAY: usize = 3;
 
 /// The first argument that makes this binary precompile a header.
 pub const PRECOMPILE_ARGUMENT: &str = "__precompile";
@@ -131,12 +134,18 @@ impl Job {
         Ok((!is_refused).then(|| outcome.map(|_| record.files().collect())))
     }
 
-    fn make(&self) -> Result<()> {
+    /// Whether the builds that have gone without it would already have paid for making it.
+    pub fn is_overdue(&self, missed: &[Self]) -> bool {
+        missed.iter().filter(|it| it.key == self.key).count() >= BUILDS_TO_PAY
+    }
+
+    /// Does nothing if it is there, or if another is making it.
+    pub fn make(&self, sandbox: &mut Sandbox) -> Result<()> {
         // Another job may have made it. Finding that out must not keep builds from using it.
         if self.cache.get(self.key).is_some() {
             return Ok(());
         }
-        let make = |folder: &Path| {
+        let mut make = |folder: &Path| {
             for (name, text) in &self.files {
                 fs::create_dir_all(folder.join(name).parent().unwrap_or(folder))?;
                 fs::write(folder.join(name), text)?;
@@ -144,7 +153,7 @@ impl Job {
             let mut launch = self.launch.clone();
             launch.folder = Some(folder.into());
             launch.access.write.push(folder.into());
-            match run_compiler(&mut Sandbox::new(&Cancel::default()), &launch)? {
+            match run_compiler(sandbox, &launch)? {
                 Ok(_) => {
                     let precompiled = self.precompiled(folder);
                     fs::create_dir_all(precompiled.parent().unwrap_or(folder))?;
@@ -210,7 +219,8 @@ pub fn run_precompile(mut arguments: impl Iterator<Item = OsString>) -> ExitCode
     let mut run = || -> Result<()> {
         let jobs: Vec<Job> =
             serde_json::from_slice(arguments.next().context("no jobs")?.as_encoded_bytes())?;
-        jobs.iter().try_for_each(Job::make)
+        let mut sandbox = Sandbox::new(&Cancel::default());
+        jobs.iter().try_for_each(|job| job.make(&mut sandbox))
     };
     run().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

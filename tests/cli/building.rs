@@ -415,6 +415,27 @@ fn a_header_is_precompiled_in_the_background_for_later_builds() {
 }
 
 #[test]
+fn a_run_of_many_builds_precompiles_the_header_for_itself() {
+    if !has(&["cpp"]) {
+        return;
+    }
+    for (count, is_used) in [(3, false), (4, true)] {
+        let folder = Folder::with_sum();
+        let settings =
+            "[languages.cpp]\ncompile = 'g++ -H -o {exe} {source}'\nprecompile = 'cstdio'";
+        folder.write("arbiter.toml", settings);
+        for n in 0..count {
+            folder.write(
+                &format!("solutions/sum/{n}.cpp"),
+                format!("#include <cstdio>\noops{n}"),
+            );
+        }
+        let judged = Outcome::of(&mut with_own_cache(&folder, "judge sum -j 1 --format json"));
+        assert_eq!(judged.stdout.contains("cstdio.gch"), is_used, "{count}");
+    }
+}
+
+#[test]
 fn a_forced_header_and_ones_own_copy_of_the_precompiled_one_never_go_stale() {
     if !has(&["cpp"]) {
         return;
