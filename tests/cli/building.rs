@@ -374,17 +374,21 @@ fn a_header_is_precompiled_in_the_background_for_later_builds() {
     );
     Outcome::of(with_own_cache(&folder, "judge sum --case sample").env_remove("CI")).exits(0);
     folder.write("solutions/sum/a.cpp", "#include <cstdio>\noops");
+    let mut used = None;
     eventually("the precompiled header is used", || {
-        Outcome::of(&mut with_own_cache(&folder, "judge sum"))
+        let judged = Outcome::of(&mut with_own_cache(&folder, "judge sum -j 1"));
+        let mut marked = judged
             .stdout
             .lines()
-            .any(|line| line.contains("! ") && line.ends_with("cstdio.gch"))
+            .filter_map(|line| line.trim().strip_prefix("! "));
+        used = marked
+            .find(|it| it.ends_with("cstdio.gch"))
+            .map(|it| folder.path(it));
+        used.is_some()
     });
+    let header = used.unwrap();
     eventually("it is stamped", || {
-        folder
-            .files("cache")
-            .iter()
-            .any(|it| it.ends_with("stamps"))
+        header.ancestors().nth(2).unwrap().join("stamps").exists()
     });
     folder.write("solutions/sum/lib.h", "#include <cstdio>");
     for start in [
@@ -398,15 +402,15 @@ fn a_header_is_precompiled_in_the_background_for_later_builds() {
         Outcome::of(&mut with_own_cache(&folder, "judge sum --case sample")).exits(0);
     }
 
-    let files = folder.files("cache");
-    let header = folder
-        .path("cache")
-        .join(files.iter().find(|file| file.ends_with(".gch")).unwrap());
     // It keeps its length, and the start by which the compiler knows it.
     let mut spoilt = fs::read(&header).unwrap();
     let middle = spoilt.len() / 2;
     spoilt[middle..].fill(0xff);
     fs::write(header, spoilt).unwrap();
+    folder.write("solutions/sum/a.cpp", "#include <cstdio>\noops");
+    Outcome::of(&mut with_own_cache(&folder, "judge sum"))
+        .says("cstdio")
+        .never_says("cstdio.gch");
     folder.write(
         "solutions/sum/a.cpp",
         "#include <cstdio>\nint main() { std::printf(\"3\"); }",
