@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::toolchain::Stamp;
 use crate::cancel::Cancel;
 use crate::units::Bytes;
 
@@ -341,8 +342,12 @@ fn write_checksum(home: &Path, folder: &Path) -> io::Result<()> {
 fn stamps(folder: &Path) -> io::Result<String> {
     let mut hasher = Xxh3::new();
     for entry in WalkDir::new(folder).sort_by_file_name() {
-        let file = entry?.metadata()?;
-        (file.ino(), file.len(), file.ctime(), file.ctime_nsec()).hash(&mut hasher);
+        let entry = entry?;
+        (
+            entry.metadata()?.ino(),
+            Stamp::with_last_change(entry.path()),
+        )
+            .hash(&mut hasher);
     }
     Ok(Key(hasher.digest128()).name())
 }

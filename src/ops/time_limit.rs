@@ -11,7 +11,7 @@ use crate::judge::Judge;
 use crate::results::CaseResult;
 use crate::units::Time;
 use crate::verdict::Demand;
-use crate::verdict::Verdict::{Ac, Je, Mle, Ole, Re, Skip, Wa};
+use crate::verdict::Verdict::{Ac, Je, Skip};
 use crate::workspace::{Inputs, Plan, Problem, Timed, TimedRun, write_atomically};
 
 /// A solution that needs longer for one case is taken to be stuck.
@@ -97,7 +97,7 @@ fn part_of(plan: &Plan, timed: &Timed) -> Option<Plan> {
     if let Some(groups) = &timed.groups {
         cases.retain(|case| groups.iter().any(|group| group.covers(&case.name)));
         // What is asked of it on the other cases cannot be met on these.
-        solution.expectation = Demand::Every(vec![Ac, Wa, Re, Mle, Ole]).into();
+        solution.expectation = Demand::in_time().into();
     }
     (!cases.is_empty()).then(|| {
         plan.clone()

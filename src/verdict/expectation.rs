@@ -61,6 +61,12 @@ impl Demand {
         Self::Ends { required, allowed }
     }
 
+    /// No case is too slow, however else it ends.
+    pub fn in_time() -> Self {
+        use Verdict::{Ac, Mle, Ole, Re, Wa};
+        Self::Every(vec![Ac, Wa, Re, Mle, Ole])
+    }
+
     pub fn of(self, group: Option<Glob>) -> Condition {
         Condition {
             demand: self,

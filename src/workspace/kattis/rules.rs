@@ -340,7 +340,7 @@ fn demand(key: &str, value: &Value) -> Result<Option<Demand>> {
         "message" => Some(Demand::Message(value.word()?.unwrap_or_default())),
         // A bound on the time limit is one only if the submission keeps to its side.
         "use_for_time_limit" => match value.word()?.as_deref() {
-            Some("lower") => Some(Demand::Every(vec![Ac, Wa, Re, Mle, Ole])),
+            Some("lower") => Some(Demand::in_time()),
             Some("upper") => Some(Demand::Some(vec![Tle])),
             None | Some("true" | "false") => None,
             Some(_) => bail!("{}: expected lower, upper or false", value.place()),
