@@ -20,13 +20,13 @@ pub fn measure(rig: &Rig) {
     };
 
     let lines = [
-        "./floor ./gen ./sol ./brute 2000",
-        &stress("cpp", 2000, 1),
-        &stress("cpp", 2000, 2),
+        "./floor ./gen ./sol ./brute 5000",
+        &stress("cpp", 5000, 1),
+        &stress("cpp", 5000, 2),
     ];
     let [floor, one, two] = rig.race(5, lines);
     row(
-        "Stress, 2,000 inputs in C++: `stress/floor.c` / `-j 1`",
+        "Stress, 5,000 inputs in C++: `stress/floor.c` / `-j 1`",
         floor,
         one,
         Target::AtLeast(0.85),

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::probe::Optional;
 use super::recipe::Recipe;
 use super::stage::Stage;
 use super::standard::{self, LastChoice};
-use super::{Builder, advice, cache, header, probe};
+use super::{Builder, advice, cache, header};
 use crate::exec::{Launch, Sandbox};
 use crate::language::Source;
 use crate::units::Bytes;
@@ -93,10 +94,12 @@ impl Builder {
         stage: &Stage,
         folder: &Path,
     ) -> Result<Compiled> {
-        let optional = probe::working_flags(&self.cache, sandbox, recipe)?;
+        let optional = Optional::working(&self.cache, sandbox, recipe)?;
         let mut launch = recipe.compile(stage, folder);
-        launch.argv.extend(optional.iter().cloned());
-        if let Some(mut header) = header::Job::for_build(recipe, stage, &optional, &self.cache) {
+        optional.add_to(&mut launch);
+        if let Some(mut header) =
+            header::Job::for_build(recipe, stage, &optional.flags, &self.cache)
+        {
             let is_overdue = header.is_overdue(&self.wanted_headers.lock().unwrap());
             if is_overdue {
                 header.make(sandbox)?;

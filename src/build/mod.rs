@@ -11,6 +11,7 @@ mod classes;
 mod compile;
 mod constants;
 mod crates;
+mod fork_server;
 mod grader;
 mod header;
 mod includes;

@@ -8,12 +8,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::cache::{self, Cache, Key};
+use super::cache::{self, Cache, CacheEntry, Key};
 use super::compile::run_compiler;
 use super::recipe::Recipe;
 use super::stage::Stage;
-use super::{BuildFailure, BuildRequest, Builder};
-use crate::exec::Sandbox;
+use super::{BuildFailure, BuildRequest, Builder, fork_server};
+use crate::exec::{Launch, Sandbox};
 use crate::language::Source;
 use crate::units::Limits;
 
@@ -42,50 +42,69 @@ impl Builder {
     }
 }
 
-/// The answer is kept in the cache, as an empty file named by the index of each flag that works.
-pub(super) fn working_flags(
-    cache: &Cache,
-    sandbox: &mut Sandbox,
-    recipe: &Recipe,
-) -> Result<Vec<OsString>> {
-    let flags = recipe.optional_flags();
-    if flags.is_empty() {
-        return Ok(flags);
-    }
-    let recipe = &recipe.for_probe();
-    let stage = Stage::of_probe(recipe);
-    let key = Key::of(&("probe", recipe.key(&stage)));
-    let cancel = sandbox.cancel().clone();
-    let entry = cache.get_or_make(key, &cancel, |folder| {
-        let mut works = |chosen: &[usize]| {
-            let chosen = chosen.iter().map(|&index| flags[index].clone());
-            works_with(sandbox, recipe, &stage, folder, chosen.collect())
+/// What a build is better for, and can do without.
+pub(super) struct Optional {
+    pub flags: Vec<OsString>,
+    /// A flag may name the object in it.
+    fork_server: Option<CacheEntry>,
+}
+
+impl Optional {
+    /// What works here. That is kept in the cache, as an empty file named by each flag's index.
+    pub fn working(cache: &Cache, sandbox: &mut Sandbox, recipe: &Recipe) -> Result<Self> {
+        let mut all = Self {
+            flags: recipe.optional_flags(),
+            fork_server: fork_server::build(cache, sandbox, recipe)?,
         };
-        let mut kept = Vec::from_iter(0..flags.len());
-        if !works(&kept)? {
-            kept.clear();
-            for index in 0..flags.len() {
-                kept.push(index);
-                if !works(&kept)? {
-                    kept.pop();
+        if let Some(entry) = &all.fork_server {
+            let mut flag = OsString::from("-Wl,");
+            flag.push(entry.folder().join(fork_server::OBJECT));
+            all.flags.push(flag);
+        }
+        if all.flags.is_empty() {
+            return Ok(all);
+        }
+        let recipe = &recipe.for_probe();
+        let stage = Stage::of_probe(recipe);
+        let key = Key::of(&("probe", recipe.key(&stage), all.flags.len()));
+        let cancel = sandbox.cancel().clone();
+        let entry = cache.get_or_make(key, &cancel, |folder| {
+            let mut works = |chosen: &[usize]| {
+                let mut launch = recipe.compile(&stage, folder);
+                all.add_some_to(&mut launch, chosen.iter().copied());
+                works_with(sandbox, recipe, &stage, folder, &launch)
+            };
+            let mut kept = Vec::from_iter(0..all.flags.len());
+            if !works(&kept)? {
+                kept.clear();
+                for index in 0..all.flags.len() {
+                    kept.push(index);
+                    if !works(&kept)? {
+                        kept.pop();
+                    }
                 }
             }
-        }
-        for index in kept {
-            fs::write(folder.join(index.to_string()), "")?;
-        }
-        Ok(Ok(()))
-    })?;
-    let is_kept = |index: usize| {
-        entry
-            .as_ref()
-            .is_ok_and(|entry| entry.folder().join(index.to_string()).exists())
-    };
-    Ok(flags
-        .into_iter()
-        .enumerate()
-        .filter_map(|(index, flag)| is_kept(index).then_some(flag))
-        .collect())
+            for index in kept {
+                fs::write(folder.join(index.to_string()), "")?;
+            }
+            Ok(Ok(()))
+        })?;
+        let is_kept = |index: &usize| {
+            (entry.as_ref()).is_ok_and(|entry| entry.folder().join(index.to_string()).exists())
+        };
+        let kept = (0..all.flags.len()).filter(is_kept);
+        all.flags = kept.map(|index| all.flags[index].clone()).collect();
+        Ok(all)
+    }
+
+    pub fn add_to(&self, launch: &mut Launch) {
+        self.add_some_to(launch, 0..self.flags.len());
+    }
+
+    fn add_some_to(&self, launch: &mut Launch, flags: impl Iterator<Item = usize>) {
+        (launch.argv).extend(flags.map(|index| self.flags[index].clone()));
+        (launch.access.read).extend(self.fork_server.iter().map(|it| it.folder().into()));
+    }
 }
 
 fn works_with(
@@ -93,13 +112,11 @@ fn works_with(
     recipe: &Recipe,
     stage: &Stage,
     folder: &Path,
-    flags: Vec<OsString>,
+    compiler: &Launch,
 ) -> Result<bool> {
     stage.write(folder)?;
-    let mut launch = recipe.compile(stage, folder);
-    launch.argv.extend(flags);
     // Clang accepts some of GCC's flags, and complains of them in every message.
-    let mut works = run_compiler(sandbox, &launch)?
+    let mut works = run_compiler(sandbox, compiler)?
         .is_ok_and(|said| !said.contains("argument unused") && !said.contains("is not supported"));
     if works {
         cache::make_executable(folder)?;

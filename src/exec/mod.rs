@@ -52,7 +52,7 @@ pub use platform::memory_file;
 pub use sandbox::{BadScript, Sandbox};
 pub use scratch::Scratch;
 pub use transcript::{Speaker, Transcript};
-pub use warm::Interpreters;
+pub use warm::{ForkServers, LINKED_SERVER};
 
 use crate::units::{Bytes, Limits, Time};
 
@@ -66,8 +66,8 @@ pub fn largest_stack() -> Bytes {
 
 /// Raises the limit on open files for so many workers, and returns how many it then has room for.
 pub fn make_room_for(workers: usize) -> usize {
-    /// Two sandboxes, each with the streams of its last, present and next run, and three warm
-    /// interpreters.
+    /// Two sandboxes, each with the streams of its last, present and next run, and three fork
+    /// servers.
     const PER_WORKER: u64 = 72;
     const RESERVED: u64 = 64;
     let needed = RESERVED + PER_WORKER * workers as u64;
@@ -95,9 +95,18 @@ pub struct Launch {
     /// A program is stopped once it has been idle for this long.
     pub wall_limit: Time,
     pub stack: Bytes,
+    /// No verdict rests on this run, so its usage need not be sampled often.
+    pub is_server: bool,
 }
 
 impl Launch {
+    /// The executable, if it is one that the judge built rather than an installed one.
+    fn own_program(&self) -> Option<&Path> {
+        let program = Path::new(&self.argv[0]);
+        let is_its_folder = |it: &OsString| program.parent() == Some(it.as_ref());
+        (self.access.read.iter().any(is_its_folder)).then_some(program)
+    }
+
     /// Where the script is in a command such as `python3 -O a.py 5`.
     pub fn python_script(&self) -> Option<usize> {
         let name = Path::new(&self.argv[0]).file_name()?.to_str()?;

@@ -296,11 +296,7 @@ impl Running<'_> {
                     _ => "",
                 };
                 let program = Path::new(&launch.argv[0]);
-                let is_own = launch
-                    .access
-                    .read
-                    .iter()
-                    .any(|it| program.parent() == Some(it.as_ref()));
+                let is_own = launch.own_program().is_some();
                 // What is not found is then its interpreter.
                 if is_own && program.exists() && [libc::ENOEXEC, libc::ENOENT].contains(&errno) {
                     let name = program.file_name().unwrap_or_default().display();

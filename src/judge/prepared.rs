@@ -13,7 +13,7 @@ use super::timing_lock::{self, MOST_SLOWDOWN};
 use crate::build::{BuildRequest, Builder, Built, Program};
 use crate::cancel::Cancel;
 use crate::event::CaseFiles;
-use crate::exec::{BadScript, Echo, Interpreters, Sandbox};
+use crate::exec::{BadScript, Echo, ForkServers, Sandbox};
 use crate::path::UserPath;
 use crate::results::CaseResult;
 use crate::text;
@@ -26,7 +26,7 @@ pub struct Runner {
     builder: Arc<Builder>,
     pub sandbox: Sandbox,
     pub(super) jury: Sandbox,
-    pub interpreters: Interpreters,
+    pub warm: ForkServers,
     /// How many work side by side, this one included.
     workers: usize,
 }
@@ -37,7 +37,7 @@ impl Runner {
             builder: Arc::clone(builder),
             sandbox: Sandbox::new(cancel),
             jury: Sandbox::new(cancel),
-            interpreters: Interpreters::new(cancel),
+            warm: ForkServers::new(cancel),
             workers: 1,
         }
     }

@@ -1,4 +1,4 @@
-//! Short cuts for `stress`, through a warm interpreter. They can only find that all went well.
+//! Short cuts for `stress`, through a fork server. They can only find that all went well.
 
 use anyhow::Result;
 
@@ -8,7 +8,7 @@ use crate::verdict::Verdict;
 use crate::workspace::{Case, Flow};
 
 impl Prepared {
-    /// Its output, if a warm interpreter can run it and the run was uneventful.
+    /// Its output, if a fork server can run it and the run was uneventful.
     pub fn produce_warm(&self, runner: &mut Runner, case: &Case) -> Result<Option<Vec<u8>>> {
         let problem = &self.problem;
         let limits = self.limits();
@@ -20,7 +20,7 @@ impl Prepared {
                 output_file: None
             }
         );
-        if !uses_streams || !runner.interpreters.can_run(&launch) {
+        if !uses_streams || !runner.warm.can_run(&launch) {
             return Ok(None);
         }
         let input = problem.as_fed(&case.input)?;
@@ -29,7 +29,7 @@ impl Prepared {
         }
         let input = input.read(problem.cleaning())?;
         let _shared = timing_lock::share();
-        Ok(runner.interpreters.run(&launch, None, &input))
+        Ok(runner.warm.run(&launch, &input))
     }
 
     /// Like [`Self::judge`], but a pass may have no times, and then needs no answer either.

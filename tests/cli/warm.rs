@@ -1,4 +1,4 @@
-//! `stress` forks Python scripts from a warm interpreter, and nobody can tell but by the speed.
+//! `stress` forks Python, C and C++ programs from warm ones, and nobody can tell but by the speed.
 
 use serde_json::Value;
 
@@ -92,5 +92,113 @@ fn a_failure_counts_only_if_a_fresh_process_repeats_it() {
     let tells = format!("{IS_WARM}print(is_warm)");
     if let Some(result) = stress("print(input().replace('True', '0'))", ECHOES, &tells) {
         assert_eq!(result["input"], "True\n");
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod compiled {
+    use super::*;
+
+    const HEAD: &str =
+        "#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>
+        int is_warm(void) {
+            extern char **environ;
+            for (char **it = environ; *it; it++) if (strstr(*it, \"FORK_SERVER\")) return 1;
+            return 0;
+        }\n";
+    const SEED: &str = "puts(argv[argc - 1]);";
+    const ECHOES: &str = "long n; scanf(\"%ld\", &n); printf(\"%ld\\n\", n);";
+
+    /// Each is the body of a `main` in C.
+    fn stress(solution: &str, brute: &str, generator: &str) -> Option<Value> {
+        let folder = Folder::new();
+        for (name, body) in [("a.c", solution), ("brute.c", brute), ("gen.c", generator)] {
+            let main = format!("int main(int argc, char **argv) {{ {body} }}");
+            folder.write(name, format!("{HEAD}{main}"));
+        }
+        let line = "stress a.c --against brute.c --generator gen.c --runs 12 --seed 1 --no-save \
+            --time-limit 0.5s --memory-limit 64MiB -j 1 --format json";
+        has(&["c"]).then(|| folder.run(line).json())
+    }
+
+    #[test]
+    fn a_failure_counts_only_if_a_fresh_process_repeats_it() {
+        let wrong_when_warm = format!("{ECHOES} if (is_warm()) puts(\"more\");");
+        assert_passes(stress(&wrong_when_warm, ECHOES, SEED), 12);
+        assert_passes(stress(ECHOES, &wrong_when_warm, SEED), 12);
+        // This shows that the programs above did run warm.
+        let tells = "printf(\"%d\\n\", is_warm() + 6);";
+        let wrong_on_seven = format!("{ECHOES} return n == 7;");
+        if let Some(result) = stress(&wrong_on_seven, ECHOES, tells) {
+            assert_eq!(result["input"], "7\n");
+        }
+    }
+
+    #[test]
+    fn each_run_starts_clean() {
+        for leaves in ["runs++;", "fopen(\"left\", \"w\");"] {
+            let generator = format!(
+                "static int runs; printf(\"%d\\n\", runs + !!fopen(\"left\", \"r\")); {leaves}"
+            );
+            assert_passes(stress(ECHOES, ECHOES, &generator), 1);
+        }
+        // The last output was longer, and its end must not show.
+        let shorter =
+            "int n = atoi(argv[argc - 1]) % 4; printf(\"%d\", n % 2 ? 5 : 111 * (n + 1));";
+        assert_passes(stress(ECHOES, ECHOES, shorter), 3);
+    }
+
+    #[test]
+    fn a_generator_that_is_seeded_by_an_address_still_varies() {
+        let setting = std::fs::read_to_string("/proc/sys/kernel/randomize_va_space");
+        if setting.is_ok_and(|it| it.trim() != "0") {
+            let generator = "printf(\"%ld\\n\", (long)(intptr_t)&argc);";
+            let result = stress(ECHOES, ECHOES, generator);
+            assert!(result.is_none_or(|it| it["distinct"].as_u64() > Some(9)));
+        }
+    }
+
+    #[test]
+    fn a_failure_is_found_whichever_way_it_ends() {
+        let hoard =
+            "volatile char *p = malloc(99 << 20); for (n = 0; n < 99 << 20; n += 4096) p[n] = 1;";
+        for (fault, verdict) in [
+            ("puts(\"0\");", "WA"),
+            ("fflush(stdout); abort();", "RE"),
+            ("return 3;", "RE"),
+            (
+                "fflush(stdout); for (volatile long i = 0; i < 30000000000; i++);",
+                "TLE",
+            ),
+            (hoard, "MLE"),
+        ] {
+            let solution = format!("{ECHOES} if (n == 9) {{ {fault} }}");
+            if let Some(result) = stress(&solution, ECHOES, SEED) {
+                assert_eq!(
+                    (&result["verdict"], &result["input"]),
+                    (&verdict.into(), &"9\n".into())
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_program_keeps_its_own_names_and_runs_its_constructors_each_time() {
+        let folder = Folder::new();
+        let solution = "#include <cstdio>
+            int fork, write, serve, start, copy;
+            extern \"C\" long splice() { return 0; }
+            long n = std::scanf(\"%ld\", &n) ? n : 0;
+            int main() { std::printf(\"%ld\\n\", n + fork + write + serve + start + copy + (n == 9)); }";
+        folder
+            .write("a.cpp", solution)
+            .write("brute.py", super::ECHOES)
+            .write("gen.py", super::SEED);
+        if has(&["cpp", "python"]) {
+            let result = folder
+                .run("stress a.cpp --seed 1 --no-save --format json")
+                .json();
+            assert_eq!(result["input"], "9\n", "{result}");
+        }
     }
 }

@@ -15,7 +15,7 @@ use super::crates::Crates;
 use super::libraries::{self};
 use super::stage::Stage;
 use super::toolchain::{Tool, Tools};
-use super::{BuildRequest, Profile, reads};
+use super::{BuildRequest, Profile, fork_server, reads};
 use crate::cancel::Cancel;
 use crate::exec::{Access, Launch};
 use crate::language::{Language, Template, Values};
@@ -141,6 +141,7 @@ impl Recipe {
             env!("CARGO_PKG_VERSION"),
             (&launch.argv, self.optional_flags(), env, &self.standards),
             (&self.tools.compiler, &self.tools.helpers),
+            fork_server::source(self),
             self.libraries(stage).fingerprint(),
             stage.content(),
         ))
@@ -353,6 +354,7 @@ impl Recipe {
             limits,
             wall_limit: Time(limits.time.0 * 2 + Time::seconds(1).0),
             stack: limits.memory,
+            is_server: false,
         }
     }
 }

@@ -16,7 +16,8 @@ use crate::units::{Bytes, Time};
 
 /// A run shorter than this is never sampled, and so costs nothing to watch.
 const PROCFS_TICK: Duration = Duration::from_millis(10);
-const PS_TICK: Duration = Duration::from_millis(50);
+/// For `ps`, which is dear, and for a fork server.
+const SLOW_TICK: Duration = Duration::from_millis(50);
 
 pub fn run(
     prepared: &mut PreparedLaunch,
@@ -102,10 +103,10 @@ struct Supervisor<'a> {
 impl Supervisor<'_> {
     /// Returns when the leader has ended or must be stopped.
     fn watch(&mut self, judge: &Channel) -> Option<Stop> {
-        let tick = if self.containment.procfs {
+        let tick = if self.containment.procfs && !self.launch.is_server {
             PROCFS_TICK
         } else {
-            PS_TICK
+            SLOW_TICK
         };
         let mut next_sample = self.started + tick;
         loop {

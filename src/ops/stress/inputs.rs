@@ -110,7 +110,7 @@ struct Generator {
 
 impl Generator {
     fn generate(&self, runner: &mut Runner, problem: &Problem, seed: &str) -> Result<String> {
-        let warm = runner.interpreters.run(&self.launch, Some(seed), b"");
+        let warm = runner.warm.generate(&self.launch, seed);
         match warm.map(|output| as_input(problem, &output)) {
             Some(Ok(input)) => Ok(input),
             _ => as_input(problem, &self.run_fresh(runner, seed)?),

@@ -96,7 +96,7 @@ impl Probe {
         let on_debug_build = self
             .debug
             .as_ref()
-            .map(|_| self.on_debug_build(runner, input));
+            .map(|_| self.sanitized(Prepared::judge_warm, runner, input));
         let tried = match on_debug_build.transpose()? {
             Some(tried)
                 if tried.result.verdict == Verdict::Ac || tried.is_undefined_behaviour() =>
@@ -167,9 +167,13 @@ impl Probe {
     }
 
     pub fn on_debug_build(&self, runner: &mut Runner, input: &str) -> Result<Tried> {
+        self.sanitized(Prepared::judge, runner, input)
+    }
+
+    fn sanitized(&self, judge: Judging, runner: &mut Runner, input: &str) -> Result<Tried> {
         let tried = without_answer(
             self.debug.as_ref().unwrap_or(&self.solution),
-            Prepared::judge,
+            judge,
             runner,
             input,
         )?;

@@ -1,13 +1,12 @@
-"""Runs a script once for each request, in a fork of this interpreter. warm.rs is the other end.
+"""Runs a script once for each request, in a fork of this interpreter. server.rs is the other end.
 
-Its arguments are the most CPU seconds and bytes of memory that a run may take, the unit of
-ru_maxrss, and then the script's own. A request is a line "LENGTH [ARGUMENT]" and then the input.
-A reply is a line "LENGTH" and then the output, or an empty line if the run did not go well.
+Its arguments are the script's own.
 """
 
 import builtins
 import gc
 import os
+import struct
 import sys
 from io import BufferedReader, BufferedWriter
 from types import CodeType, ModuleType
@@ -19,6 +18,9 @@ PRELOADED = {
     *("functools", "heapq", "io", "itertools", "json", "math", "operator", "random"),
     *("re", "statistics", "string", "time", "typing"),
 }
+
+REQUEST = struct.Struct("=I28s")
+REPLY = struct.Struct("=4q")
 
 # A script that mentions one of these needs the interpreter's whole shutdown.
 SHUTDOWN_WORDS = (b"thread", b"atexit", b"__del__")
@@ -42,36 +44,24 @@ def has_left_something(group: int) -> bool:
     return True
 
 
-def serve(
-    requests: BufferedReader,
-    replies: BufferedWriter,
-    most_cpu: float,
-    most_memory: int,
-    memory_unit: int,
-) -> None:
+def serve(requests: BufferedReader, replies: BufferedWriter) -> None:
     """Returns only in a child, with its streams and arguments in place."""
-    for line in requests:
-        length, *arguments = line.decode().split()
-        attach_file(0, requests.read(int(length)))
+    while head := requests.read(REQUEST.size):
+        length, argument = REQUEST.unpack(head)
+        attach_file(0, requests.read(length))
         attach_file(1, b"")
         child = os.fork()
         if child == 0:
             os.setpgid(0, 0)
-            sys.argv += arguments
+            sys.argv += argument.rstrip(b"\0").decode().split()
             return
         _, status, usage = os.wait4(child, 0)
-        is_heavy = (
-            usage.ru_utime + usage.ru_stime > most_cpu
-            or usage.ru_maxrss * memory_unit > most_memory
-        )
         # The next run would not start clean, and nobody has watched what this one left.
         if has_left_something(child):
             break
-        if status != 0 or is_heavy:
-            replies.write(b"\n")
-        else:
-            output = os.pread(1, os.fstat(1).st_size, 0)
-            replies.write(b"%d\n" % len(output) + output)
+        cpu = round((usage.ru_utime + usage.ru_stime) * 1e6)
+        output = os.pread(1, os.fstat(1).st_size, 0)
+        replies.write(REPLY.pack(status, cpu, usage.ru_maxrss, len(output)) + output)
         replies.flush()
     os._exit(0)
 
@@ -96,8 +86,7 @@ def run(code: CodeType, may_hurry: bool) -> None:
 
 
 def main() -> None:
-    most_cpu, most_memory, memory_unit = sys.argv[1:4]
-    del sys.argv[:4]
+    del sys.argv[0]
     folder = sys.path[0] = os.path.dirname(sys.argv[0])
     with open(sys.argv[0], "rb") as file:
         source = file.read()
@@ -111,7 +100,7 @@ def main() -> None:
         # Or each child's collector would touch, and so copy, every page.
         gc.freeze()
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
-        serve(requests, replies, float(most_cpu), int(most_memory), int(memory_unit))
+        serve(requests, replies)
     run(code, is_cpython and not any(word in source for word in SHUTDOWN_WORDS))
 
 

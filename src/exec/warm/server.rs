@@ -1,0 +1,137 @@
+//! One contained process that forks for each run: `server.py` or `server.c`.
+//!
+//! A request is the input's length in 4 bytes, an argument padded with zeros to 28, and the input.
+//! A reply is the run's wait status, its CPU time in microseconds, its `ru_maxrss` and the output's
+//! length, in 8 bytes each, and the output.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use rustix::event::{PollFd, PollFlags};
+
+use crate::cancel::Cancel;
+use crate::exec::{Launch, Sandbox, idle, platform};
+use crate::units::Limits;
+
+/// The source of the server that is linked into C and C++ programs.
+pub const LINKED_SERVER: &str = include_str!("server.c");
+/// Setting it wakes that server. A program that has its name has the server.
+const VARIABLE: &str = "ARBITER_FORK_SERVER";
+/// With the zero that ends it.
+const ARGUMENT_SIZE: usize = 28;
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// With the script's place among the arguments.
+    Python(usize),
+    Linked,
+}
+
+impl Kind {
+    pub fn of(launch: &Launch) -> Option<Self> {
+        let has_server = |program| {
+            fs::read(program)
+                .is_ok_and(|it| memchr::memmem::find(&it, VARIABLE.as_bytes()).is_some())
+        };
+        let linked = || launch.own_program().filter(|&it| has_server(it));
+        (launch.python_script().map(Self::Python)).or_else(|| linked().map(|_| Self::Linked))
+    }
+
+    /// Roughly what a run gains by not starting afresh.
+    pub fn saving(self) -> Duration {
+        match self {
+            Self::Python(_) => Duration::from_millis(20),
+            Self::Linked => Duration::from_micros(300),
+        }
+    }
+}
+
+pub struct Server {
+    requests: PipeWriter,
+    replies: BufReader<Replies>,
+    limits: Limits,
+    /// Dropping it ends the server.
+    _sandbox: Sandbox,
+}
+
+impl Server {
+    /// `has_argument` says whether each request will have one.
+    pub fn start(
+        program: &Launch,
+        kind: Kind,
+        has_argument: bool,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let mut launch = Launch {
+            is_server: true,
+            ..program.clone()
+        };
+        match kind {
+            Kind::Python(script) => {
+                let words = ["-c", include_str!("server.py")].map(Into::into);
+                launch.argv.splice(script..script, words);
+            }
+            Kind::Linked => {
+                let room = has_argument.then(|| " ".repeat(ARGUMENT_SIZE).into());
+                launch.argv.extend(room);
+                launch.env.push((VARIABLE.into(), "".into()));
+            }
+        }
+        let ((stdin, requests), (pipe, stdout)) = (io::pipe()?, io::pipe()?);
+        let stderr = File::options().write(true).open("/dev/null")?;
+        let mut sandbox = Sandbox::new(cancel);
+        let stdio = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
+        sandbox.spawn(&launch, None, stdio)?.leave();
+        Ok(Self {
+            requests,
+            replies: BufReader::new(Replies {
+                pipe,
+                timeout: program.limits.time.0,
+                cancel: cancel.clone(),
+            }),
+            limits: program.limits,
+            _sandbox: sandbox,
+        })
+    }
+
+    /// The output of a run that ended well and far within its limits. An error means that the
+    /// server is of no more use.
+    pub fn ask(&mut self, argument: &str, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        ensure!(argument.len() < ARGUMENT_SIZE, "the argument is too long");
+        let length = u32::try_from(input.len())?.to_ne_bytes();
+        let argument = format!("{argument:\0<ARGUMENT_SIZE$}");
+        (self.requests).write_all(&[&length, argument.as_bytes(), input].concat())?;
+
+        let mut head = [[0; 8]; 4];
+        self.replies.read_exact(head.as_flattened_mut())?;
+        let [status, cpu, memory, length] = head.map(u64::from_ne_bytes);
+        ensure!(length <= self.limits.output.0, "the output is too long");
+        let mut output = vec![0; length as usize];
+        self.replies.read_exact(&mut output)?;
+        let is_light = Duration::from_micros(cpu) <= self.limits.time.0 / 2
+            && memory <= self.limits.memory.0 / 2 / platform::MAXRSS_UNIT;
+        Ok((status == 0 && is_light).then_some(output))
+    }
+}
+
+/// A pipe that is not waited on for ever.
+struct Replies {
+    pipe: PipeReader,
+    timeout: Duration,
+    cancel: Cancel,
+}
+
+impl Read for Replies {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let began = Instant::now();
+        while !idle::is_ready_within(&mut [PollFd::new(&self.pipe, PollFlags::IN)], idle::PERIOD)? {
+            if self.cancel.is_raised() || began.elapsed() > self.timeout {
+                return Err(io::ErrorKind::TimedOut.into());
+            }
+        }
+        self.pipe.read(buffer)
+    }
+}
