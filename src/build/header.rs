@@ -20,6 +20,7 @@ use super::compile::{STOPPED, run_compiler};
 use super::reads::Record;
 use super::recipe::{EXECUTABLE, Recipe};
 use super::stage::Stage;
+use super::supplied;
 use crate::cancel::Cancel;
 use crate::exec::{Launch, Sandbox};
 
@@ -28,6 +29,19 @@ const NICENESS: i32 = 10;
 
 /// Making it takes about as long as it saves on so many builds.
 const BUILDS_TO_PAY: usize = 3;
+
+/// Two of libstdc++'s headers leave templates for each build to instantiate, which is a fifth of its
+/// time, and contests need neither. These are their include guards.
+const SLOW_PARTS: [&str; 2] = ["_GLIBCXX_FUTURE", "_GLIBCXX_FILESYSTEM"];
+/// Every name that they declare has one of these in it. Other sources cannot tell if they are there.
+const WORDS_OF_SLOW_PARTS: [&str; 6] = [
+    "async",
+    "filesystem",
+    "future",
+    "launch",
+    "packaged_task",
+    "promise",
+];
 
 /// The first argument that makes this binary precompile a header.
 pub const PRECOMPILE_ARGUMENT: &str = "__precompile";
@@ -38,6 +52,8 @@ pub(super) struct Job {
     key: Key,
     header: String,
     is_for_clang: bool,
+    /// It lacks the [`SLOW_PARTS`].
+    is_lean: bool,
     files: Vec<(PathBuf, String)>,
     launch: Launch,
 }
@@ -63,8 +79,11 @@ impl Job {
         {
             return None;
         }
-        let text = format!("#include <{header}>\n{}", include_str!("warm_up.hpp"));
-        let mut stage = Stage::of_text(&recipe.language, &text);
+        let is_lean = header == supplied::EVERYTHING
+            && recipe.has_libstdcxx()
+            && !build.is_open_ended
+            && !WORDS_OF_SLOW_PARTS.iter().any(|word| build.mentions(word));
+        let mut stage = Stage::of_text(&recipe.language, &source(header, is_lean));
         stage.add_extras(recipe);
         // Clang remembers where its sources were.
         let key = Key::of(&(
@@ -89,6 +108,7 @@ impl Job {
             key,
             header: header.clone(),
             is_for_clang,
+            is_lean,
             files: stage.into_texts(),
             launch,
         })
@@ -125,12 +145,14 @@ impl Job {
             launch.access.read.push(entry.folder().into());
         }
         let outcome = run_compiler(sandbox, &launch)?;
-        let is_refusal = |said: &String| {
-            ["PCH", "precompiled", "AST file"]
-                .iter()
-                .any(|it| said.contains(it))
+        // A library that is installed with the system's may count on the parts left out.
+        let signs: &[&str] = match (self.is_for_clang, self.is_lean) {
+            (true, _) => &["PCH", "precompiled", "AST file"],
+            (false, true) => &WORDS_OF_SLOW_PARTS,
+            (false, false) => &[],
         };
-        let is_refused = self.is_for_clang && outcome.as_ref().is_err_and(is_refusal);
+        let is_refusal = |said: &String| signs.iter().any(|it| said.contains(it));
+        let is_refused = outcome.as_ref().is_err_and(is_refusal);
         Ok((!is_refused).then(|| outcome.map(|_| record.files().collect())))
     }
 
@@ -171,6 +193,15 @@ impl Job {
         self.cache.trim();
         Ok(())
     }
+}
+
+/// What is precompiled. A part that is left out can still be included afterwards.
+fn source(header: &str, is_lean: bool) -> String {
+    let guards = SLOW_PARTS.iter().filter(|_| is_lean);
+    let [before, after] = ["#define", "#undef"]
+        .map(|order| String::from_iter(guards.clone().map(|it| [order, " ", it, "\n"].concat())));
+    let warm_up = include_str!("warm_up.hpp");
+    format!("{before}#include <{header}>\n{after}{warm_up}")
 }
 
 /// Lies beside the precompiled header, where GCC looks if a source includes the header again, as

@@ -10,7 +10,7 @@ pub(super) const FOLDER: &str = "arbiter_include";
 /// The variable that leads the compiler there, after the user's own folders.
 pub(super) const VARIABLE: &str = "CPLUS_INCLUDE_PATH";
 
-const EVERYTHING: &str = "bits/stdc++.h";
+pub(super) const EVERYTHING: &str = "bits/stdc++.h";
 const POLICY_BASED: [&str; 6] = [
     "assoc_container",
     "hash_policy",

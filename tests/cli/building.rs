@@ -519,3 +519,26 @@ fn runtimes_get_their_whole_output_out_and_most_of_the_memory() {
         folder.run("judge A.java --time-limit 10s").exits(0);
     }
 }
+
+#[test]
+fn what_the_precompiled_header_leaves_out_is_there_for_a_source_that_can_tell() {
+    if !has(&["cpp"]) || cfg!(target_os = "macos") {
+        return;
+    }
+    let folder = Folder::with_sum();
+    let settings = "[languages.cpp]\ncompile = 'g++ -std=gnu++17 -H -o {exe} {source}'";
+    folder.write("arbiter.toml", settings);
+    let judge = |rest: &str| {
+        let start = "#include <bits/stdc++.h>\nusing namespace std;\n#define JOIN(a, b) a##b";
+        folder.write("solutions/sum/a.cpp", format!("{start}\n{rest}"));
+        let mut command = with_own_cache(&folder, "judge sum --case sample -j 1 --format json");
+        Outcome::of(command.env_remove("CI"))
+    };
+    eventually("the precompiled header is used", || {
+        judge("oops").stdout.contains("stdc++.h.gch")
+    });
+    // As on the site, this name is taken.
+    judge("int promise; int main() { cout << promise + 3; }").exits(1);
+    // Nothing shows that this one names it, as with a library among the system's own.
+    judge("int main() { cout << JOIN(file, system)::path(\"3\").string(); }").exits(0);
+}

@@ -36,6 +36,9 @@ const HEADER_FLAGS: [&str; 2] = ["-include", "-imacros"];
 const LOCAL_NAMES: [&str; 2] = ["LOCAL", "DEBUG"];
 const LOCAL_DEFINES: [&str; 3] = ["-DLOCAL", "-DDEBUG", "-D_DEBUG"];
 
+/// A sanitizer takes a tenth of a second to read these, and only the user's own lines are wanted.
+const SYSTEM_SYMBOLS: &str = "/usr/lib/debug";
+
 pub(super) const EXECUTABLE: &str = "arbiter_program";
 
 #[derive(Clone)]
@@ -289,6 +292,7 @@ impl Recipe {
             self.pass_include_folders(&mut launch);
         }
         if self.profile.is_debug() {
+            launch.access.hidden.push(SYSTEM_SYMBOLS.into());
             // Clang's sanitizers name lines through a program that is installed beside it.
             let beside = self
                 .compiler()
