@@ -19,8 +19,8 @@
 //! ```
 //!
 //! **Counting pairs.** Transpose a batch of 256 keys into bit planes, one for each diagonal. Take
-//! the diagonals six at a time, and tabulate which keys avoid each subset of the six. A key of the
-//! other half is then tested against the whole batch by ANDing five to seven table entries. This
+//! the diagonals seven at a time, and tabulate which keys avoid each subset of the seven. A key of
+//! the other half is then tested against the whole batch by ANDing four to six table entries. This
 //! bit-plane table is Evgeny Kluev's idea.
 //!
 //! **Complexity.** Each of the O(n 2^n) deals of the columns takes O(n H^2 / w) steps, for
@@ -36,40 +36,37 @@
 use std::{array, hint::black_box, io, process::ExitCode};
 
 const MAX_N: usize = 20;
-/// A batch is this many words of 64 keys: one AVX2 vector.
-const WORDS: usize = 4;
-/// One table lookup settles a chunk of this many diagonals.
-const CHUNK_BITS: usize = 6;
-const MAX_CHUNKS: usize = crossing_diagonals(MAX_N).div_ceil(CHUNK_BITS);
+/// A batch is this many words of 32 keys: one AVX2 vector.
+const WORDS: usize = 8;
+const BATCH: usize = 32 * WORDS;
+/// One table lookup settles a chunk of this many diagonals. The last chunk takes the rest.
+const CHUNK: usize = 7;
 
 /// A set of diagonals of the top half. A bottom half is made upside down, as if it were a top.
-type Key = u64;
+type Diagonals = u64;
 /// A set of the rows, or of the columns, of a quadrant. Bit 0 is the line nearest the centre.
 type Lines = usize;
 
-const fn crossing_diagonals(n: usize) -> usize {
-    4 * (n / 2) - 2
-}
-
-/// Where a diagonal sits in a key. Each chunk fills the top of a byte, so that the byte is `WORDS`
-/// times the subset: the offset of its table entry. The rest fill the last byte, and then the gaps.
-fn bit_of(diagonal: usize) -> usize {
-    match diagonal.checked_sub(MAX_CHUNKS * CHUNK_BITS) {
-        None => diagonal / CHUNK_BITS * 8 + 2 + diagonal % CHUNK_BITS,
-        Some(rest @ ..8) => 56 + rest,
-        Some(rest) => (rest - 6) / 2 * 8 + rest % 2,
+/// The first diagonals, among them all that leave their quadrant: a `u32` up to n = 17.
+trait Key: Copy + Default + Into<Diagonals> + TryFrom<Diagonals> {
+    const BITS: u32 = 8 * size_of::<Self>() as u32;
+    fn of(diagonals: Diagonals) -> Self {
+        Self::try_from(diagonals & u64::MAX >> (64 - Self::BITS)).unwrap_or_default()
     }
 }
+impl Key for u32 {}
+impl Key for u64 {}
 
-/// The key of one queen in the top half or on the middle row.
+/// The diagonals of one queen in the top half or on the middle row.
 ///
 /// Falling diagonals get even numbers, from the left, and rising ones odd numbers, from the right.
 /// Those that cross into the bottom half thus come first, and their order reverses upside down.
-fn queen_at(n: usize, row: usize, column: usize) -> Key {
+/// A small board is numbered as the middle of one of 16, so that one table serves them all.
+fn queen_at(n: usize, row: usize, column: usize) -> Diagonals {
     let diagonal = |offset: usize, parity: usize| {
         // From either end of the middle row, one diagonal misses the top half.
-        let index = (offset + n / 2).checked_sub(row + 1);
-        index.map_or(0, |index| 1 << bit_of(2 * index + parity))
+        let index = (offset + n.max(16) / 2).checked_sub(row + 1);
+        index.map_or(0, |index| 1 << (2 * index + parity))
     };
     diagonal(column, 0) | diagonal(n - 1 - column, 1)
 }
@@ -109,53 +106,56 @@ fn all_arms(n: usize) -> Vec<Arm> {
 /// A list with spare slots, so that a key can be written first and kept or dropped afterwards,
 /// without a branch for the processor to mispredict.
 #[derive(Default)]
-struct KeyList {
-    slots: Vec<Key>,
+struct KeyList<K> {
+    slots: Vec<K>,
     len: usize,
+    /// Of halves, so many have an arm that ranks below the west arm. The rest tie with it.
+    untied: usize,
 }
 
-impl KeyList {
-    fn keys(&self) -> &[Key] {
-        &self.slots[..self.len]
-    }
-
-    fn spare(&mut self, count: usize) -> &mut [Key] {
+impl<K: Key> KeyList<K> {
+    #[inline(always)]
+    fn spare(&mut self, count: usize) -> &mut [K] {
         if self.slots.len() < self.len + count {
-            self.slots.resize(self.len + count, 0);
+            self.slots.resize(self.len + count, K::default());
         }
-        &mut self.slots[self.len..]
+        &mut self.slots[self.len..][..count]
     }
-}
 
-type Join = fn(&[Key], &[Key], Key, &mut KeyList);
-
-/// Appends `a | b | extra` for each `a` in `first` and `b` in `second` where no two clash.
-fn join(first: &[Key], second: &[Key], extra: Key, out: &mut KeyList) {
-    let slots = out.spare(first.len() * second.len());
-    let mut kept = 0;
-    for a in first.iter().filter(|&a| a & extra == 0) {
-        for b in second {
-            slots[kept] = a | b | extra;
-            kept += usize::from((a | extra) & b == 0);
+    /// Appends `a | b | extra` for each `a` in `first` and `b` in `second` where no two clash.
+    #[inline(always)]
+    fn join(&mut self, first: &[K], second: &[K], extra: Diagonals) {
+        let slots = self.spare(first.len() * second.len() + WORDS);
+        #[cfg(all(target_arch = "x86_64", not(portable)))]
+        if K::BITS == 32 && is_x86_feature_detected!("avx2") {
+            // SAFETY: the processor has AVX2, and there are slots enough.
+            return self.len += unsafe { avx2::join(first, second, extra, slots) };
         }
+        let mut kept = 0;
+        for a in first.iter().map(|&a| a.into()).filter(|a| a & extra == 0) {
+            for b in second.iter().map(|&b| b.into()) {
+                slots[kept] = K::of(a | b | extra);
+                kept += usize::from((a | extra) & b == 0);
+            }
+        }
+        self.len += kept;
     }
-    out.len += kept;
 }
 
 /// Every placement of queens in one quadrant, grouped by the rows and columns that it fills.
-struct Quadrant {
+struct Quadrant<K> {
     size: usize,
-    keys: Vec<Key>,
+    keys: Vec<K>,
     /// Group `columns << size | rows` runs from its entry here to the next.
     starts: Vec<u32>,
 }
 
-impl Quadrant {
-    /// `squares[column][row]` is the key of a single queen. The diagonals in `taken` stay empty.
-    fn new(squares: &[Vec<Key>], taken: Key, join: Join) -> Self {
-        let (size, keys, starts) = (squares.len(), vec![0], vec![0, 1]);
-        let mut quadrant = Quadrant { size, keys, starts };
-        let mut found = KeyList::default();
+impl<K: Key> Quadrant<K> {
+    /// `squares[column][row]` is a single queen. The diagonals in `taken` stay empty.
+    #[inline(always)]
+    fn new(squares: &[Vec<Diagonals>], taken: Diagonals) -> Self {
+        let (size, keys, starts) = (squares.len(), vec![K::default()], vec![0, 1]);
+        let (mut quadrant, mut found) = (Quadrant { size, keys, starts }, KeyList::default());
         for group in 1..1usize << (2 * size) {
             let (columns, rows) = (group >> size, group % (1 << size));
             if columns.count_ones() == rows.count_ones() {
@@ -165,42 +165,36 @@ impl Quadrant {
                 for (row, &queen) in squares[column].iter().enumerate() {
                     if rows >> row & 1 == 1 && queen & taken == 0 {
                         let others = quadrant.placements(columns ^ 1 << column, rows ^ 1 << row);
-                        join(&[queen], others, 0, &mut found);
+                        found.join(&[K::of(queen | queen.unbounded_shr(K::BITS))], others, 0);
                     }
                 }
-                quadrant.keys.extend(found.keys());
+                quadrant.keys.extend(&found.slots[..found.len]);
             }
             quadrant.starts.push(quadrant.keys.len() as u32);
         }
+        // The diagonals past the end of a key have borrowed bits that this quadrant never reaches.
+        let own = squares.iter().flatten().fold(0, |all, queen| all | queen);
+        (quadrant.keys.iter_mut()).for_each(|key| *key = K::of((*key).into() & own));
         quadrant
     }
 
-    /// Brings these columns' placements into the cache in one sweep, rather than miss by miss.
-    fn fetch(&self, columns: Lines) {
-        let [from, to] = [columns, columns + 1].map(|it| self.starts[it << self.size] as usize);
-        black_box(self.keys[from..to].iter().step_by(8).fold(0, |a, b| a ^ b));
-    }
-
-    fn placements(&self, columns: Lines, rows: Lines) -> &[Key] {
+    fn placements(&self, columns: Lines, rows: Lines) -> &[K] {
         let group = columns << self.size | rows;
         &self.keys[self.starts[group] as usize..self.starts[group + 1] as usize]
     }
 }
 
-/// Halves, by whether their own arm ranks below the west arm (0) or ties with it (1).
-type Halves = [KeyList; 2];
-
 /// Makes halves for one position of the middle row's queen, if there is a middle row.
-struct HalfMaker {
+struct HalfMaker<K> {
     /// The left and the right.
-    sides: [Quadrant; 2],
-    /// The arms that deal `[a][b]` rows left and right, by rank, each with its own queen's key.
-    arms: Vec<Vec<Vec<(Arm, Key)>>>,
-    join: Join,
+    sides: [Quadrant<K>; 2],
+    /// The arms that deal `[a][b]` rows left and right, by rank, each with its own queen.
+    arms: Vec<Vec<Vec<(Arm, Diagonals)>>>,
 }
 
-impl HalfMaker {
-    fn new(n: usize, west_queen: Option<usize>, join: Join) -> Self {
+impl<K: Key> HalfMaker<K> {
+    #[inline(always)]
+    fn new(n: usize, west_queen: Option<usize>) -> Self {
         let size = n / 2;
         let outward = |line: usize| size - 1 - line;
         let taken = match west_queen {
@@ -213,7 +207,7 @@ impl HalfMaker {
         let squares_in = |column| (0..size).map(|row| square(row, column)).collect();
         let left: Vec<_> = (0..size).rev().map(squares_in).collect();
         let right: Vec<_> = (n - size..n).map(squares_in).collect();
-        let sides = [left, right].map(|squares| Quadrant::new(&squares, taken, join));
+        let sides = [Quadrant::new(&left, taken), Quadrant::new(&right, taken)];
         let mut arms = vec![vec![Vec::new(); size + 1]; size + 1];
         for arm in all_arms(n) {
             let queen = arm.queen.map_or(0, |line| square(line, size));
@@ -222,30 +216,35 @@ impl HalfMaker {
                 arms[a][b].push((arm, queen));
             }
         }
-        HalfMaker { sides, arms, join }
+        HalfMaker { sides, arms }
     }
 
-    /// Lists the halves on these left and right columns whose arm does not outrank the west.
-    fn list(&self, columns: [Lines; 2], west_rank: usize, halves: &mut Halves) {
-        halves.iter_mut().for_each(|list| list.len = 0);
-        self.sides[1].fetch(columns[1]);
+    /// Lists the halves on these left and right columns whose arm ranks no higher than `west`.
+    #[inline(always)]
+    fn list(&self, columns: [Lines; 2], west: usize, halves: &mut KeyList<K>) {
+        (halves.len, halves.untied) = (0, 0);
         let [a, b] = columns.map(|columns| columns.count_ones() as usize);
-        let arms = self.arms[a][b].iter();
-        for &(arm, queen) in arms.take_while(|(arm, _)| arm.rank <= west_rank) {
+        for &(arm, queen) in self.arms[a][b].iter().take_while(|it| it.0.rank <= west) {
             let side = |s: usize| self.sides[s].placements(columns[s], arm.sides[s]);
-            let tied = usize::from(arm.rank == west_rank);
-            (self.join)(side(0), side(1), queen, &mut halves[tied]);
+            halves.join(side(0), side(1), queen);
+            if arm.rank < west {
+                halves.untied = halves.len;
+            }
         }
+        // The padding holds every diagonal, so it clashes with any half's innermost queen.
+        halves.spare(BATCH).fill(K::of(!0));
     }
 }
 
-/// One bit for each key of a batch. The compiler turns loops over the words into vector code, and
-/// whatever handles `Bits` is inlined, so as to be compiled afresh for AVX2.
-type Bits = [u64; WORDS];
+/// One bit for each key of a batch: key `WORDS * i + w` has bit `i` of word `w`. The compiler turns
+/// loops over the words into vector code, and whatever is inlined is compiled afresh for AVX2.
+type Bits = [u32; WORDS];
 
 #[inline(always)]
-fn wordwise(operation: impl Fn(usize) -> u64) -> Bits {
-    array::from_fn(operation)
+fn wordwise(operation: impl Fn(usize) -> u32) -> Bits {
+    let mut bits = [0; WORDS];
+    (0..WORDS).for_each(|w| bits[w] = operation(w));
+    bits
 }
 
 /// A carry-save adder: adds `a` and `b` to `sum` at every bit, and returns the carries.
@@ -256,14 +255,25 @@ fn add_bits(sum: &mut Bits, a: Bits, b: Bits) -> Bits {
     carries
 }
 
-/// Half of transposing the 64 x 64 bit matrix held in each word, which swaps ever smaller blocks:
-/// the three rounds among eight rows that are `STRIDE` apart. Those rows stay in registers.
 #[inline(always)]
-fn swap_blocks<const STRIDE: usize>(matrix: &mut [Bits; 64], first: usize) {
-    for (step, rows) in [(4, [0, 1, 2, 3]), (2, [0, 1, 4, 5]), (1, [0, 2, 4, 6])] {
-        let width = step * STRIDE;
-        let low_blocks = u64::MAX / ((1 << width) + 1);
-        for row in rows.map(|row| first + row * STRIDE) {
+fn count_bits(bits: Bits, weight: u32, is_tied: Bits, counts: &mut [u64]) {
+    // Without `black_box` the compiler sees the words taken apart, and does so early.
+    let bits = black_box(bits);
+    for (count, flip) in counts.iter_mut().zip([!0, 0]) {
+        let ones = wordwise(|w| (bits[w] & (is_tied[w] ^ flip)).count_ones());
+        *count += u64::from(weight * ones.iter().sum::<u32>());
+    }
+}
+
+/// Gives, for 32 of the diagonals, the keys that have it. It swaps ever smaller blocks of bits.
+#[inline(always)]
+fn transpose<K: Key>(batch: &[K], first: usize, matrix: &mut [Bits; 32]) {
+    for (row, keys) in matrix.iter_mut().zip(batch.as_chunks::<WORDS>().0) {
+        *row = wordwise(|w| (keys[w].into() >> first) as u32);
+    }
+    for width in [16, 8, 4, 2, 1] {
+        let low_blocks = u32::MAX / ((1 << width) + 1);
+        for row in (0..16).map(|i| i + (i & !(width - 1))) {
             let (upper, lower) = (matrix[row], matrix[row + width]);
             let change = wordwise(|w| (upper[w] >> width ^ lower[w]) & low_blocks);
             matrix[row] = wordwise(|w| upper[w] ^ change[w] << width);
@@ -273,115 +283,106 @@ fn swap_blocks<const STRIDE: usize>(matrix: &mut [Bits; 64], first: usize) {
 }
 
 /// For each chunk and each subset of its diagonals, the `Bits` of the keys that avoid the subset.
-/// A spare entry puts every byte offset in range, which lets the compiler drop its bounds checks.
+/// Any `u16` is in range, which lets the compiler drop its bounds checks.
 #[repr(align(32))]
-struct Table([[u64; (WORDS << CHUNK_BITS) + WORDS]; MAX_CHUNKS]);
+struct Table<const CROSSING: usize, const CHUNKS: usize>([u32; (1 << 16) + WORDS]);
 
-impl Table {
+impl<const CROSSING: usize, const CHUNKS: usize> Table<CROSSING, CHUNKS> {
+    /// The first column is never the bottom's, so its first diagonal, the top's last, cannot clash.
+    const fn size(chunk: usize) -> usize {
+        [CHUNK, CROSSING - 1 - chunk * CHUNK][(chunk + 1) / CHUNKS]
+    }
+
     #[inline(always)]
-    fn fill<const CHUNKS: usize>(&mut self, crossing: &[usize], batch: [&[Key]; WORDS]) {
-        // An empty place holds every diagonal, so it clashes with any half's innermost queen.
-        let mut planes = [[!0; WORDS]; 64];
-        for (word, keys) in batch.into_iter().enumerate() {
-            for (plane, &key) in planes.iter_mut().zip(keys) {
-                plane[word] = key;
-            }
+    fn fill<K: Key>(&mut self, batch: &[K], side: usize) {
+        let mut planes = [[[0; WORDS]; 32]; 2];
+        for (half, matrix) in planes[..K::BITS as usize / 32].iter_mut().enumerate() {
+            transpose(&batch[..BATCH], 32 * half, matrix);
         }
-        (0..8).for_each(|first| swap_blocks::<8>(&mut planes, first));
-        (0..CHUNKS).for_each(|chunk| swap_blocks::<1>(&mut planes, 8 * chunk));
         // Taking the diagonals backwards turns these halves upside down, to face the others.
-        // Plane 0 stands in for the diagonals that do not cross: no real key has that bit.
-        let mut bits = crossing.iter().rev();
-        for words in &mut self.0[..CHUNKS] {
-            let (entries, _) = words.as_chunks_mut();
+        let mut planes = planes.as_flattened()[..CROSSING - 1 + side].iter().rev();
+        for chunk in 0..CHUNKS {
+            let entries = &mut self.0.as_chunks_mut().0[chunk << CHUNK..];
             entries[0] = [!0; WORDS];
-            for bit in 0..CHUNK_BITS {
-                let plane = planes[bits.next().map_or(0, |bit| bit % 64)];
-                for subset in 0..1 << bit {
-                    let others = entries[subset];
-                    entries[1 << bit | subset] = wordwise(|w| others[w] & !plane[w]);
+            for (bit, plane) in (0..Self::size(chunk)).zip(&mut planes) {
+                let (without, with) = entries.split_at_mut(1 << bit);
+                for (others, entry) in without.iter().zip(with) {
+                    *entry = wordwise(|w| others[w] & !plane[w]);
                 }
             }
         }
     }
 
-    /// The keys of the batch that share no diagonal with `key`.
+    /// Where a key finds its entry for each chunk.
     #[inline(always)]
-    fn partners<const CHUNKS: usize>(&self, key: Key) -> Bits {
-        let mut partners = [!0; WORDS];
-        let gaps = if CHUNKS > 5 { 0x03_0303_0300 } else { 0 }; // Small boards leave them empty.
-        for (words, offset) in self.0[..CHUNKS].iter().zip((key & !gaps).to_le_bytes()) {
-            partners = wordwise(|w| partners[w] & words[usize::from(offset) + w]);
-        }
-        partners
+    fn probe(key: Diagonals) -> [u16; CHUNKS] {
+        let subset = |chunk| (key >> (chunk * CHUNK)) as usize % (1 << Self::size(chunk));
+        array::from_fn(|chunk| (((chunk << CHUNK) + subset(chunk)) * WORDS) as u16)
     }
 
-    /// How many partners the keys have in each word of the batch. Counting bits is dear, so four
-    /// results are first added bit by bit, and only the carries out of `twos` are counted.
+    /// The keys of the batch that share no diagonal with the probe's.
     #[inline(always)]
-    fn count_partners<const CHUNKS: usize>(&self, keys: &[Key]) -> [u64; WORDS] {
-        let partners = |key| self.partners::<CHUNKS>(key);
-        let count = |bits: u64| u64::from(bits.count_ones());
-        let [mut ones, mut twos, mut total] = [[0; WORDS]; 3];
-        let (quartets, rest) = keys.as_chunks();
-        for &[a, b, c, d] in quartets {
-            let first = add_bits(&mut ones, partners(a), partners(b));
-            let second = add_bits(&mut ones, partners(c), partners(d));
-            let fours = add_bits(&mut twos, first, second);
-            total = wordwise(|w| total[w] + 4 * count(fours[w]));
-        }
-        for bits in rest.iter().map(|&key| partners(key)) {
-            total = wordwise(|w| total[w] + count(bits[w]));
-        }
-        // Without `black_box` the compiler sees the caller take the words apart, and does so early.
-        black_box(wordwise(|w| total[w] + 2 * count(twos[w]) + count(ones[w])))
+    fn partners(&self, probe: &[u16; CHUNKS]) -> Bits {
+        probe.iter().fold([!0; WORDS], |partners, &offset| {
+            wordwise(|w| partners[w] & self.0[usize::from(offset) + w])
+        })
     }
 
-    /// Counts the pairs of halves that fit together, by how many of the two have a tied arm.
+    /// Adds the probes' untied and tied partners to `counts`. Counting bits is dear, so the
+    /// results are first added bit by bit, and few keys get as far as eight partners.
     #[inline(always)]
-    fn count_pairs<const CHUNKS: usize>(
-        &mut self,
-        bits: &[usize],
-        halves: &[Halves; 2],
-    ) -> [u64; 3] {
-        // Either side can go in the table. Filling it costs about as much as this many probes.
-        const FILL_COST: usize = 100;
-        let batches = |[a, b]: &Halves| (a.len.div_ceil(64) + b.len.div_ceil(64)).div_ceil(WORDS);
-        let cost = |tabled, [a, b]: &Halves| batches(tabled) * (a.len + b.len + FILL_COST);
-        let [mut tabled, mut probing] = halves.each_ref();
-        if cost(tabled, probing) > cost(probing, tabled) {
-            (tabled, probing) = (probing, tabled);
-        }
-        // Tied and untied keys never share a word, so a word's count belongs to one kind.
-        let words_of = |tied: usize| tabled[tied].keys().chunks(64).map(move |keys| (tied, keys));
-        let mut words = words_of(0).chain(words_of(1));
-        let mut pairs = [0; 3];
-        for _ in 0..batches(tabled) {
-            let batch: [_; WORDS] = array::from_fn(|_| words.next().unwrap_or_default());
-            self.fill::<CHUNKS>(bits, batch.map(|(_, keys)| keys));
-            for (probe_tied, probes) in probing.iter().enumerate() {
-                let counts = self.count_partners::<CHUNKS>(probes.keys());
-                for ((tied, _), count) in batch.iter().zip(counts) {
-                    pairs[tied + probe_tied] += count;
-                }
+    fn count_partners(&self, probes: &[[u16; CHUNKS]], is_tied: Bits, counts: &mut [u64]) {
+        let [mut ones, mut twos, mut fours] = [[0; WORDS]; 3];
+        for octet in probes.as_chunks::<2>().0.as_chunks::<4>().0 {
+            let mut carries = [[0; WORDS]; 4];
+            for (carry, [a, b]) in carries.iter_mut().zip(octet) {
+                *carry = add_bits(&mut ones, self.partners(a), self.partners(b));
+            }
+            let first = add_bits(&mut twos, carries[0], carries[1]);
+            let second = add_bits(&mut twos, carries[2], carries[3]);
+            let eights = add_bits(&mut fours, first, second);
+            if eights != [0; WORDS] {
+                count_bits(eights, 8, is_tied, counts);
             }
         }
-        pairs
+        count_bits(ones, 1, is_tied, counts);
+        count_bits(twos, 2, is_tied, counts);
+        count_bits(fours, 4, is_tied, counts);
+    }
+
+    /// Adds up the pairs of halves that fit together, by how many of the two have a tied arm.
+    #[inline(always)]
+    fn count_pairs<K: Key>(&mut self, halves: &[KeyList<K>; 2], pairs: &mut [u64]) {
+        // Either side can go in the table. Filling it costs about as much as 250 probes.
+        let cost = |side: usize| halves[side].len.div_ceil(BATCH) * (halves[1 - side].len + 250);
+        let side = usize::from(cost(1) < cost(0));
+        let (tabled, probing) = (&halves[side], &halves[1 - side]);
+        let mut probes = [0, 1].map(|_| Vec::with_capacity(probing.len + 8));
+        let (untied, tied) = probing.slots[..probing.len].split_at(probing.untied);
+        for (probes, keys) in probes.iter_mut().zip([untied, tied]) {
+            probes.resize(keys.len().next_multiple_of(8), Self::probe(!0));
+            for (probe, &key) in probes.iter_mut().zip(keys) {
+                *probe = Self::probe(key.into() >> (1 - side));
+            }
+        }
+        for start in (0..tabled.len).step_by(BATCH) {
+            self.fill(&tabled.slots[start..], side);
+            let untied = |w| tabled.untied.saturating_sub(start + w).div_ceil(WORDS) as u32;
+            let is_tied = wordwise(|w| u32::MAX.unbounded_shl(untied(w)));
+            for (ties, probes) in probes.iter().enumerate().filter(|it| !it.1.is_empty()) {
+                self.count_partners(probes, is_tied, &mut pairs[ties..]);
+            }
+        }
     }
 }
 
 /// Sums over the west and east arms, which between them deal every column.
 #[inline(always)]
-fn count_boards(n: usize, join: Join) -> u64 {
-    if n == 1 {
-        return 1; // The only board without arms.
-    }
-    let arms = all_arms(n);
-    let crossing = Vec::from_iter((0..crossing_diagonals(n)).map(bit_of));
-    let (mut table, mut halves) = (Table([[0; _]; _]), <[Halves; 2]>::default());
-    let mut boards_by_ties = [0; 4];
+fn count_boards<K: Key, const CROSSING: usize, const CHUNKS: usize>(n: usize) -> u64 {
+    let (arms, mut halves) = (all_arms(n), <[KeyList<K>; 2]>::default());
+    let (mut table, mut boards_by_ties) = (Table::<CROSSING, CHUNKS>([0; _]), [0; 4]);
     for wests in arms.chunk_by(|a, b| a.queen == b.queen) {
-        let maker = HalfMaker::new(n, wests[0].queen, join);
+        let maker = HalfMaker::new(n, wests[0].queen);
         for west in wests.iter().filter(|arm| arm.sides[0] > arm.sides[1]) {
             // The middle row's one queen is on the west arm or in the centre.
             let easts = arms.iter().take_while(|arm| arm.queen.is_none());
@@ -389,18 +390,11 @@ fn count_boards(n: usize, join: Join) -> u64 {
                 let columns = [0, 1].map(|side| [west.sides[side], east.sides[side]]);
                 let queens = columns.map(|[left, right]| left.count_ones() + right.count_ones());
                 // The halves are equal, but for a queen in the middle column.
-                if queens[0].abs_diff(queens[1]) > 1 {
-                    continue;
-                }
-                maker.list(columns[0], west.rank, &mut halves[0]);
-                maker.list(columns[1], west.rank, &mut halves[1]);
-                let pairs = match crossing.len().div_ceil(CHUNK_BITS) {
-                    ..=5 => table.count_pairs::<5>(&crossing, &halves),
-                    6 => table.count_pairs::<6>(&crossing, &halves),
-                    _ => table.count_pairs::<MAX_CHUNKS>(&crossing, &halves),
-                };
-                for (ties, count) in pairs.into_iter().enumerate() {
-                    boards_by_ties[ties + usize::from(east.rank == west.rank)] += count;
+                if queens[0].abs_diff(queens[1]) <= 1 {
+                    maker.list(columns[0], west.rank, &mut halves[0]);
+                    maker.list(columns[1], west.rank, &mut halves[1]);
+                    let ties = usize::from(east.rank == west.rank);
+                    table.count_pairs(&halves, &mut boards_by_ties[ties..]);
                 }
             }
         }
@@ -409,68 +403,74 @@ fn count_boards(n: usize, join: Join) -> u64 {
     (1..=4).map(|k| 8 * boards_by_ties[k - 1] / k as u64).sum()
 }
 
+#[inline(always)]
+fn count(n: usize) -> u64 {
+    match n {
+        1 => 1, // The only board without arms.
+        ..=17 => count_boards::<u32, 30, 4>(n),
+        18 | 19 => count_boards::<u64, 34, 5>(n),
+        _ => count_boards::<u64, 38, 6>(n),
+    }
+}
+
 #[cfg(all(target_arch = "x86_64", not(portable)))]
 mod avx2 {
-    use super::{Key, KeyList};
+    use super::Key;
     use std::arch::x86_64::*;
 
-    const LANES: usize = 4;
-
-    /// For each set of lanes, the 32-bit shuffle that moves those lanes to the front.
-    static PACK: [[[u32; 2]; LANES]; 1 << LANES] = {
-        let (mut shuffles, mut index) = ([[[0; 2]; LANES]; 1 << LANES], 0);
-        while index < LANES << LANES {
-            let (lanes, lane) = (index / LANES, (index % LANES) as u32);
-            shuffles[lanes][(lanes % (1 << lane)).count_ones() as usize] = [2 * lane, 2 * lane + 1];
+    /// For each set of the eight 32-bit lanes, the shuffle that moves those lanes to the front.
+    static PACK: [[u32; 8]; 256] = {
+        let (mut shuffles, mut index) = ([[0; 8]; 256], 0);
+        while index < 256 * 8 {
+            let (lanes, lane) = (index / 8, index % 8);
+            shuffles[lanes][(lanes % (1 << lane)).count_ones() as usize] = lane as u32;
             index += 1;
         }
         shuffles
     };
 
-    /// The same as the portable `join`, four keys at a time.
+    /// `join` for 32-bit keys, eight at a time. `out` must have room for every pair, and eight more.
     #[target_feature(enable = "avx2,popcnt")]
-    fn join(first: &[Key], second: &[Key], extra: Key, out: &mut KeyList) {
-        let splat = |key: Key| _mm256_set1_epi64x(key as i64);
+    pub unsafe fn join<K: Key>(first: &[K], second: &[K], extra: u64, out: &mut [K]) -> usize {
+        let splat = |key: u64| _mm256_set1_epi32(key as i32);
         let disjoint_lanes = |a, b| {
-            let disjoint = _mm256_cmpeq_epi64(_mm256_and_si256(a, b), splat(0));
-            _mm256_movemask_pd(_mm256_castsi256_pd(disjoint)) as usize
+            let disjoint = _mm256_cmpeq_epi32(_mm256_and_si256(a, b), splat(0));
+            _mm256_movemask_ps(_mm256_castsi256_ps(disjoint)) as usize
         };
-        let slots = out.spare(first.len() * second.len() + LANES).as_mut_ptr();
-        let mut kept = 0;
-        for keys in second.chunks(LANES) {
-            let present = _mm256_cmpgt_epi64(splat(keys.len() as _), _mm256_set_epi64x(3, 2, 1, 0));
+        let (lanes, mut kept) = (_mm256_set_epi32(7, 6, 5, 4, 3, 2, 1, 0), 0);
+        for keys in second.chunks(8) {
+            let present = _mm256_cmpgt_epi32(splat(keys.len() as u64), lanes);
             // SAFETY: a masked load reads only the lanes that are present in `keys`.
-            let a = unsafe { _mm256_maskload_epi64(keys.as_ptr().cast(), present) };
+            let a = unsafe { _mm256_maskload_epi32(keys.as_ptr().cast(), present) };
             let usable = disjoint_lanes(a, splat(extra)) & ((1 << keys.len()) - 1);
             let a = _mm256_or_si256(a, splat(extra));
-            for &b in first {
-                let fitting = disjoint_lanes(a, splat(b)) & usable;
-                // SAFETY: a shuffle is one whole vector. At most one key is kept for each pair,
-                // so `kept + LANES` is within the spare slots asked for above.
+            for b in first.iter().map(|&b| splat(b.into())) {
+                let fitting = disjoint_lanes(a, b) & usable;
+                // SAFETY: a shuffle is one whole vector, and at most one key is kept for each pair.
                 unsafe {
                     let shuffle = _mm256_loadu_si256(PACK[fitting].as_ptr().cast());
-                    let joined = _mm256_or_si256(_mm256_permutevar8x32_epi32(a, shuffle), splat(b));
-                    _mm256_storeu_si256(slots.add(kept).cast(), joined);
+                    let joined = _mm256_or_si256(_mm256_permutevar8x32_epi32(a, shuffle), b);
+                    _mm256_storeu_si256(out.as_mut_ptr().add(kept).cast(), joined);
                 }
                 kept += fitting.count_ones() as usize;
             }
         }
-        out.len += kept;
+        kept
     }
 
     #[target_feature(enable = "avx2,popcnt")]
-    pub fn count_boards(n: usize) -> u64 {
-        super::count_boards(n, join)
+    pub fn count(n: usize) -> u64 {
+        super::count(n)
     }
 }
 
 fn solve(n: usize) -> u64 {
     #[cfg(all(target_arch = "x86_64", not(portable)))]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
-        // SAFETY: the processor has both of the features that the function is compiled for.
-        return unsafe { avx2::count_boards(n) };
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has AVX2, and every one that does has `popcnt`.
+        return unsafe { avx2::count(n) };
     }
-    count_boards(n, join)
+    count(n)
 }
 
 pub fn main() -> ExitCode {
