@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Context;
 use super::import::Options;
-use super::receive::identify;
+use super::receive::{identify, join_contest};
 use crate::event::Event;
 use crate::import::{Delivery, Listener, Task};
 
@@ -53,7 +53,9 @@ fn receive(cx: Context<'_>, task: &Task, options: &Options) -> Result<()> {
             "{} exists, and is kept: --force replaces it",
             draft.id
         ));
-        return Ok(());
+    } else {
+        options.install(cx, std::slice::from_ref(&draft))?;
     }
-    options.install(cx, &[draft])
+    join_contest(cx, task, &draft.id);
+    Ok(())
 }

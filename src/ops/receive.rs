@@ -32,12 +32,17 @@ pub fn task(cx: Context<'_>, task: &Task, language: Option<&str>) -> Result<User
             None,
         )?
     };
+    join_contest(cx, task, &id);
+    Ok(file)
+}
+
+/// Notes which contest the problem came with. The problem is of use even if that fails.
+pub(super) fn join_contest(cx: Context<'_>, task: &Task, id: &str) {
     if let Some(contest) = task.contest()
-        && let Err(error) = workspace.join_contest(contest, &id)
+        && let Err(error) = cx.workspace().join_contest(contest, id)
     {
         cx.error(&error);
     }
-    Ok(file)
 }
 
 /// Like [`task`]. `code` is the stub or a solution, which a page that has none needs.

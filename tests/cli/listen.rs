@@ -90,6 +90,11 @@ fn a_contest_arrives_past_a_taken_port_and_a_stalled_client() {
         ["a-sum/main.py", "a-sum-2/main.py"]
     );
     assert_eq!(folder.read("testdata/a-sum-2/sample-1.out"), "3\n");
+    assert!(
+        folder
+            .read("contests.toml")
+            .contains(r#"["a-sum", "a-sum-2"]"#)
+    );
 
     folder.case("a-sum/sample-1", "edited", "edited");
     assert_eq!(listening.post(EXTENSION, task("A. Sum", "one")), "200");
