@@ -1,5 +1,6 @@
-//! Compiles the fork server that C and C++ programs are linked with, for `stress` to wake.
+//! Compiles the fork server that C, C++ and Rust programs are linked with, for `stress` to wake.
 
+use std::ffi::OsString;
 use std::fs;
 
 use anyhow::Result;
@@ -8,37 +9,53 @@ use super::cache::{Cache, CacheEntry, Key};
 use super::compile::run_compiler;
 use super::recipe::Recipe;
 use super::stage::Stage;
+use super::toolchain::Tool;
 use crate::exec::{LINKED_SERVER, Sandbox};
 
-pub(super) const OBJECT: &str = "arbiter_fork_server.o";
 const SOURCE: &str = "arbiter_fork_server.c";
+const OBJECT: &str = "arbiter_fork_server.o";
 
-/// Its text, if this build is to have it. A language with no optional flags gets nothing unasked.
-pub(super) fn source(recipe: &Recipe) -> Option<&'static str> {
-    let language = &recipe.language;
+/// The C compiler for it, and how a flag that links it starts, if this build is to have it.
+/// A language with no optional flags gets nothing unasked.
+fn means(recipe: &Recipe) -> Option<(&Tool, &'static str)> {
+    let (compiler, flag) = match recipe.language.name.as_str() {
+        "c" | "cpp" => (recipe.compiler()?, "-Wl,"),
+        "rust" => (recipe.helper("cc")?, "-Clink-arg="),
+        _ => return None,
+    };
     let is_wanted = cfg!(target_os = "linux")
-        && ["c", "cpp"].contains(&language.name.as_str())
-        && !language.optional_flags.words().is_empty()
-        && (recipe.compiler()).is_some_and(|it| it.is_gcc() || it.is_clang());
-    is_wanted.then_some(LINKED_SERVER)
+        && !recipe.language.optional_flags.words().is_empty()
+        && (compiler.is_gcc() || compiler.is_clang());
+    is_wanted.then_some((compiler, flag))
 }
 
-/// The entry that holds [`OBJECT`]. None of the user's flags go into it, so each compiler has one.
+/// Its text, if this build is to have it.
+pub(super) fn source(recipe: &Recipe) -> Option<&'static str> {
+    means(recipe).map(|_| LINKED_SERVER)
+}
+
+/// The entry that holds the object, and the flag that links it. None of the user's flags go into
+/// it, so each compiler has just one.
 pub(super) fn build(
     cache: &Cache,
     sandbox: &mut Sandbox,
     recipe: &Recipe,
-) -> Result<Option<CacheEntry>> {
-    let Some(source) = source(recipe) else {
+) -> Result<Option<(CacheEntry, OsString)>> {
+    let Some((compiler, flag)) = means(recipe) else {
         return Ok(None);
     };
     let cancel = sandbox.cancel().clone();
-    let entry = cache.get_or_make(Key::of(&(source, recipe.compiler())), &cancel, |folder| {
-        fs::write(folder.join(SOURCE), source)?;
+    let entry = cache.get_or_make(Key::of(&(LINKED_SERVER, compiler)), &cancel, |folder| {
+        fs::write(folder.join(SOURCE), LINKED_SERVER)?;
         let mut launch = recipe.compile(&Stage::default(), folder);
+        launch.argv = vec![compiler.path.clone().into()];
         let words = ["-x", "c", "-O1", "-fPIC", "-c", SOURCE, "-o", OBJECT];
-        launch.argv.splice(1.., words.map(Into::into));
+        launch.argv.extend(words.map(Into::into));
         Ok(run_compiler(sandbox, &launch)?.map(drop))
     })?;
-    Ok(entry.ok())
+    Ok(entry.ok().map(|entry| {
+        let mut flag = OsString::from(flag);
+        flag.push(entry.folder().join(OBJECT));
+        (entry, flag)
+    }))
 }

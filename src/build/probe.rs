@@ -52,15 +52,9 @@ pub(super) struct Optional {
 impl Optional {
     /// What works here. That is kept in the cache, as an empty file named by each flag's index.
     pub fn working(cache: &Cache, sandbox: &mut Sandbox, recipe: &Recipe) -> Result<Self> {
-        let mut all = Self {
-            flags: recipe.optional_flags(),
-            fork_server: fork_server::build(cache, sandbox, recipe)?,
-        };
-        if let Some(entry) = &all.fork_server {
-            let mut flag = OsString::from("-Wl,");
-            flag.push(entry.folder().join(fork_server::OBJECT));
-            all.flags.push(flag);
-        }
+        let (fork_server, flag) = fork_server::build(cache, sandbox, recipe)?.unzip();
+        let flags = recipe.optional_flags().into_iter().chain(flag).collect();
+        let mut all = Self { flags, fork_server };
         if all.flags.is_empty() {
             return Ok(all);
         }

@@ -1,4 +1,4 @@
-//! `stress` forks Python, C and C++ programs from warm ones, and nobody can tell but by the speed.
+//! `stress` forks each run from a warm program, and nobody can tell but by the speed.
 
 use serde_json::Value;
 
@@ -180,6 +180,24 @@ mod compiled {
                 );
             }
         }
+    }
+
+    #[test]
+    fn rust_runs_warm_with_its_own_argument() {
+        let folder = Folder::new();
+        let generator = r#"fn main() {
+            let is_warm = std::env::vars().any(|(name, _)| name.contains("FORK_SERVER"));
+            println!("{}", if is_warm { std::env::args().last().unwrap() } else { "0".into() });
+        }"#;
+        folder
+            .write("gen.rs", generator)
+            .write("a.py", super::ECHOES)
+            .write("brute.py", super::ECHOES);
+        let line = "stress a.py --runs 12 --seed 1 --format json";
+        assert_passes(
+            has(&["rust", "python"]).then(|| folder.run(line).json()),
+            12,
+        );
     }
 
     #[test]

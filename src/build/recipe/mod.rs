@@ -116,6 +116,11 @@ impl Recipe {
         self.tools.compiler.as_deref()
     }
 
+    pub fn helper(&self, name: &str) -> Option<&Tool> {
+        let mut helpers = self.tools.helpers.iter();
+        helpers.find(|it| it.path.ends_with(name)).map(Arc::as_ref)
+    }
+
     pub fn is_bundle(&self) -> bool {
         self.language.bundle_of.is_some()
     }

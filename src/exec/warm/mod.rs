@@ -1,5 +1,5 @@
-//! Runs a Python, C or C++ program many times without starting it each time: it is started once,
-//! contained, and forks for each run.
+//! Runs a program many times without starting it each time: it is started once, contained, and
+//! forks for each run.
 //!
 //! This is only ever a short cut to an uneventful run. Whatever else happens gives `None`, and the
 //! caller then uses a fresh process, so no failure and no timing comes from here.

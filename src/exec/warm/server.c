@@ -1,4 +1,4 @@
-// Linked into C and C++ programs, where it lies dormant unless ARBITER_FORK_SERVER is set. Then it
+// Linked into compiled programs, where it lies dormant unless ARBITER_FORK_SERVER is set. Then it
 // forks once for each request, before any constructor has run. server.rs is the other end.
 //
 // The program must be none the wiser. So this defines no name and no variable, and calls nothing

@@ -16,7 +16,7 @@ use crate::cancel::Cancel;
 use crate::exec::{Launch, Sandbox, idle, platform};
 use crate::units::Limits;
 
-/// The source of the server that is linked into C and C++ programs.
+/// The source of the server that is linked into C, C++ and Rust programs.
 pub const LINKED_SERVER: &str = include_str!("server.c");
 /// Setting it wakes that server. A program that has its name has the server.
 const VARIABLE: &str = "ARBITER_FORK_SERVER";
