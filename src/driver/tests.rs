@@ -256,6 +256,10 @@ fn a_stub_and_an_example_give_the_signature_back() {
             "Input: [[1]]\nOutput: [1]",
         ),
         (
+            "iterator Zip(a: int[], b: int[])",
+            "Input: a = [1], b = [2]\nOutput: [1,2]",
+        ),
+        (
             "roundtrip Codec { serialize(root: TreeNode) -> string; deserialize(data: string) -> TreeNode }",
             "Input: [1]\nOutput: [1]",
         ),

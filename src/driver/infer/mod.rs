@@ -165,9 +165,10 @@ impl<'a> Inference<'a> {
         if candidates.is_empty() {
             let owner = self.outline.functions.iter().rev().find_map(|it| it.owner);
             let name = owner.ok_or(InferError::NoMethod)?;
-            if self.named("hasNext").next().is_some()
-                && self.outline.source.contains("NestedInteger")
-            {
+            // Examples that list no calls give the constructor's values.
+            let is_drained =
+                !self.examples.is_empty() || self.outline.source.contains("NestedInteger");
+            if is_drained && self.named("hasNext").next().is_some() {
                 let constructor = self.constructor(name, &[])?;
                 return Ok(Signature::new(iterator(name.to_owned(), constructor)));
             }
