@@ -26,6 +26,10 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+pub fn cores() -> Vec<usize> {
+    Vec::new()
+}
+
 pub fn split_code_mappings() {}
 
 pub fn drop_code_pages() {}

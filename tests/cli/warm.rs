@@ -95,6 +95,32 @@ fn a_failure_counts_only_if_a_fresh_process_repeats_it() {
     }
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn a_server_keeps_to_one_core_only_if_each_has_a_worker_and_its_runs_never_do() {
+    let in_python =
+        "import os\nprint(*(len(os.sched_getaffinity(it)) for it in (os.getppid(), 0)))";
+    let in_c = r#"#define _GNU_SOURCE
+        #include <sched.h>
+        #include <stdio.h>
+        #include <unistd.h>
+        int cores(int pid) { cpu_set_t it; sched_getaffinity(pid, sizeof it, &it); return CPU_COUNT(&it); }
+        int main(void) { printf("%d %d\n", cores(getppid()), cores(0)); }"#;
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let cores = rustix::thread::sched_getaffinity(None).unwrap().count();
+    for (name, generator) in [("gen.py", in_python), ("gen.c", in_c)] {
+        let folder = Folder::new();
+        folder.write(name, generator).write("brute.py", ECHOES);
+        for (workers, of_server) in [(cores, 1), (1, cores)] {
+            folder.write("a.py", format!("print({of_server}, {cores})"));
+            let line = format!("stress a.py --runs 1 --no-save -j {workers} --format json");
+            assert_passes(Some(folder.run(&line).json()), 1);
+        }
+    }
+}
+
 #[cfg(target_os = "linux")]
 mod compiled {
     use super::*;

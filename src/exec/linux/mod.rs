@@ -20,7 +20,9 @@ use rustix::process::{
     Pid, Signal, WaitOptions, getpid, getppid, set_child_subreaper,
     set_parent_process_death_signal, waitpid,
 };
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+use rustix::thread::{
+    CapabilitySet, CapabilitySets, CpuSet, sched_getaffinity, set_capabilities, set_no_new_privs,
+};
 
 pub use files::FileRules;
 pub use footprint::{drop_code_pages, split_code_mappings};
@@ -48,6 +50,14 @@ pub fn own_executable() -> io::Result<PathBuf> {
         path if path.exists() => Ok(path),
         _ => std::env::current_exe(),
     }
+}
+
+/// The cores that this thread may run on.
+pub fn cores() -> Vec<usize> {
+    let allowed = sched_getaffinity(None).unwrap_or_default();
+    (0..CpuSet::MAX_CPU)
+        .filter(|&core| allowed.is_set(core))
+        .collect()
 }
 
 /// Lets a program that writes much run further ahead of the comparison.

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 pub use server::LINKED_SERVER;
 
 use self::server::{Kind, Server};
-use super::Launch;
+use super::{Launch, platform};
 use crate::cancel::Cancel;
 
 /// A request must fit in a pipe, so that writing it cannot block.
@@ -24,11 +24,13 @@ const LIFETIME: Duration = Duration::from_secs(2);
 pub struct ForkServers {
     /// `None` for a program that cannot be run in this way.
     programs: Vec<(Launch, Option<Warm>)>,
+    core: Option<usize>,
     cancel: Cancel,
 }
 
 struct Warm {
     kind: Kind,
+    core: Option<usize>,
     /// With how long it has worked.
     server: Option<(Server, Duration)>,
     /// The time that may yet be lost on runs that must be repeated. It grows with each that is not.
@@ -41,8 +43,19 @@ impl ForkServers {
     pub fn new(cancel: &Cancel) -> Self {
         Self {
             programs: Vec::new(),
+            core: None,
             cancel: cancel.clone(),
         }
+    }
+
+    /// Where each core has a worker, its servers stay on it. Left to the scheduler, the short runs
+    /// of two workers often queue on one core while another idles.
+    pub fn take_core(&mut self, worker: usize, workers: usize) {
+        let cores = platform::cores();
+        self.core = cores
+            .get(worker)
+            .copied()
+            .filter(|_| cores.len() == workers);
     }
 
     pub fn can_run(&mut self, launch: &Launch) -> bool {
@@ -69,7 +82,10 @@ impl ForkServers {
     fn find(&mut self, launch: &Launch) -> Option<&mut Warm> {
         let known = self.programs.iter().position(|(it, _)| it == launch);
         let index = known.unwrap_or_else(|| {
-            (self.programs).push((launch.clone(), Kind::of(launch).map(Warm::new)));
+            (self.programs).push((
+                launch.clone(),
+                Kind::of(launch).map(|kind| Warm::new(kind, self.core)),
+            ));
             self.programs.len() - 1
         });
         (self.programs[index].1.as_mut()).filter(|it| !it.credit.is_zero())
@@ -77,9 +93,10 @@ impl ForkServers {
 }
 
 impl Warm {
-    fn new(kind: Kind) -> Self {
+    fn new(kind: Kind, core: Option<usize>) -> Self {
         Self {
             kind,
+            core,
             server: None,
             credit: Duration::from_secs(1),
             generated: Vec::new(),
@@ -100,7 +117,8 @@ impl Warm {
         let server = (self.server.take().filter(|(_, worked)| *worked < lifetime))
             .or_else(|| Some((start().ok()?, Duration::ZERO)));
         let output = server.and_then(|(mut server, worked)| {
-            let output = server.ask(argument.unwrap_or_default(), input).ok()?;
+            let argument = argument.unwrap_or_default();
+            let output = server.ask(self.core, argument, input).ok()?;
             self.server = Some((server, worked + began.elapsed()));
             output
         });

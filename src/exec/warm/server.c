@@ -16,6 +16,7 @@
 
 struct request {
     uint32_t length;
+    int32_t core;
     char argument[28];
 };
 
@@ -61,18 +62,36 @@ static int has_left_something(long group, long folder) {
            syscall(SYS_getdents64, folder, entries, sizeof entries) != dot_and_dot_dot;
 }
 
+struct cores {
+    unsigned long words[16];
+};
+
+static void stay_on(unsigned core) {
+    // Volatile, or the loop may become a call of `memset`.
+    volatile struct cores one;
+    const unsigned bits = 8 * sizeof(long);
+    for (unsigned i = 0; i < sizeof one / sizeof(long); i++)
+        one.words[i] = (unsigned long)(i == core / bits) << core % bits;
+    syscall(SYS_sched_setaffinity, 0, sizeof one, &one);
+}
+
 // Returns only in a child, with its streams in place. `argument` has room for any request's.
 static void serve(char *argument) {
     long requests = must(syscall(SYS_dup, 0)), replies = must(syscall(SYS_dup, 1));
     long folder = must(syscall(SYS_openat, AT_FDCWD, ".", O_RDONLY));
     attach_file(0), attach_file(1);
+    struct cores all;
+    long size_of_all = syscall(SYS_sched_getaffinity, 0, sizeof all, &all);
     struct request request;
     while (syscall(SYS_read, requests, &request, sizeof request) == sizeof request) {
+        if (request.core >= 0) stay_on(request.core);
         empty(0), empty(1);
         copy(requests, 0, 0, &(int64_t){0}, request.length);
         long child = must(syscall(SYS_clone, SIGCHLD, 0L, 0L, 0L, 0L));
         if (child == 0) {
             syscall(SYS_setpgid, 0, 0);
+            // It begins on the server's core, but may use all that a fresh process could.
+            if (request.core >= 0) syscall(SYS_sched_setaffinity, 0, size_of_all, &all);
             syscall(SYS_close, requests), syscall(SYS_close, replies), syscall(SYS_close, folder);
             for (unsigned i = 0; request.argument[0] && i < sizeof request.argument; i++)
                 argument[i] = request.argument[i];

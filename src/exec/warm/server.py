@@ -19,7 +19,7 @@ PRELOADED = {
     *("re", "statistics", "string", "time", "typing"),
 }
 
-REQUEST = struct.Struct("=I28s")
+REQUEST = struct.Struct("=Ii28s")
 REPLY = struct.Struct("=4q")
 
 # A script that mentions one of these needs the interpreter's whole shutdown.
@@ -46,13 +46,20 @@ def has_left_something(group: int) -> bool:
 
 def serve(requests: BufferedReader, replies: BufferedWriter) -> None:
     """Returns only in a child, with its streams and arguments in place."""
+    # PyPy cannot choose its cores.
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
     while head := requests.read(REQUEST.size):
-        length, argument = REQUEST.unpack(head)
+        length, core, argument = REQUEST.unpack(head)
+        if core in cores:
+            os.sched_setaffinity(0, {core})
         attach_file(0, requests.read(length))
         attach_file(1, b"")
         child = os.fork()
         if child == 0:
             os.setpgid(0, 0)
+            # It begins on the server's core, but may use all that a fresh process could.
+            if core in cores:
+                os.sched_setaffinity(0, cores)
             sys.argv += argument.rstrip(b"\0").decode().split()
             return
         _, status, usage = os.wait4(child, 0)

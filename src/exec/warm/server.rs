@@ -1,6 +1,8 @@
 //! One contained process that forks for each run: `server.py` or `server.c`.
 //!
-//! A request is the input's length in 4 bytes, an argument padded with zeros to 28, and the input.
+//! A request is the input's length and the core to stay on (or -1), in 4 bytes each, an argument
+//! padded with zeros to 28, and the input.
+//!
 //! A reply is the run's wait status, its CPU time in microseconds, its `ru_maxrss` and the output's
 //! length, in 8 bytes each, and the output.
 
@@ -99,11 +101,17 @@ impl Server {
 
     /// The output of a run that ended well and far within its limits. An error means that the
     /// server is of no more use.
-    pub fn ask(&mut self, argument: &str, input: &[u8]) -> Result<Option<Vec<u8>>> {
+    pub fn ask(
+        &mut self,
+        core: Option<usize>,
+        argument: &str,
+        input: &[u8],
+    ) -> Result<Option<Vec<u8>>> {
         ensure!(argument.len() < ARGUMENT_SIZE, "the argument is too long");
         let length = u32::try_from(input.len())?.to_ne_bytes();
+        let core = core.map_or(Ok(-1), i32::try_from)?.to_ne_bytes();
         let argument = format!("{argument:\0<ARGUMENT_SIZE$}");
-        (self.requests).write_all(&[&length, argument.as_bytes(), input].concat())?;
+        (self.requests).write_all(&[&length, &core, argument.as_bytes(), input].concat())?;
 
         let mut head = [[0; 8]; 4];
         self.replies.read_exact(head.as_flattened_mut())?;
