@@ -30,13 +30,19 @@ pub struct Request {
 
 impl Request {
     pub fn run(&self, cx: Context<'_>) -> Result<Report> {
-        self.judge(cx, &self.selection.load(cx, Purpose::Judge)?)
+        let started = Instant::now();
+        self.judge_since(cx, started, &self.selection.load(cx, Purpose::Judge)?)
     }
 
     /// Judges plans that were loaded for this request.
     pub fn judge(&self, cx: Context<'_>, plans: &[Plan]) -> Result<Report> {
+        self.judge_since(cx, Instant::now(), plans)
+    }
+
+    fn judge_since(&self, cx: Context<'_>, started: Instant, plans: &[Plan]) -> Result<Report> {
         let left_out = plans.iter().flat_map(|plan| plan.left_out.clone());
-        self.judge_under(cx, plans, left_out.collect(), RunOptions::default(), |it| {
+        let options = RunOptions::default();
+        self.judge_under(cx, started, plans, left_out.collect(), options, |it| {
             !it.ok || it.verdict != Verdict::Ac
         })
     }
@@ -45,6 +51,7 @@ impl Request {
     pub(super) fn judge_under(
         &self,
         cx: Context<'_>,
+        started: Instant,
         plans: &[Plan],
         left_out: Vec<LeftOut>,
         options: RunOptions,
@@ -74,7 +81,6 @@ impl Request {
             ..options
         });
 
-        let judged = Instant::now();
         let mut failures = Failures::new(cx, Some(overrides));
         for (plan, problem) in plans.iter().zip(&mut report.problems) {
             for (solution, result) in plan.solutions.iter().zip(&mut problem.solutions) {
@@ -103,8 +109,8 @@ impl Request {
                 }
             }
         }
-        // The debug builds are part of what the user waited for.
-        report.wall = Time(report.wall.0 + judged.elapsed());
+        // The user also waited for the runs that measured a time limit, and for the debug builds.
+        report.wall = Time(started.elapsed());
         let summary = Summary::Judged {
             wall: report.wall,
             options: report.options.clone(),

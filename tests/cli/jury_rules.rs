@@ -188,6 +188,22 @@ fn a_broken_link_is_not_an_absent_file() {
 }
 
 #[test]
+fn the_total_time_includes_the_runs_that_measured_the_time_limit() {
+    let folder = package("");
+    script(
+        &folder,
+        "submissions/accepted/a",
+        &format!("sleep 0.2; {SUM}"),
+    );
+    std::fs::remove_file(folder.path("pkg/.timelimit")).unwrap();
+    for command in ["verify", "judge"] {
+        let run = folder.run(&format!("{command} pkg --format json"));
+        let report = run.exits(0).says("rounded up").json();
+        assert!(report["wall_ms"].as_f64() >= Some(200.0), "{report}");
+    }
+}
+
+#[test]
 fn a_broken_link_to_a_case_costs_that_case_alone() {
     for name in ["secret/1.in", "secret/1.ans"] {
         let folder = package("limits: {time_multipliers: 1}");

@@ -3,6 +3,8 @@
 mod changed;
 mod shard;
 
+use std::time::Instant;
+
 use anyhow::{Result, bail};
 
 pub use shard::Part;
@@ -26,6 +28,7 @@ pub struct Request {
 
 impl Request {
     pub fn run(&self, cx: Context<'_>) -> Result<Report> {
+        let started = Instant::now();
         let is_sharded = self.shard.is_some();
         let selection = &self.judging.selection;
         let (mut plans, mut left_out) = selection.load_each(cx, Purpose::Verify { is_sharded })?;
@@ -80,7 +83,7 @@ impl Request {
         let plans = plans.into_iter().filter(|plan| !plan.solutions.is_empty());
         let plans: Vec<_> = plans.map(validate_inputs).collect();
         self.judging
-            .judge_under(cx, &plans, left_out, options, |it| !it.ok)
+            .judge_under(cx, started, &plans, left_out, options, |it| !it.ok)
     }
 }
 
