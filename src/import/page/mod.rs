@@ -136,6 +136,9 @@ impl Page {
                     inputs.push(signature.canonical_input(&input)?);
                     draft.add_case(&format!("sample/{number}"), line(input), answer.map(line))?;
                 }
+                Err(_) if number > self.own_examples().len() => draft.notices.push(format!(
+                    "example {number} is left out: it is the follow-up's, which has another signature"
+                )),
                 // With an example left out, a wrong solution could pass.
                 Err(why) => bail!("example {number} cannot be a case of {signature}: {why}"),
             }
@@ -165,6 +168,14 @@ impl Page {
         Ok(draft)
     }
 
+    /// Those before any follow-up question, which may ask for another signature.
+    fn own_examples(&self) -> &[Example] {
+        let heading = pattern(r"(?mi)^[\s*#]*follow[- ]?up").find(&self.statement);
+        let before = heading.map(|it| Example::headed_in(&self.statement[..it.start()]).len());
+        let own = before.and_then(|count| self.examples.get(..count));
+        own.filter(|own| !own.is_empty()).unwrap_or(&self.examples)
+    }
+
     fn signature(&self, declaration: &Declaration, notices: &mut Vec<String>) -> Result<Signature> {
         let (name, dialect, code) = match (&declaration.signature, &declaration.code) {
             (Some(signature), _) => return Ok(signature.clone()),
@@ -177,7 +188,7 @@ impl Page {
             }
         };
         let inferred =
-            driver::infer(dialect, code, &self.examples, &self.statement).map_err(|why| {
+            driver::infer(dialect, code, self.own_examples(), &self.statement).map_err(|why| {
                 anyhow!("cannot tell the signature from {name}: {why}. Give it with --signature")
             })?;
         notices.extend(inferred.doubts);

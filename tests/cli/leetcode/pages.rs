@@ -97,6 +97,28 @@ fn what_cannot_be_imported_writes_nothing() {
 }
 
 #[test]
+fn only_an_example_of_a_follow_up_question_may_be_left_out() {
+    let other = "Input: stamps = [1], more = [1], k = 2\nOutput: [1]\n\nSeen this";
+    let with_third = |heading: &str| PAGE.replace("Seen this", &format!("{heading}\n\n{other}"));
+    let folder = with_page();
+    let import = |page: String| {
+        folder
+            .write("page.txt", page)
+            .run("import page.txt --solution a.py")
+    };
+
+    let asked_first =
+        with_third("Example 3:").replace("Example 1", "Follow up: in place?\n\nExample 1");
+    import(asked_first).exits(2).says("3 values");
+    import(with_third(
+        "Follow up: what of two albums?\n\nFollow-up Example:",
+    ))
+    .exits(0)
+    .says("example 3 is left out");
+    folder.run("judge repeated-stamps").exits(0).says("2/2");
+}
+
+#[test]
 fn add_takes_every_example_under_any_names() {
     let folder = with_page();
     folder
