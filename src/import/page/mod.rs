@@ -59,6 +59,13 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
+/// Those that have an output.
+fn whole_examples(text: &str) -> Vec<Example> {
+    let mut examples = Example::headed_in(text);
+    examples.retain(|example| example.output.is_some());
+    examples
+}
+
 impl Page {
     pub const LARGEST: Bytes = Bytes::mib(1);
 
@@ -106,8 +113,7 @@ impl Page {
         let statement = pattern(r"\n{3,}")
             .replace_all(Vec::from_iter(lines).join("\n").trim(), "\n\n")
             .into_owned();
-        let mut examples = Example::headed_in(&statement);
-        examples.retain(|example| example.output.is_some());
+        let examples = whole_examples(&statement);
         (!examples.is_empty()).then(|| Self {
             title,
             statement: constraints::with_powers(&statement),
@@ -171,7 +177,7 @@ impl Page {
     /// Those before any follow-up question, which may ask for another signature.
     fn own_examples(&self) -> &[Example] {
         let heading = pattern(r"(?mi)^[\s*#]*follow[- ]?up").find(&self.statement);
-        let before = heading.map(|it| Example::headed_in(&self.statement[..it.start()]).len());
+        let before = heading.map(|it| whole_examples(&self.statement[..it.start()]).len());
         let own = before.and_then(|count| self.examples.get(..count));
         own.filter(|own| !own.is_empty()).unwrap_or(&self.examples)
     }

@@ -99,7 +99,9 @@ fn what_cannot_be_imported_writes_nothing() {
 #[test]
 fn only_an_example_of_a_follow_up_question_may_be_left_out() {
     let other = "Input: stamps = [1], more = [1], k = 2\nOutput: [1]\n\nSeen this";
-    let with_third = |heading: &str| PAGE.replace("Seen this", &format!("{heading}\n\n{other}"));
+    // An input with no output is no example, and does not count as one.
+    let page = PAGE.replace("Example 1", "Input: is sorted.\n\nExample 1");
+    let with_third = |heading: &str| page.replace("Seen this", &format!("{heading}\n\n{other}"));
     let folder = with_page();
     let import = |page: String| {
         folder
