@@ -185,3 +185,20 @@ fn a_design_class_is_stressed_and_its_calls_shrink() {
     let minimal = "[\"Stack\",\"push\",\"push\",\"pop\"]\n[[],[0],[1],[]]\n";
     assert_eq!(found.exits(1).json()["input"], minimal);
 }
+
+#[test]
+fn a_size_that_is_only_a_guess_fails_no_solution_later_in_the_search() {
+    let folder = Folder::new();
+    folder
+        .write("a.py", "n = int(input())\nassert n <= 5000\nprint(n)\n")
+        .write("1.in", "3\n1 2 2\n")
+        .write("1.out", "3\n")
+        .write("2.in", "2\n5 6\n")
+        .write("2.out", "2\n");
+    if has(&["python"]) {
+        folder
+            .run("stress a.py --runs 500 --seed 1 --time-limit 20s")
+            .exits(0)
+            .says("no failure while the bounds are guesses");
+    }
+}

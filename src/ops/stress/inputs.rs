@@ -89,6 +89,11 @@ impl<'a> InputStream<'a> {
         }
     }
 
+    /// Leaves the largest inputs, and those at the edges of the bounds, out from now on.
+    pub(super) fn keep_small(&self) {
+        self.ceiling.fetch_min(scale(ROUND), Relaxed);
+    }
+
     /// Keeps later inputs smaller than this one, if it was large enough to excuse a slow reference.
     pub(super) fn back_off(&self, number: u64) -> bool {
         let scale = scale(number % ROUND).min(self.ceiling.load(Relaxed));

@@ -30,6 +30,8 @@ pub struct Found {
     pub failure: Option<Tried>,
     /// The largest input whose output was checked.
     pub compared: Option<String>,
+    /// It failed at a size that is only a guess, which does not count.
+    pub is_excused: bool,
 }
 
 impl Largest<'_> {
@@ -65,9 +67,9 @@ impl Largest<'_> {
         if failure.is_none() {
             failure = self.on_debug_build(runner)?;
         }
-        if let Some(ignored) = failure.take_if(|it| is_guessed && it.result.verdict != Verdict::Wa)
-        {
-            self.cx.notice(format!("it ends with {} on the largest input, which is no failure while the bounds are guesses", ignored.result.verdict));
+        let excused = failure.take_if(|it| is_guessed && it.result.verdict != Verdict::Wa);
+        if let Some(ignored) = &excused {
+            self.cx.notice(format!("it ends with {} on the largest input, which is no failure while the bounds are guesses, so later inputs are kept smaller", ignored.result.verdict));
         }
         let scaling = Scaling {
             shapes: runs.iter().map(|(shape, ..)| shape.name()).collect(),
@@ -89,6 +91,7 @@ impl Largest<'_> {
             scaling,
             failure,
             compared,
+            is_excused: excused.is_some(),
         })
     }
 

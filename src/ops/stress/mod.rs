@@ -106,6 +106,9 @@ impl Request {
             });
         let (mut scaling, mut failure, mut compared) = (None, None, None);
         if let Some(found) = largest.transpose()? {
+            if found.is_excused {
+                stress.inputs.keep_small();
+            }
             (scaling, failure, compared) = (Some(found.scaling), found.failure, found.compared);
         }
         if failure.is_none() && search.failure.is_none() {
