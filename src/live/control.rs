@@ -48,8 +48,6 @@ pub struct Live {
     board_read: Instant,
     /// The case whose cause is being looked for.
     failed_case: Option<String>,
-    /// Of the job in hand.
-    last_notice: Option<String>,
     loader: Option<Job>,
     recall: Option<Job>,
     work: Option<Job>,
@@ -103,7 +101,6 @@ impl Live {
             arrivals: Arrivals::default(),
             board_read: Instant::now(),
             failed_case: None,
-            last_notice: None,
             loader: None,
             recall: None,
             work: None,
@@ -135,6 +132,7 @@ impl Live {
             Message::Sequence(sequence) => report::pass_through(sequence.as_bytes())?,
             Message::Turn(turn) => self.on_turn(turn),
             Message::Work(news) => self.on_news(news, terminal)?,
+            Message::Kept(kept) => self.on_kept(*kept)?,
             Message::Task(task) => self.on_task(&task, terminal)?,
             Message::Remark(remark) => self.screen.remark = Some(remark),
         }
@@ -298,7 +296,6 @@ impl Live {
             }
             .to_owned(),
         );
-        self.last_notice = None;
         self.work = Some(work.start(&self.post, &loaded));
     }
 
@@ -403,19 +400,8 @@ impl Live {
             Event::Failed(failure) => screen.findings += &report::failure::account(&failure, false),
             Event::Explained { cause, .. } => screen.findings += &report::failure::cause(&cause),
             Event::Scaled(scaling) => screen.findings += &report::scaling::scaling(&scaling),
-            Event::Saved { case, .. } => {
-                // Such as that the input rests on guessed bounds, which must outlast the reload.
-                (self.wanted_case, screen.remark) =
-                    (Some(case), self.last_notice.take().map(Remark::plain));
-                self.reload();
-            }
             Event::Notice { message } => {
-                let mut shown = screen.round.loaded.iter().flat_map(|it| &it.notices);
-                if !shown.any(|it| *it == message) {
-                    screen.findings +=
-                        &format!("note: {}\n", text::visible_lines(message.trim_end()));
-                    self.last_notice = message.lines().next().map(str::to_owned);
-                }
+                screen.findings += &format!("note: {}\n", text::visible_lines(message.trim_end()));
             }
             event => screen.remark = Remark::of_event(event).or(screen.remark.take()),
         }

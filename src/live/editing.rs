@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::control::Live;
 use super::dialog::{CaseForm, Dialog, Question};
+use super::news::Kept;
 use super::remark::Remark;
 use super::round::Mark;
 use super::terminal::Terminal;
@@ -36,6 +37,18 @@ impl Live {
         self.wanted_case.clone_from(&edit.case);
         self.edits.push((loaded.source().path.clone(), edit));
         self.reload();
+    }
+
+    /// The user may have gone on to another file meanwhile, and then stays there.
+    pub(super) fn on_kept(&mut self, kept: Kept) -> Result<()> {
+        if self.screen.file.as_ref() == Some(&kept.file) {
+            self.screen.remark = kept.caveat.map(Remark::plain);
+            self.wanted_case = Some(kept.case);
+            self.reload();
+        }
+        let edit = kept.edit.transpose()?;
+        self.edits.extend(edit.map(|edit| (kept.file, edit)));
+        Ok(())
     }
 
     /// The place among the edits of the last one made to the problem on screen.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::Event as Input;
 
-use super::news::News;
+use super::news::{Kept, News};
 use super::remark::Remark;
 use super::round::Mark;
 use crate::cancel::Cancel;
@@ -25,6 +25,7 @@ pub enum Message {
     Recalled(BTreeMap<UserPath, Mark>),
     Turn(Turn),
     Work(News),
+    Kept(Box<Kept>),
     Task(Box<Task>),
     Remark(Remark),
     /// A control sequence for the terminal, such as one that sets the clipboard.

@@ -9,6 +9,8 @@ use tempfile::TempDir;
 use super::document::Document;
 use crate::event::Event;
 use crate::ops::debug::Debugger;
+use crate::ops::edit::Edit;
+use crate::path::UserPath;
 use crate::results::CaseResult;
 
 pub enum News {
@@ -20,6 +22,16 @@ pub enum News {
     Prints(String, Box<Prints>),
     Debugger(Box<Debugger>),
     Done(Result<()>),
+}
+
+/// A case that a job has found for the solution in `file`.
+pub struct Kept {
+    pub file: UserPath,
+    pub case: String,
+    /// `None` if the case was there already.
+    pub edit: Option<Result<Edit>>,
+    /// The job's last notice, such as that the input rests on guessed bounds.
+    pub caveat: Option<String>,
 }
 
 /// The whole texts of one run.

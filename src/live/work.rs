@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context as _, Result};
 use tempfile::TempDir;
 
 use super::document::Document;
 use super::jobs::{Job, Message, Post};
-use super::news::{News, Prints, Texts};
+use super::news::{Kept, News, Prints, Texts};
 use super::remark::Remark;
 use super::round::Mark;
 use crate::build::{BuildFailure, Profile};
@@ -17,6 +17,7 @@ use crate::event::{Activity, CaseFiles, Event, Sink};
 use crate::import::{Delivery, Listener};
 use crate::judge::Judge;
 use crate::ops::debug::Debugger;
+use crate::ops::edit::Edit;
 use crate::ops::follow::Loaded;
 use crate::ops::{
     Context, Invocation, Selection, Session, Stdin, judge, practice, run, stress, sub_test, submit,
@@ -44,13 +45,16 @@ pub enum Work {
 impl Work {
     pub fn start(self, post: &Post, loaded: &Arc<Loaded>) -> Job {
         let loaded = Arc::clone(loaded);
-        let news = match self {
-            Self::Judge(_) | Self::Build(_) => News::Judging,
-            _ => News::Aside,
-        };
+        let (is_judging, lasting) = (
+            matches!(self, Self::Judge(_) | Self::Build(_)),
+            post.clone(),
+        );
         post.spawn_busy(move |post| {
-            let sink = |event| post.send(Message::Work(news(Box::new(event))));
-            loaded.session.run(&sink, &post.cancel, |cx| {
+            let sink: &dyn Sink = match is_judging {
+                true => &|event| post.send(Message::Work(News::Judging(Box::new(event)))),
+                false => &aside(&loaded, post, &lasting),
+            };
+            loaded.session.run(sink, &post.cancel, |cx| {
                 let last = self.run(cx, loaded.selection.clone(), post);
                 post.send(Message::Work(
                     last.unwrap_or_else(|error| News::Done(Err(error))),
@@ -91,6 +95,32 @@ impl Work {
             }
         }
         Ok(News::Done(Ok(())))
+    }
+}
+
+/// Writing a case changes the problem, which cancels the job, maybe before it has told of the case.
+/// So that news goes by `lasting`, which is the screen's own post.
+fn aside(loaded: &Loaded, post: &Post, lasting: &Post) -> impl Sink {
+    let last_notice = Mutex::new(None);
+    move |event| match event {
+        Event::Saved { case, written, .. } => {
+            let base = &loaded.session.workspace.base;
+            let files = written.iter().map(|file| base.join(file));
+            lasting.send(Message::Kept(Box::new(Kept {
+                file: loaded.source().path.clone(),
+                edit: (!written.is_empty()).then(|| Edit::of_new_case(&case, files)),
+                caveat: last_notice.lock().unwrap().take(),
+                case,
+            })));
+        }
+        // These are on screen already.
+        Event::Notice { message } if loaded.notices.contains(&message) => {}
+        event => {
+            if let Event::Notice { message } = &event {
+                *last_notice.lock().unwrap() = message.lines().next().map(str::to_owned);
+            }
+            post.send(Message::Work(News::Aside(Box::new(event))));
+        }
     }
 }
 

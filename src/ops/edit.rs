@@ -22,6 +22,23 @@ pub struct Edit {
     pub undo: Change,
 }
 
+impl Edit {
+    /// For a case that another operation has just written to `files`, its input first.
+    pub fn of_new_case(name: &str, files: impl Iterator<Item = UserPath>) -> Result<Self> {
+        let mut undo = Change::default();
+        for file in files {
+            let written = Snapshot::take(&file)?;
+            ensure!(written.bytes.is_some(), "{file} is gone");
+            undo = undo.with(&written, None);
+        }
+        Ok(Self {
+            summary: format!("added case {name}"),
+            case: Some(name.to_owned()),
+            undo,
+        })
+    }
+}
+
 /// A case's place on disk, as it was when the edit began.
 pub struct StoredCase {
     pub name: String,

@@ -176,7 +176,7 @@ fn stress_asks_for_the_input_and_opens_the_case_that_it_finds() {
 }
 
 #[test]
-fn stress_says_when_its_input_rests_on_guesses() {
+fn stress_says_when_its_input_rests_on_guesses_and_its_case_can_be_undone() {
     let folder = lone("n = sum(map(int, input().split()))\nprint(n if n in (3, 42) else -n - 1)\n");
     folder.write("brute.py", RIGHT);
     let Some(terminal) = Terminal::panel(&folder, "") else {
@@ -186,6 +186,9 @@ fn stress_says_when_its_input_rests_on_guesses() {
     terminal
         .settles_on("✗ WA 2/3")
         .shows("some bounds are guesses");
+    assert!(folder.path("stress-1.out").exists());
+    terminal.presses("u").settles_on("✓ AC 2/2");
+    assert!(!folder.files("").iter().any(|it| it.contains("stress")));
 }
 
 #[test]
@@ -206,6 +209,8 @@ fn the_failing_sub_test_is_named_and_kept_at_a_key() {
         .presses("n")
         .settles_on("✗ WA 0/2");
     assert_eq!(folder.read("a-sub-test-1.in"), "1\n40 1\n");
+    terminal.shows("u undo").presses("u").settles_on("✗ WA 0/1");
+    assert!(!folder.files("").iter().any(|it| it.contains("sub-test")));
 }
 
 #[test]
