@@ -4,8 +4,8 @@
 //! mentions, such as "sorted", is kept if all of them have it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
 
+use super::alphabet::{self, Alphabet};
 use super::constraints::{Bound, Constraints, Facts};
 use super::pattern;
 use crate::driver::{Input, Kind, Signature};
@@ -48,7 +48,7 @@ pub fn draft(
     let constraints = Constraints::of(statement);
     let mut writer = Writer {
         constraints: &constraints,
-        letters: letters(signature, inputs),
+        letters: alphabet::seen_in(signature, inputs),
         statement: statement.to_lowercase(),
         known: BTreeMap::new(),
         taken: signature.parameter_names().unwrap_or_default(),
@@ -117,24 +117,6 @@ pub fn draft(
     }
     notices.push(notice);
     Some(written(&items))
-}
-
-fn letters(signature: &Signature, inputs: &[String]) -> BTreeMap<String, BTreeSet<char>> {
-    let (names, string) = (
-        signature.parameter_names().unwrap_or_default(),
-        pattern(r#""([^"\\]*)""#),
-    );
-    let mut letters = BTreeMap::<_, BTreeSet<_>>::new();
-    for (name, line) in inputs
-        .iter()
-        .flat_map(|input| names.iter().zip(input.lines()))
-    {
-        let own = letters.entry(name.clone()).or_default();
-        string
-            .captures_iter(line)
-            .for_each(|found| own.extend(found[1].chars()));
-    }
-    letters
 }
 
 fn written(items: &[Item]) -> String {
@@ -455,83 +437,12 @@ impl Writer<'_> {
         conditions
     }
 
-    /// What the constraints list, and whatever else the examples have.
     fn alphabet(&mut self, name: &str) -> String {
-        // "Uppercase English letters" are not all English letters.
-        let classes = [
-            (
-                r"lower.?case|(^|[^e] |the |unique )english letters",
-                'a'..='z',
-            ),
-            (
-                r"upper.?case|(^|[^e] |the |unique )english letters",
-                'A'..='Z',
-            ),
-            (r"digit|integers", '0'..='9'),
-            (r"binary", '0'..='1'),
-            (r"space", ' '..=' '),
-            (r"ascii|symbols", ' '..='~'),
-        ];
-        let word = regex_lite::escape(name);
-        let is_about = pattern(&format!(r"\b{word}\b|^All (the )?(strings|words|inputs)"));
-        let quoted = pattern(r#"'([ -~])'|"([ -~])"|'([^\w\s',]{2,})'"#);
-        let mut letters = BTreeSet::new();
-        for line in self
-            .constraints
-            .lines
-            .iter()
-            .filter(|line| is_about.is_match(&line.text))
-        {
-            let (text, before) = (line.text.to_lowercase(), letters.len());
-            let said = classes
-                .iter()
-                .filter(|(words, _)| pattern(words).is_match(&text));
-            letters.extend(said.flat_map(|(_, class)| class.clone()));
-            for found in quoted.captures_iter(&line.text) {
-                letters.extend(
-                    found
-                        .iter()
-                        .skip(1)
-                        .flatten()
-                        .flat_map(|it| it.as_str().chars()),
-                );
-            }
-            line.is_used
-                .set(line.is_used.get() || letters.len() > before);
-        }
         let seen = self.letters.get(name).cloned().unwrap_or_default();
-        if letters.is_empty() || !seen.is_subset(&letters) {
+        let alphabet = Alphabet::of(name, self.constraints, &self.statement, seen);
+        if alphabet.is_guessed {
             self.guessed.push(format!("the letters of {name}"));
-            let is_binary = self.statement.contains("binary");
-            let is_met = |class: &&RangeInclusive<char>| {
-                seen.difference(&letters).any(|c| class.contains(c))
-            };
-            let classes = [
-                'a'..='z',
-                'A'..='Z',
-                '0'..=if is_binary { '1' } else { '9' },
-            ];
-            let more: Vec<_> = classes.iter().filter(is_met).cloned().flatten().collect();
-            letters.extend(more.into_iter().chain(seen));
         }
-        if letters.is_empty() {
-            letters.extend('a'..='z');
-        }
-        abridged(letters)
+        alphabet.written
     }
-}
-
-/// As an alphabet is written, with the simplest letters first.
-fn abridged(mut letters: BTreeSet<char>) -> String {
-    let mut alphabet = String::new();
-    for class in [' '..='~', 'a'..='z', 'A'..='Z', '0'..='9'] {
-        if class.clone().all(|c| letters.contains(&c)) {
-            alphabet += &format!("{}-{}", class.start(), class.end());
-            letters.retain(|c| !class.contains(c));
-        }
-    }
-    // Anywhere else, it would make a range.
-    let dash = letters.take(&'-');
-    alphabet.extend(letters.into_iter().chain(dash));
-    alphabet
 }

@@ -1,5 +1,6 @@
 //! A LeetCode page as it is copied from a browser, with the site's stub or a solution.
 
+mod alphabet;
 mod constraints;
 mod describe;
 
