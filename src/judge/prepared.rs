@@ -44,13 +44,12 @@ impl Runner {
 
     /// For a pool of so many workers, or of one.
     pub fn team(builder: &Arc<Builder>, cancel: &Cancel, workers: usize) -> Vec<Self> {
-        let member = |worker| {
+        let member = |_| {
             let mut runner = Self {
                 workers,
                 ..Self::new(builder, cancel)
             };
             runner.sandbox.warm_up();
-            runner.warm.take_core(worker, workers);
             runner
         };
         (0..workers.max(1)).map(member).collect()

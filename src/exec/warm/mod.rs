@@ -50,12 +50,13 @@ impl ForkServers {
 
     /// Where each core has a worker, its servers stay on it. Left to the scheduler, the short runs
     /// of two workers often queue on one core while another idles.
-    pub fn take_core(&mut self, worker: usize, workers: usize) {
+    pub fn share_cores<'a>(workers: impl ExactSizeIterator<Item = &'a mut Self>) {
         let cores = platform::cores();
-        self.core = cores
-            .get(worker)
-            .copied()
-            .filter(|_| cores.len() == workers);
+        if cores.len() == workers.len() {
+            for (worker, core) in workers.zip(cores) {
+                worker.core = Some(core);
+            }
+        }
     }
 
     pub fn can_run(&mut self, launch: &Launch) -> bool {

@@ -21,6 +21,7 @@ use super::failure::{Failures, rerun_command};
 use super::{Context, Selection, describe, load, reference};
 use crate::build::Profile;
 use crate::event::{Event, Summary};
+use crate::exec::ForkServers;
 use crate::input::Description;
 use crate::judge::{Jury, Prepared, Runner};
 use crate::language::Source;
@@ -63,6 +64,7 @@ impl Request {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
         let started = Instant::now();
         let mut runners = Runner::team(&cx.session.builder, cx.cancel, cx.session.workers());
+        ForkServers::share_cores(runners.iter_mut().map(|runner| &mut runner.warm));
         let description = OnceCell::new();
         let inputs = match self.generator(cx, &plan)? {
             Some((source, arguments)) => InputStream::generated(
