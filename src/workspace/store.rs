@@ -175,8 +175,13 @@ impl NewCase {
         .into_iter()
     }
 
-    /// The input takes its name last: it is what makes a case.
-    pub fn write(&self, input: &[u8], answer: &[u8]) -> Result<()> {
+    /// Returns the files written, as the user would name them, the input first. On disk it takes
+    /// its name last: it is what makes a case.
+    pub fn write(&self, input: &[u8], answer: Option<&[u8]>) -> Result<Vec<String>> {
+        let Some(answer) = answer else {
+            write_atomically(&self.input, input, false)?;
+            return Ok(vec![self.input.to_string()]);
+        };
         write_pair(
             [(&self.answer, answer), (&self.input, input)],
             self.overwrite,
@@ -192,6 +197,6 @@ impl NewCase {
         for stale in self.files().filter(is_stale) {
             fs::remove_file(&stale).with_context(|| format!("cannot remove {stale}"))?;
         }
-        Ok(())
+        Ok(vec![self.input.to_string(), self.answer.to_string()])
     }
 }

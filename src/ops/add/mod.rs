@@ -178,10 +178,7 @@ fn save(cx: Context<'_>, problem: &Problem, Pending { case, place }: &Pending) -
         .context("the case has no answer")?
         .read(problem.cleaning())?;
     let written = match (place, &case.input) {
-        (Some(place), input) => {
-            place.write(&input.read(problem.cleaning())?, &answer)?;
-            vec![place.input.to_string(), place.answer.to_string()]
-        }
+        (Some(place), input) => place.write(&input.read(problem.cleaning())?, Some(&answer))?,
         (None, _) => {
             let path = Problem::place_answer(case).with_context(|| {
                 format!(

@@ -29,9 +29,7 @@ use crate::path::UserPath;
 use crate::results::StressResult;
 use crate::units::{Bytes, Time, counted};
 use crate::verdict::Verdict;
-use crate::workspace::{
-    Aide, Checker, NewCase, Overrides, Plan, Problem, Solution, write_atomically,
-};
+use crate::workspace::{Aide, Checker, NewCase, Overrides, Plan, Problem, Solution};
 
 const DEFAULT_BUDGET: Time = Time::seconds(10);
 
@@ -310,14 +308,9 @@ impl Request {
             Some(known) => (known.name.clone(), Vec::new()),
             None => {
                 let place = place_for_failure(cx, plan)?;
-                let mut written = vec![place.input.to_string()];
-                match &failure.case.answer {
-                    Some(answer) => {
-                        place.write(input, &answer.read(problem.cleaning())?)?;
-                        written.push(place.answer.to_string());
-                    }
-                    None => write_atomically(&place.input, input, false)?,
-                }
+                let answer = failure.case.answer.as_ref();
+                let answer = answer.map(|it| it.read(problem.cleaning())).transpose()?;
+                let written = place.write(input, answer.as_deref())?;
                 (place.name, written)
             }
         };

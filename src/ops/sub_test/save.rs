@@ -7,7 +7,6 @@ use crate::event::Event;
 use crate::judge::{Jury, Prepared};
 use crate::ops::{Context, Selection, run};
 use crate::verdict::Verdict;
-use crate::workspace::write_atomically;
 
 /// `selection` is of one solution and one case.
 pub fn save(cx: Context<'_>, selection: &Selection) -> Result<()> {
@@ -43,12 +42,9 @@ pub fn save(cx: Context<'_>, selection: &Selection) -> Result<()> {
         return Ok(());
     }
     let place = problem.place_next_case("sub-test-", &[])?;
-    let mut written = vec![place.input.to_string()];
-    if let Some(answer) = &case.answer {
-        place.write(&input, &answer.read(problem.cleaning())?)?;
-        written.push(place.answer.to_string());
-    } else {
-        write_atomically(&place.input, &input, false)?;
+    let answer = case.answer.as_ref().map(|it| it.read(problem.cleaning()));
+    let written = place.write(&input, answer.transpose()?.as_deref())?;
+    if case.answer.is_none() {
         cx.notice(format!(
             "it is not clear which lines of {name}'s answer are this sub-test's, so it has none yet"
         ));
