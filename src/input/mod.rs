@@ -24,6 +24,7 @@ mod rules;
 mod shrink;
 mod split;
 mod state;
+mod structure;
 #[cfg(test)]
 mod tests;
 mod value;

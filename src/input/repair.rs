@@ -1,4 +1,4 @@
-//! Makes values meet the rules that mention a whole array: balanced brackets, a symmetric matrix,
+//! Makes values meet the rules that mention a whole array: its structure, a symmetric matrix,
 //! a sum or a count.
 //!
 //! Neither random values nor an edit of the shrinker's would meet these by chance. Values that meet
@@ -8,32 +8,15 @@ use fastrand::Rng;
 
 use super::expr::Var;
 use super::feasible;
-use super::rules::{Array, Kind, Node, Origin, Set, Value};
+use super::rules::{Array, Kind, Node, Origin, Set, Total, Value};
 use super::state::WalkState;
 
-/// An even letter opens a pair, and the next one closes it.
-fn balance(letters: &mut [i128]) {
-    let (mut open, length) = (Vec::new(), letters.len());
-    for (index, letter) in letters.iter_mut().enumerate() {
-        let must_close = open.len() >= length - index;
-        *letter = match open.pop_if(|_| must_close || *letter % 2 == 1) {
-            Some(opener) => opener + 1,
-            None => {
-                open.push(*letter & !1);
-                *letter & !1
-            }
-        };
-    }
-}
-
-/// Makes any letters what a string must be: balanced, a number, or without a space at its ends.
-pub fn string(array: &Array, letters: &mut Vec<i128>) {
-    if array.balanced {
-        balance(letters);
-    }
-    array.long.as_ref().inspect(|range| range.repair(letters));
-    for end in [0, letters.len().saturating_sub(1)] {
-        if let Some(letter) = letters.get_mut(end).filter(|it| Some(**it) == array.space) {
+/// Gives any items the array's structure. A long number gets its range, and a line no space at its ends.
+pub fn array(array: &Array, items: &mut Vec<i128>) {
+    array.structure.inspect(|it| it.repair(items));
+    array.long.as_ref().inspect(|range| range.repair(items));
+    for end in [0, items.len().saturating_sub(1)] {
+        if let Some(letter) = items.get_mut(end).filter(|it| Some(**it) == array.space) {
             *letter = 0;
         }
     }
@@ -68,22 +51,28 @@ pub fn totals(
     let (rules, Some(array)) = (state.rules, node.array()) else {
         return;
     };
-    for (total, counted) in rules.totals_of(node) {
+    for (total, kind) in rules.totals_of(node) {
         let Some((low, high)) = feasible::range(state, total) else {
             continue;
         };
-        let now = value.total(counted);
+        let now = value.total(kind);
         let wanted = feasible::nearest(state, total, (low, high), now.clamp(low, high), rest);
         let change = wanted.unwrap_or(now) - now;
-        match counted {
+        match kind {
             _ if change == 0 => continue,
-            Some(counted) => recount(state, array, value, counted, change, rng),
-            None => add(state, array, value, change, rng),
+            Total::Sum => add(state, array, value, change, rng),
+            Total::Count(counted) => recount(state, array, value, counted, change, rng),
+            Total::Distinct if change < 0 => merge(value, now + change, rng),
+            Total::Distinct => spread(state, array, value, (1, change), rng),
+            Total::Commonest => spread(state, array, value, (now + change, i128::MAX), rng),
         }
         // The members of a set may not add up to just that, so aim past it.
         for beyond in (0..64).map(|bits| change.signum() << bits) {
-            let now = value.total(counted);
-            if array.bounds.set.is_none() || counted.is_some() || (low..=high).contains(&now) {
+            if array.bounds.set.is_none() || kind != Total::Sum {
+                break;
+            }
+            let now = value.total(kind);
+            if (low..=high).contains(&now) {
                 break;
             }
             add(
@@ -96,6 +85,7 @@ pub fn totals(
         }
         for items in value.arrays_mut() {
             array.traits.order.inspect(|order| order.sort(items));
+            array.structure.inspect(|it| it.repair(items));
         }
     }
 }
@@ -132,10 +122,50 @@ fn recount(
     }
 }
 
+/// Leaves only so many different values.
+fn merge(value: &mut Value, wanted: i128, rng: &mut Rng) {
+    let mut kept = rng.choose_multiple(value.occurrences().into_keys(), wanted as usize);
+    kept.sort_unstable();
+    for item in value.arrays_mut().into_iter().flatten() {
+        if kept.binary_search(item).is_err() {
+            *item = *rng.choice(&kept).unwrap_or(item);
+        }
+    }
+}
+
+/// Gives up to `changes` items whose value occurs more than `limit` times a value that occurs less.
+fn spread(
+    state: &WalkState<'_>,
+    array: &Array,
+    value: &mut Value,
+    (limit, mut changes): (i128, i128),
+    rng: &mut Rng,
+) {
+    let (low, high) = state.range(&array.bounds);
+    let start = rng.i128(low..=high.max(low));
+    let mut others: Box<dyn Iterator<Item = i128>> = match &array.bounds.set {
+        Some(Set::Numbers(members)) => Box::new(members.iter().copied()),
+        _ => Box::new((start..=high).chain(low..start)),
+    };
+    let (mut occurrences, mut other) = (value.occurrences(), others.next());
+    let mut items = Vec::from_iter(value.arrays_mut().into_iter().flatten());
+    rng.shuffle(&mut items);
+    for item in items {
+        if changes > 0 && occurrences[item] > limit {
+            let is_free = |it: &i128| occurrences.get(it).is_none_or(|&count| count < limit);
+            other = other.filter(is_free).or_else(|| others.find(is_free));
+            let Some(other) = other else { return };
+            *occurrences.entry(*item).or_default() -= 1;
+            *occurrences.entry(other).or_default() += 1;
+            (*item, changes) = (other, changes - 1);
+        }
+    }
+}
+
 fn is_counted(state: &WalkState<'_>, item: Var, value: i128) -> bool {
     let origin = Origin::Total {
         item,
-        counted: Some(value),
+        kind: Total::Count(value),
     };
     state.rules.variables.iter().any(|it| it.origin == origin)
 }

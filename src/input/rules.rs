@@ -10,7 +10,8 @@ pub use super::bounds::{Bounds, Set};
 use super::columns::{Column, Key};
 use super::expr::{Expr, Var};
 use super::long::LongRange;
-pub use super::value::{Value, edge_of};
+pub use super::structure::Structure;
+pub use super::value::{Total, Value, edge_of};
 
 /// The most numbers and letters that an input may hold.
 pub const MAX_VALUES: i128 = 20_000_000;
@@ -69,11 +70,11 @@ impl Rules {
         })
     }
 
-    /// The sums and counts of an array that rules mention, each with the value that it counts.
-    pub fn totals_of(&self, node: &Node) -> impl Iterator<Item = (Var, Option<i128>)> + use<'_> {
+    /// The sums and counts of an array that rules mention.
+    pub fn totals_of(&self, node: &Node) -> impl Iterator<Item = (Var, Total)> + use<'_> {
         let first = node.item.unwrap_or(self.variables.len());
         (first..self.variables.len()).filter_map(move |var| match self.variables[var].origin {
-            Origin::Total { item, counted } if item == first => Some((var, counted)),
+            Origin::Total { item, kind } if item == first => Some((var, kind)),
             _ => None,
         })
     }
@@ -171,8 +172,8 @@ pub enum Origin {
     Number,
     /// It is each item of an array in turn.
     Item,
-    /// The sum of an array's items, or how many of them are `counted`.
-    Total { item: Var, counted: Option<i128> },
+    /// It follows from all the items of an array.
+    Total { item: Var, kind: Total },
     /// It counts the calls to a method.
     Calls,
     /// It is what that variable was on the line before, or the item before.
@@ -256,8 +257,7 @@ pub struct Array {
     pub bounds: Bounds,
     pub form: Form,
     pub traits: Traits,
-    /// Its alphabet is pairs of brackets, which must match.
-    pub balanced: bool,
+    pub structure: Option<Structure>,
     /// In a square matrix, the value of item `i` of row `i`, whatever the bounds.
     pub diagonal: Option<i128>,
     /// What stands for its items in conditions and in later bounds.
@@ -275,7 +275,7 @@ impl Array {
             bounds,
             form,
             traits: Traits::default(),
-            balanced: false,
+            structure: None,
             diagonal: None,
             item,
             long: None,

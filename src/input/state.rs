@@ -127,8 +127,8 @@ impl<'a> WalkState<'a> {
         if let Some(item) = node.item.filter(|&it| self.rules.variables[it].is_indexed) {
             self.arrays[item] = value.all_items().into();
         }
-        for (total, counted) in self.rules.totals_of(node) {
-            self.values[total] = value.total(counted);
+        for (total, kind) in self.rules.totals_of(node) {
+            self.values[total] = value.total(kind);
         }
         let rules = self.rules;
         for column in rules.totalled(node) {

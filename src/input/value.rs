@@ -1,5 +1,7 @@
 //! The values of an input, in a tree shaped like its rules.
 
+use std::collections::BTreeMap;
+
 /// What an input holds for one `Node`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -48,14 +50,37 @@ impl Value {
         }
     }
 
-    /// The sum of an array's or a grid's items, or how many of them are `counted`.
-    pub fn total(&self, counted: Option<i128>) -> i128 {
-        let share = |&item: &i128| counted.map_or(item, |counted| (item == counted).into());
-        match self {
-            Self::Rows(rows) => rows.iter().flatten().map(|it| it.total(counted)).sum(),
-            _ => self.items().iter().map(share).sum(),
+    /// How often each item of an array or a grid occurs.
+    pub fn occurrences(&self) -> BTreeMap<i128, i128> {
+        let mut occurrences = BTreeMap::new();
+        for item in self.all_items() {
+            *occurrences.entry(item).or_default() += 1;
+        }
+        occurrences
+    }
+
+    /// Of an array or a grid.
+    pub fn total(&self, kind: Total) -> i128 {
+        match (kind, self) {
+            (Total::Distinct, _) => self.occurrences().len() as i128,
+            (Total::Commonest, _) => self.occurrences().into_values().max().unwrap_or(0),
+            (_, Self::Rows(rows)) => rows.iter().flatten().map(|it| it.total(kind)).sum(),
+            (Total::Sum, _) => self.items().iter().sum(),
+            (Total::Count(of), _) => self.items().iter().filter(|&&it| it == of).count() as i128,
         }
     }
+}
+
+/// A number that follows from all the items of an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Total {
+    Sum,
+    /// How many have this value.
+    Count(i128),
+    /// How many different values there are.
+    Distinct,
+    /// How often the commonest value occurs.
+    Commonest,
 }
 
 /// The two ends of the edge that `row` holds.

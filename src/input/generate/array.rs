@@ -40,7 +40,7 @@ impl Generator<'_> {
         let mut items = items.ok_or_else(|| dead_end(node, "its range has too few values"))?;
         array.traits.order.inspect(|order| order.sort(&mut items));
         self.add_marks(array, &mut items);
-        repair::string(array, &mut items);
+        repair::array(array, &mut items);
         if !self.state.rules.variables[array.item].conditions.is_empty() {
             self.meet_conditions(array, &mut items);
             array.traits.order.inspect(|order| order.sort(&mut items));

@@ -189,13 +189,16 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether what lies so many tokens ahead is `"A" in` or `-1 in`, as after `count`.
+    /// Whether what lies so many tokens ahead is `"A" in`, `-1 in` or `each in`, as after `count`.
     pub(super) fn starts_a_count(&self, skipped: usize) -> bool {
         let mut ahead = self
             .ahead()
             .skip(skipped)
             .skip_while(|&it| it == Token::Symbol("-"));
-        matches!(ahead.next(), Some(Token::Quoted(_) | Token::Integer(_)))
-            && ahead.next() == Some(Token::Word("in"))
+        matches!(
+            ahead.next(),
+            Some(Token::Quoted(_) | Token::Integer(_) | Token::Word("distinct" | "each"))
+        ) && ahead.next() == Some(Token::Word("in"))
+            && !ahead.any(|it| it == Token::Symbol(".."))
     }
 }

@@ -3,7 +3,7 @@
 use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::expr::{Expr, Operator, Var};
-use crate::rules::{Condition, Origin, Relation, Variable};
+use crate::rules::{Condition, Origin, Relation, Total, Variable};
 
 pub fn relation(token: Token<'_>) -> Option<Relation> {
     Some(match token {
@@ -70,6 +70,18 @@ impl Parser<'_> {
                     "a condition on this array can speak of one item, such as `{name}[i]` or `{name}[1]`, or of `sum {name}`"
                 ),
             );
+        } else if matches!(
+            origin,
+            Origin::Total {
+                kind: Total::Commonest,
+                ..
+            }
+        ) && !(is_limit && *left == Expr::Variable(last))
+        {
+            return error(
+                span,
+                "`count each` takes an upper limit, as in `count each in a <= 2`",
+            );
         } else if is_sum && !is_own_sum {
             if depth == 0 || right.mentions(last) || !is_limit {
                 return error(
@@ -94,7 +106,7 @@ impl Parser<'_> {
         self.variables[last].conditions.push(condition);
         if let Origin::Total {
             item,
-            counted: Some(_),
+            kind: Total::Count(_),
         } = origin
         {
             self.imply_room_for_counts(item);
@@ -130,7 +142,7 @@ impl Parser<'_> {
 
     /// A grid with one `A` and one `B` has at least two cells.
     fn imply_room_for_counts(&mut self, array: Var) {
-        let is_count = |it: &&Variable| matches!(it.origin, Origin::Total { item, counted: Some(_) } if item == array);
+        let is_count = |it: &&Variable| matches!(it.origin, Origin::Total { item, kind: Total::Count(_) } if item == array);
         let least = |count: &Variable| {
             let each = count
                 .conditions

@@ -4,13 +4,13 @@ use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::expr::Expr;
 use crate::long::{self, LongRange};
-use crate::rules::{Bounds, Form, Set, SortOrder, Traits};
+use crate::rules::{Bounds, Form, Set, SortOrder, Structure, Traits};
 
 pub struct Contents {
     pub bounds: Bounds,
     pub form: Form,
     pub traits: Traits,
-    pub balanced: bool,
+    pub structure: Option<Structure>,
     pub symmetric: bool,
     pub diagonal: Option<i128>,
     /// Its strings share a line.
@@ -27,7 +27,7 @@ impl Contents {
             bounds,
             form,
             traits: Traits::default(),
-            balanced: false,
+            structure: None,
             symmetric: false,
             diagonal: None,
             words: false,
@@ -89,13 +89,16 @@ impl Parser<'_> {
                 ("balanced", Form::Word(pairs) | Form::Chars(pairs))
                     if pairs.len() % 2 == 0 && !contents.bounds.guessed[1] =>
                 {
-                    contents.balanced = true
+                    contents.structure = Some(Structure::Balanced)
                 }
                 ("balanced", _) => {
                     return error(
                         span,
                         "`balanced` follows an alphabet of pairs, each opening and then closing, as in \"()[]\"",
                     );
+                }
+                ("palindrome", _) if contents.structure.is_none() => {
+                    contents.structure = Some(Structure::Palindrome)
                 }
                 ("symmetric", _) => contents.symmetric = true,
                 ("diagonal", Form::Numbers) if contents.bounds.are_integers() => {
@@ -104,7 +107,7 @@ impl Parser<'_> {
                 _ => {
                     return error(
                         span,
-                        "expected a comma before the next name, or one of `distinct`, `sorted`, `descending`, `symmetric`, `prime` and `diagonal 0` (integers), `balanced`, `chars` and `words` (after an alphabet) and `tree` (numbers, in a signature)",
+                        "expected a comma before the next name, or one of `distinct`, `sorted`, `descending`, `palindrome`, `symmetric`, `prime` and `diagonal 0` (integers), `balanced`, `chars` and `words` (after an alphabet) and `tree` (numbers, in a signature)",
                     );
                 }
             }
@@ -135,6 +138,16 @@ impl Parser<'_> {
             contents.traits.distinct = true;
             contents.guesses.push(is_guess);
             return Ok(contents);
+        }
+        if let Some(length) = length
+            && self.eat(Token::Word("parents"))
+        {
+            let vertices = Bounds::integers(Expr::Constant(1), length.clone().plus(1));
+            return Ok(Contents {
+                structure: Some(Structure::Parents),
+                guesses: vec![self.guess()],
+                ..Contents::new(vertices, Form::Numbers)
+            });
         }
         if self.eat(Token::Word("boolean")) {
             let words = Set::Words(vec!["false".to_owned(), "true".to_owned()]);

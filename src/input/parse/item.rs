@@ -9,7 +9,8 @@ use super::whole::KnownArray;
 use super::{Parser, Result, error};
 use crate::expr::{Expr, Operator, Var};
 use crate::rules::{
-    Array, Bounds, Form, Kind, Node, Origin, Relation, Repeat, Traits, Variable, extremes,
+    Array, Bounds, Form, Kind, Node, Origin, Relation, Repeat, Structure, Traits, Variable,
+    extremes,
 };
 
 const MAX_DIMENSIONS: usize = 3;
@@ -32,9 +33,12 @@ impl<'a> Parser<'a> {
         let mut names = Vec::new();
         while let Some(Token::Word(name)) = self.peek()
             && !matches!(name, "in" | "permutation")
-            && (name != "boolean"
+            && (!matches!(name, "boolean" | "parents")
                 || names.is_empty()
-                || self.peek_second() == Some(Token::Word("in")))
+                || matches!(
+                    self.peek_second(),
+                    Some(Token::Word("in") | Token::Symbol("["))
+                ))
         {
             let span = self.here();
             self.next += 1;
@@ -226,6 +230,7 @@ impl<'a> Parser<'a> {
         let is_column = contents.traits != Traits::default();
         if (is_column && (self.depth == 0 || !is_alone))
             || contents.symmetric
+            || contents.structure.is_some()
             || contents.diagonal.is_some()
             || !matches!(contents.form, Form::Numbers)
         {
@@ -320,7 +325,7 @@ impl<'a> Parser<'a> {
         if traits.distinct {
             self.imply(length.clone(), Relation::AtMost, bounds.width());
         }
-        if contents.balanced {
+        if contents.structure == Some(Structure::Balanced) {
             let parity = length.clone().with(Operator::Remainder, Expr::Constant(2));
             self.imply(parity, Relation::Equal, Expr::Constant(0));
         }
@@ -335,7 +340,7 @@ impl<'a> Parser<'a> {
             bounds: bounds.clone(),
             form: form.clone(),
             traits,
-            balanced: contents.balanced,
+            structure: contents.structure,
             diagonal: *diagonal,
             item,
             long: contents.long.clone(),

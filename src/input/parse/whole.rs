@@ -3,7 +3,7 @@
 use super::lex::Token;
 use super::{Parser, Result, error};
 use crate::expr::{Expr, Operator, Var};
-use crate::rules::{Bounds, Form, Origin, Set, extremes};
+use crate::rules::{Bounds, Form, Origin, Set, Total, extremes};
 
 /// What the parser remembers of an array, for later lines that mention it.
 #[derive(Clone)]
@@ -115,12 +115,7 @@ impl Parser<'_> {
         if is_enclosed {
             self.expect(Token::Symbol(")"), "expected `)`")?;
         }
-        let bounds = &self.variables[array.item].bounds;
-        let (mut low, mut high) = (bounds.low.clone(), bounds.high.clone());
-        if bounds.vary_with_position() {
-            low = Expr::Constant(extremes(&self.variables, &low).0);
-            high = Expr::Constant(extremes(&self.variables, &high).1);
-        }
+        let Bounds { low, high, .. } = self.bounds_of_all(&array);
         let [low, high] = [(low, Operator::Min), (high, Operator::Max)].map(|(each, extreme)| {
             let [fewest, most] = array.sizes.clone();
             let times = |size: Expr| size.with(Operator::Multiply, each.clone());
@@ -138,14 +133,24 @@ impl Parser<'_> {
             low.with(Operator::Add, spread.clone()),
             high.with(Operator::Subtract, spread),
         );
-        Ok(self.total(array.item, None, bounds))
+        Ok(self.total(array.item, Total::Sum, bounds))
     }
 
-    /// What follows `count`: `"A" in grid` or `0 in a`.
+    /// Those that hold at every position.
+    fn bounds_of_all(&self, array: &KnownArray) -> Bounds {
+        let mut bounds = self.variables[array.item].bounds.clone();
+        if bounds.vary_with_position() {
+            bounds.low = Expr::Constant(extremes(&self.variables, &bounds.low).0);
+            bounds.high = Expr::Constant(extremes(&self.variables, &bounds.high).1);
+        }
+        bounds
+    }
+
+    /// What follows `count`: `"A" in grid`, `0 in a`, `distinct in a` or `each in a`.
     pub(super) fn count(&mut self) -> Result<Expr> {
         let (span, word) = (self.here(), self.peek());
         let number = match word {
-            Some(Token::Quoted(_)) => {
+            Some(Token::Quoted(_) | Token::Word(_)) => {
                 self.next += 1;
                 None
             }
@@ -156,6 +161,9 @@ impl Parser<'_> {
             "expected `in`, as in `count \"A\" in grid = 1`",
         )?;
         let array = self.named_array()?;
+        if let Some(Token::Word(word)) = word {
+            return Ok(self.count_of_values(&array, word == "distinct"));
+        }
         let bounds = &self.variables[array.item].bounds;
         let position = |found: Option<usize>| found.map(|position| position as i128);
         let word = match word {
@@ -184,13 +192,29 @@ impl Parser<'_> {
         let [_, most] = array.sizes;
         Ok(self.total(
             array.item,
-            Some(counted),
+            Total::Count(counted),
             Bounds::integers(Expr::Constant(0), most),
         ))
     }
 
-    fn total(&mut self, item: Var, counted: Option<i128>, bounds: Bounds) -> Expr {
-        let origin = Origin::Total { item, counted };
+    fn count_of_values(&mut self, array: &KnownArray, is_of_distinct: bool) -> Expr {
+        let ([fewest, most], width) = (array.sizes.clone(), self.bounds_of_all(array).width());
+        let (kind, low, high) = if is_of_distinct {
+            let low = fewest.with(Operator::Min, Expr::Constant(1));
+            (Total::Distinct, low, most.with(Operator::Min, width))
+        } else {
+            let rounded_up = fewest.plus(-1).with(Operator::Add, width.clone());
+            (
+                Total::Commonest,
+                rounded_up.with(Operator::Divide, width),
+                most,
+            )
+        };
+        self.total(array.item, kind, Bounds::integers(low, high))
+    }
+
+    fn total(&mut self, item: Var, kind: Total, bounds: Bounds) -> Expr {
+        let origin = Origin::Total { item, kind };
         let known = self.variables.iter().position(|it| it.origin == origin);
         Expr::Variable(known.unwrap_or_else(|| {
             let total = self.add_variable("", bounds, origin);

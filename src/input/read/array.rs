@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::tokens::{Tokenizer, preview};
-use super::whole::{Sequence, unbalanced};
+use super::whole::Sequence;
 use super::{InputReader, Result, subject};
 use crate::expr::Expr;
 use crate::rules::{Array, Bounds, Form, Node, Value};
@@ -27,9 +27,7 @@ impl<'a> InputReader<'a> {
             .enumerate()
             .filter_map(|(index, &item)| Some((index, sequence.push(item, array.traits).err()?)));
         if self.state.holds(node.guessed)
-            && let Some((index, fault)) = faults
-                .next()
-                .or_else(|| array.balanced.then(|| unbalanced(&items))?)
+            && let Some((index, fault)) = faults.next().or_else(|| array.structure?.fault(&items))
         {
             return Err(self.violation(&node.rule, format!("{} {fault}", what(index))));
         }

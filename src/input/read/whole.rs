@@ -1,4 +1,4 @@
-//! Checks the rules that mention more than one value: order, repeats, brackets and symmetry.
+//! Checks the rules that mention more than one value: order, repeats and symmetry.
 
 use std::collections::HashSet;
 
@@ -25,22 +25,6 @@ impl Sequence {
             _ => Ok(()),
         }
     }
-}
-
-/// The first bracket at fault, and what is wrong with it. An even letter opens a pair.
-pub fn unbalanced(letters: &[i128]) -> Option<(usize, &'static str)> {
-    let mut open = Vec::new();
-    for (index, &letter) in letters.iter().enumerate() {
-        if letter % 2 == 0 {
-            open.push(index);
-        } else if open
-            .pop()
-            .is_none_or(|opener| letters[opener] + 1 != letter)
-        {
-            return Some((index, "closes no bracket of its kind"));
-        }
-    }
-    open.first().map(|&index| (index, "is never closed"))
 }
 
 /// The first column, from 0, in which a new row of a matrix differs from its mirror image.

@@ -10,7 +10,7 @@ use crate::expr::{Expr, Var};
 use crate::graph::identity;
 use crate::read::Guesses;
 use crate::rules::{
-    Array, Bounds, Graph, Kind, Node, Repeat, Rules, Set, Value, edge_of, simplest,
+    Array, Bounds, Graph, Kind, Node, Repeat, Rules, Set, Structure, Value, edge_of, simplest,
 };
 use crate::state::WalkState;
 use crate::{prime, repair};
@@ -262,7 +262,7 @@ impl Rebuilder<'_> {
         if !depths.is_empty() {
             depths.drain(surplus.clone());
         }
-        if array.balanced && surplus.len() == 2 {
+        if array.structure == Some(Structure::Balanced) && surplus.len() == 2 {
             bring_partner_next(&mut items[surplus.start..]);
         }
         items.drain(surplus);
@@ -274,7 +274,7 @@ impl Rebuilder<'_> {
             order.sort(&mut items);
         }
         if self.state.holds(node.guessed) {
-            repair::string(array, &mut items);
+            repair::array(array, &mut items);
         }
         let active = self.active;
         if array.traits.distinct && role == Role::Label {

@@ -69,6 +69,9 @@ const GALLERY: &[&str] = &[
     "s[1..50] in '0-9', s[1] != '0', s[i] != previous s\nc in 'a-c', d in 'a-c', c != d",
     "h w in 2..9\ng[h][w] in '.#'\ng[1][1] = '.'\ng[h][w] = '.'\nf[h][w] in 1..99\n3 times: r in 1..h, c in 1..w, g[r][c] != '#', y in 1..f[r][c]",
     "n in 1..9\ng[n][n] in 'NY' symmetric\ng[i][i] = 'N'\na b in 1..1e9, gcd(a, b) = 1",
+    "n in 1..99\ns[n] in '01' palindrome\ncount '0' in s >= 1\na[n] in 1..9 palindrome\np[n-1] parents",
+    "n m in 1..20, k in 1..99\na[n][m] in -1e9..1e9\ncount distinct in a = n*m\nb[n] in 1..k\ncount distinct in b = k",
+    "n in 2..99\na[2*n] in 1..n\ncount each in a <= 2\ns[n] in 'a-z'\ncount distinct in s = 2\nn times: x in {1, 5, 9}\ncount distinct in x >= 2",
     STACK,
 ];
 

@@ -49,6 +49,35 @@ fn single_items_and_letters() {
 }
 
 #[test]
+fn palindromes_and_parents() {
+    check(
+        "s[5] in 'ab' palindrome\np[3] parents",
+        "abbba\n4 1 3",
+        &[
+            ("abbaa\n1 1 1", "line 1: item 4 of s differs from"),
+            ("aaaaa\n1 4 3", "line 2: item 3 of p closes a cycle"),
+            ("aaaaa\n2 1 1", "line 2: item 1 of p closes a cycle"),
+            ("aaaaa\n1 1 5", "line 2: item 3 of p is 5, outside 1..4"),
+        ],
+    );
+    // Neither word is reserved.
+    check("n parents in 1..2\ncount each in 1..2", "1 2\n2 1", &[]);
+}
+
+#[test]
+fn counts_of_different_values() {
+    check(
+        "g[2][2] in 1..9\ncount distinct in g = 4\na[4] in 1..9\ncount each in a <= 2",
+        "1 2\n3 4\n5 6 6 5",
+        &[
+            ("1 2\n3 1\n1 2 3 4", "line 2: the left side is 3"),
+            ("1 2\n3 4\n5 5 6 5", "line 3: the left side is 3"),
+        ],
+    );
+    assert!(super::try_parse("a[4] in 1..9\ncount each in a = 2").is_err());
+}
+
+#[test]
 fn items_sums_and_counts() {
     check(
         "p[3] permutation, p[i] != i\nb[3] in p[i]..9\nsum b = 9",
