@@ -39,7 +39,12 @@ pub fn readable(sentence: &str) -> String {
 
 /// Each line of a format block and each item of a list is a sentence of its own.
 pub fn of(section: &str) -> Vec<String> {
-    let text = copied::restored(section);
+    let mut text = copied::restored(section);
+    // Some pages part thousands with dots.
+    if !regex!(r"(?i)real|decimal|float").is_match(&text) {
+        let grouped = regex!(r"(?:≤|\\leq?) ?[1-9]\d{0,2}(?:\.\d{3})+\b");
+        text = (grouped.replace_all(&text, |it: &Captures| it[0].replace('.', ""))).into();
+    }
     let text = regex!(r"(?m)^[ \t]*(?:[-*•][ \t]+|\d\. |> ?)+").replace_all(&text, "\n");
     // A line that ends with a word or inside a formula goes on, unless the next starts a sentence.
     let mut paragraphs: Vec<String> = vec![String::new()];
@@ -169,9 +174,13 @@ fn with_formulas_marked(text: &str) -> String {
                         < words.len() + usize::from(!next.is_empty() || !text.ends_with(' ')));
         let is_ordinal =
             after.starts_with(char::is_alphabetic) && !regex!(r"^(\d+|[ijk])$").is_match(core);
+        let ends_sentence = *word == "."
+            && !next.starts_with(|it: char| it.is_lowercase() || it.is_ascii_punctuation())
+            && !regex!(r"^(and|or|is|are|be|of|by|characters?|symbols?|.*,)$")
+                .is_match(words[at.max(1) - 1]);
         if let Some(sign) = regex!(r"^([#.?*@])([.,]?)$")
             .captures(word)
-            .filter(|_| at > 0 && words.len() > 2)
+            .filter(|_| at > 0 && words.len() > 2 && !ends_sentence)
         {
             format!("${}${}", quote(&sign[1]), &sign[2])
         } else if word.starts_with("...") {
@@ -197,13 +206,13 @@ fn symbols(tex: &str) -> String {
             ),
             (r"\\(?:leq?q?|leqslant)(\b|\d)|<=|≦|⩽", "≤$1"),
             (r"\\(?:geq?q?|geqslant)(\b|\d)|>=|≧|⩾", "≥$1"),
-            (r"\\neq?(\b|\d)|\\not ?=|=\u{338}", "≠$1"),
+            (r"\\neq?(\b|\d)|\\not ?=|!=|=\u{338}", "≠$1"),
             (r"\\lt(\b|\d)", "<$1"),
             (r"\\gt(\b|\d)", ">$1"),
             (r"\\in\b", "∈"),
             (r"\\(?:[lcv]?dots[bc]?)|\.\.\.+|[⋯⋮]", "…"),
             (r"\\(?:times|cdot)|[⋅·×]", "*"),
-            (r"\\(?:Rightarrow|implies|Longrightarrow)|⟹", "⇒"),
+            (r"\\(?:Rightarrow|implies|Longrightarrow|to\b)|⟹", "⇒"),
             (r"\\(?:sum|Sigma)", "∑"),
             (r"\\pm", "±"),
             (r"\\%|\\bmod\b", "%"),
@@ -222,7 +231,7 @@ fn symbols(tex: &str) -> String {
             (r"\\(min|max|gcd)", "$1"),
             (r"^[ :]+$", "…"),
             (
-                r"(\d)(?:\{,\}|,|')(000)\b(?:,(000))?(?:,(000))?",
+                r"(\d)(?:\{,\}|, ?|')(000)\b(?:,(000))?(?:,(000))?",
                 "$1$2$3$4",
             ),
             // Spaces part the names on a line of a format block.
@@ -234,6 +243,8 @@ fn symbols(tex: &str) -> String {
             (r"([<≤])…(\w)", "$1…$1$2"),
             (r"([\w}]),([<≤])", "$1$2"),
             (r",\*,", ",…,"),
+            (r"_\{\}", ""),
+            (r"(\w)_\{(\w)\}_\{(\w)\}", "${1}_{$2,$3}"),
             (r"\\foralli≠j:", ""),
             (r"\(=[^()]*\)$", ""),
         ])

@@ -1,11 +1,15 @@
 //! What one sentence says of the input. The words that are left beside its facts show whether it
 //! says more than was understood.
 
+use regex_lite::Captures;
+
 use super::facts::{Fact, Trait, facts_of, terms};
-use super::layout::quoted_kinds;
+use super::graph_words;
+use super::kinds::{quoted_kinds, without_condition, without_kinds};
+use super::leftover::{adds_nothing, is_only_about_the_story, permits, restricts, words_of};
 use super::meanings::Meanings;
-use super::phrases::{rewritten, with_ordinals_as_numbers};
-use super::term::{Function, Name, Term};
+use super::phrases::rewritten;
+use super::term::{Name, Term};
 use crate::statement::{groups, regex};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +34,8 @@ pub struct Claim {
     pub is_over_tests: bool,
     /// The first words of the kinds of line that it is limited to, if it is.
     pub kinds: Vec<String>,
+    /// What it calls that first word, as in "if $t=1$".
+    pub kind_column: Option<Name>,
 }
 
 impl Claim {
@@ -40,11 +46,21 @@ impl Claim {
         let is_strict =
             place == Place::Constraints || promises && !is_only_about_the_story(sentence);
         let whole = Self::of_words(sentence, place, is_strict);
-        let other = (!whole.is_whole && (is_strict || says_connected(sentence)))
-            .then(|| Self::in_other_words(sentence, place));
+        let is_of_input = place != Place::Legend || is_strict;
+        let other = (!whole.is_whole && is_of_input)
+            .then(|| Self::in_other_words(sentence, place, is_strict));
         Self {
             sentence: sentence.to_owned(),
+            is_over_tests: whole.is_over_tests,
             ..other.flatten().unwrap_or(whole)
+        }
+    }
+
+    /// With the words that other sentences explain.
+    pub fn explained(sentence: &str, place: Place, meanings: &Meanings) -> Self {
+        Self {
+            sentence: sentence.to_owned(),
+            ..Self::of(&meanings.applied(sentence), place)
         }
     }
 
@@ -54,34 +70,83 @@ impl Claim {
         let parts = halves
             .captures(sentence)
             .map(|it| it.extract::<2>().1.to_vec());
-        let claim = |part: &str| Self {
-            sentence: part.to_owned(),
-            ..Self::of(&meanings.with_sums(part), Place::Input(at))
-        };
+        let claim = |part: &str| Self::explained(part, Place::Input(at), meanings);
         let mut claims = Vec::from_iter(parts.unwrap_or(vec![sentence]).into_iter().map(claim));
-        let lengths = meanings.lengths(at).flat_map(|it| facts_of(&it));
-        claims[0].facts.extend(lengths.flatten());
+        claims[0].facts.extend(meanings.lengths(at));
         claims
     }
 
-    /// Of "X, that is, Y", one half is enough.
-    fn in_other_words(sentence: &str, place: Place) -> Option<Self> {
+    /// Of "X, that is, Y", one half is enough. A remark in a promise only explains it.
+    fn in_other_words(sentence: &str, place: Place, is_strict: bool) -> Option<Self> {
         let halves = regex!(
-            r"^(.*?)(?:[,;] | \()(?:i\.e\.|that is|meaning|in other words|(?:which|this) (?:also )?means),? (.*?)\)?\.?$"
+            r"^(.*?)(?:[,;] | \()(?:i\.e\.|that is|meaning|in other words|(?:which|this|it) (?:also )?means),? (.*?)\)?\.?$|^[^()]* \((\$∑[^$]*\$)\)\.?$|^(.*),? so (?:no|the)[a-z ]+\.$"
         );
-        let halves = halves.captures(sentence).map(|it| it.extract::<2>().1);
-        let connected = says_connected(sentence).then_some("$:reachable$");
-        let mut claims = (halves.into_iter().flatten().chain(connected))
-            .map(|it| Self::of_words(it, place, true));
-        claims.find(|it| it.is_whole && !it.facts.is_empty())
+        let remarks =
+            regex!(r" \((?:[^()$]|\$[^$]*\$|\([^()]*\))*[a-z]{2} [a-z]{2}(?:[^()$]|\$[^$]*\$)*\)");
+        let plain = remarks.replace_all(sentence, |it: &Captures| {
+            let adds = regex!(r"\b(also|except|guaranteed|additionally)\b").is_match(&it[0]);
+            if adds || !is_strict {
+                it[0].to_owned()
+            } else {
+                String::new()
+            }
+        });
+        let halves = halves.captures(sentence);
+        let mut parts = halves.iter().flat_map(groups).chain([&*plain]);
+        parts.find_map(|it| Self::by_clauses(it, place, is_strict))
+    }
+
+    /// `None` unless each clause is understood. A description may only have rules of a graph.
+    fn by_clauses(text: &str, place: Place, is_strict: bool) -> Option<Self> {
+        let read = |clause: &str| {
+            let as_graph = graph_words::traits(clause);
+            let readings = is_strict
+                .then_some(clause)
+                .into_iter()
+                .chain(as_graph.as_deref());
+            let mut claims = readings.map(|it| Self::of_words(it, place, true));
+            claims.find(|it| it.is_whole && (!it.facts.is_empty() || !permits(clause)))
+        };
+        let starts = regex!(
+            r"(?:,? and|,? moreover,?|,? but|[;,]| —) (?:that |also )?(there|it|the|one|no|every|each|any|all|for|you|nor)\b"
+        );
+        let text = starts.replace_all(text, |it: &Captures| {
+            match regex!(r"^, (?:there|it|one|you)$").is_match(&it[0]) {
+                // "For any two cities, there is a road" is one clause.
+                true => it[0].to_owned(),
+                false => format!("\n{}", &it[1]),
+            }
+        });
+        let mut clauses = text.lines().map(read);
+        let mut all = clauses.next()??;
+        for clause in clauses {
+            let clause = clause.filter(|it| it.kinds == all.kinds)?;
+            all.facts.extend(clause.facts);
+        }
+        Some(all).filter(|it| !it.facts.is_empty())
     }
 
     fn of_words(sentence: &str, place: Place, is_strict: bool) -> Self {
-        let (text, mut kinds) = match is_strict {
-            true => without_kinds(sentence),
-            false => (sentence.to_owned(), Vec::new()),
+        let (text, mut kinds, mut kind_column) = match (is_strict, without_condition(sentence)) {
+            (true, Some((text, column, kind))) => (text, vec![kind], Some(column)),
+            (true, None) => {
+                let (text, kinds) = without_kinds(sentence);
+                (text, kinds, None)
+            }
+            (false, _) => (sentence.to_owned(), Vec::new(), None),
         };
-        let text = rewritten(&text);
+        // What integers stand for, such as a road of length `d`, makes none of them a string.
+        let explains = regex!(
+            r"^([^—]*\bintegers? [^—]*[≤<][^—]*?(?:—|where|denoting|representing|describing).*)\blength\b"
+        );
+        let is_of_text =
+            regex!(r"\b(a|one|the|binary) (string|word)s? [^$]|letter|character|digit")
+                .is_match(text.split('—').next().unwrap_or_default());
+        let text = rewritten(&if is_of_text {
+            text
+        } else {
+            explains.replace(&text, "${1}extent").into()
+        });
         let is_conditional = regex!(
             r"(?i)\b(if|otherwise|unless|either|or|not|when|possible that|may be|exists?)\b"
         )
@@ -111,12 +176,17 @@ impl Claim {
         }
         // "If $t=1$, … ($1≤x≤9$)" bounds `x` in that kind of line alone.
         if facts.iter().any(|it| matches!(it, Fact::Chain(_))) && !is_strict {
-            let kind = regex!(r"^If \$[^$=]+=(\d)\$").captures(sentence);
-            kinds.extend(kind.map(|it| it[1].to_owned()));
+            if let Some((_, column, kind)) =
+                without_condition(sentence).filter(|_| sentence.starts_with("If"))
+            {
+                (kinds, kind_column) = (vec![kind], Some(column));
+            }
         }
         let alternatives = regex!(r"\([^()]*\$ or \$[^()]*\)").is_match(&text);
         // A formula says more exactly than words which list is in order.
-        if regex!("[<≤>≥]…").is_match(sentence) {
+        let has_order = regex!(r"[<≤>≥]…|_\{?[ij]\}?[<≤>≥]\w_\{[ij]\+1\}|_\{i-1\}[<≤>≥]\w_\{?i")
+            .is_match(&text);
+        if has_order {
             facts.retain(|it| {
                 !matches!(
                     it,
@@ -128,15 +198,34 @@ impl Claim {
             || !quoted_kinds(sentence).is_empty();
         let mut rest = words_of(&text);
         // These words say more than the facts, unless a fact says them.
-        for (word, is_said) in [("either", has_members), ("total", text.contains('∑'))] {
-            rest = if is_said {
-                rest.replace(word, "")
-            } else {
-                rest
-            };
+        for (words, is_said) in [
+            (regex!("either"), has_members),
+            (regex!("total"), text.contains('∑')),
+            (
+                regex!(
+                    r"number of primes?|prime (factor|divisor)\w*|(to be|being) sorted|if and only if"
+                ),
+                true,
+            ),
+            (
+                regex!(r"\bprimes?\b"),
+                text.contains(":prime") || text.contains(":Prime"),
+            ),
+            (
+                regex!(
+                    r"[a-z -]*(sorted|ordered|(in|de)creasing|(a|de)scending|chronological)[a-z -]*(, so)?"
+                ),
+                has_order,
+            ),
+        ] {
+            if is_said {
+                rest = words.replace_all(&rest, "").into();
+            }
         }
         // "Such a $w$ exists" is a promise, though each of its words adds nothing elsewhere.
-        let only_exists = is_strict && facts.is_empty() && rest.contains("exists");
+        let only_exists = is_strict
+            && facts.is_empty()
+            && (rest.contains("exists") || rest.contains("there") && text.contains('$'));
         is_whole &= !alternatives
             && !only_exists
             && if is_strict {
@@ -166,14 +255,22 @@ impl Claim {
             is_casual: !is_strict,
             is_over_tests: regex!(r"(?i)\b(tests?|testcases|cases)\b").is_match(sentence),
             kinds,
+            kind_column,
         }
     }
 
     /// The task is a story, in which only a promise counts, and what it says is given. AtCoder repeats
     /// every promise among its constraints.
-    pub fn of_legend(sentence: &str, has_all_constraints: bool) -> Option<Self> {
-        let promises = regex!(r"(?i)\b(is|are|it's|we) (also )?guarantee|\byou (may|can) (also |safely )?assume|each (number|integer) .*exactly once|(^|such that )all (the )?(numbers|values) are (pairwise )?distinct\.$").is_match(sentence);
-        let promises = promises && !has_all_constraints;
+    pub fn of_legend(
+        sentence: &str,
+        has_all_constraints: bool,
+        meanings: &Meanings,
+    ) -> Option<Self> {
+        let promises = regex!(r"(?i)\b(is|are|it's|we) (also )?guarantee|each (number|integer) .*exactly once|(^|such that )all (the )?(numbers|values) are (pairwise )?distinct\.$").is_match(sentence);
+        let is_of_a_player =
+            regex!(r"(?i)\b(you|we|he|she|they) (is|are) guaranteed to\b").is_match(sentence);
+        let assumes = regex!(r"(?i)\byou (may|can) (also |safely )?assume,?( that no \w+ \w+ |.*([≤<≠]|\b(input|given|valid|quer\w+|repeat\w*|twice|distinct|different|unique\w*|exists?|answer|solution|connected|intersect\w*|sorted|no two|at (least|most))\b))").is_match(sentence);
+        let promises = (promises && !is_of_a_player || assumes) && !has_all_constraints;
         // The language cannot say that of a matrix.
         let is_latin = regex!(r"(?i)\b(each|every) row\b.*\bcolumn\b.*\bpermutation|latin square");
         if is_latin.is_match(sentence) && !has_all_constraints {
@@ -185,15 +282,15 @@ impl Claim {
             });
         }
         let is_given = regex!(r"(?i)\bstring consisting of|\b(given|have|has|there is) (is )?(an?|two) ([\w-]+ ){0,3}strings? \$|\b(given|there is|you have|we have|has|consider) (is )?(an?|two) [^.]{0,60}\b(tree|graph|permutations?|distinct)\b|\ba permutation\b").is_match(sentence);
-        let mut claim = (promises || is_given).then(|| Self::of(sentence, Place::Legend))?;
+        let mut claim =
+            (promises || is_given).then(|| Self::explained(sentence, Place::Legend, meanings))?;
         let is_order = claim
             .facts
             .iter()
             .any(|it| matches!(it, Fact::Trait(_, Trait::Permutation)));
         if !promises || is_order {
-            let length = Term::Call(Function::Abs, vec![Term::Name(Name::plain("@"))]);
             claim.facts.retain(|it| {
-                matches!(it, Fact::Chain(it) if it.relations == ['='] && it.groups[0] == [length.clone()])
+                matches!(it, Fact::Chain(it) if it.relations == ['='] && it.groups[0] == [Term::topic_length()])
                 || matches!(
                     it,
                     Fact::Members(..)
@@ -231,103 +328,4 @@ pub fn without_restatements(claims: Vec<Claim>) -> Vec<Claim> {
         }
     }
     kept
-}
-
-/// "You may assume that the sails weigh nothing" promises nothing of the input.
-fn is_only_about_the_story(sentence: &str) -> bool {
-    let of_input = regex!(
-        r"(?i)\$|guarantee|ensure|promise|holds|constraint|\b(inputs?|given|tests?|all|each|every\w*|any two|no|none|not|never|always|exactly|at (least|most)|exists?|there|possible|can|valid|unique\w*|distinct|different|same|connected|simple|sorted|order|tree|graph|polygon|answer|solution|result|has|have|contains?|only|\w+er than)\b"
-    );
-    let of_story = regex!(r"\b(optimally|infinite|endless|instant\w*|negligibl[ey]|any time)\b");
-    let assumed = regex!(r"(?i)^.*?assume").replace(sentence, "");
-    sentence.contains("assume") && (!of_input.is_match(&assumed) || of_story.is_match(&assumed))
-}
-
-/// Whether it says only that there is a way between any two vertices.
-fn says_connected(sentence: &str) -> bool {
-    let words = words_of(sentence);
-    let moves = regex!(r"\b(reach\w*|travel\w*|walk|get|go|move|paths?|routes?|connected)\b");
-    let everywhere = regex!(
-        r"\b(any|every|each|all|a) (two|pairs? of)\b|\b(any|every|each|from one) .*\b(any|every|each|all|one another)\b"
-    );
-    let says_more = regex!(
-        r"\b(not?|at most|without|shortest|after|same|length|cost|time|if|only|exactly|unique|simple|loops?|multi\w*|distinct (edges|roads)|disjoint|direct\w*)\b"
-    );
-    moves.is_match(&words) && everywhere.is_match(&words) && !says_more.is_match(&words)
-}
-
-/// Takes "in a query of the second type" from a sentence, and returns the kinds that it names.
-fn without_kinds(sentence: &str) -> (String, Vec<String>) {
-    let scope = regex!(
-        r"(?i)^(?:in|for|if|when) (?:[^,$]|\$[^$]*\$)*?\b(?:quer|operation|event)(?:[^,$]|\$[^$]*\$)*, | (?:in|for) (?:all|each|every|an?|the)? ?(?:[^,$]|\$\d\$)*\b(?:quer|operation|event)(?:[^,$]|\$\d\$)*$"
-    );
-    let filler = regex!(
-        r"(?i)\b(in|for|if|when|all|each|every|an?|the|of|is|or|and|with|given|th|type|kind|format|form|quer\w+|operations?|events?|first|second|third|fourth|\d(st|nd|rd)?)s?\b"
-    );
-    let is_plain = |it: &str| {
-        !filler
-            .replace_all(&words_of(it), "")
-            .contains(char::is_alphabetic)
-    };
-    let Some(found) = scope.find(sentence).filter(|it| is_plain(it.as_str())) else {
-        return (sentence.to_owned(), Vec::new());
-    };
-    let words = with_ordinals_as_numbers(found.as_str());
-    let kinds = regex!(r"[ -]\$?([1-9])(?:,([1-9]))?(?:\$|st|nd|rd|th| )").captures_iter(&words);
-    let kinds = kinds.flat_map(|it| Vec::from_iter(groups(&it).map(str::to_owned)));
-    (sentence.replace(found.as_str(), " "), kinds.collect())
-}
-
-fn words_of(text: &str) -> String {
-    regex!(r"\$[^$]*\$").replace_all(text, " ").to_lowercase()
-}
-
-/// Whether it says that something is allowed, and so is no rule.
-fn permits(sentence: &str) -> bool {
-    let allows = regex!(
-        r"(?i)\b(may|can|might|could|possible)\b.*\b(multiple|same|duplicate\w*|loops?|more than (one|once)|equal|empty|repeat\w*|coincide|several|overlap)\b|\b(multiple|loops)\b.*\b(may|can|possible|allowed)\b|can be (shown|proved|proven)|\b(may|can) (contain|have) leading zero|zeros are allowed|^it(?: is|'s) (allowed|acceptable)\b|\b(may|can) (also )?(be(come)? (greater|larger)|exceed|intersect)\b|\b(might|need) not\b|may not be distinct|\b(32|64)-bit (integer )?(data )?type|not (necessar\w+|guaranteed|bounded|limited)|\bno (additional |other |further )?(limit|bound|constraint|restriction)s?\b"
-    );
-    allows.is_match(sentence)
-        && !regex!(r"(?i)\b(assume|no two|at most|cannot|is guaranteed that [^$]*\$)")
-            .is_match(sentence)
-}
-
-/// Whether what is left of a constraint is only the words around its facts.
-fn adds_nothing(words: &str) -> bool {
-    let filler = regex!(
-        r"\b(it['’]s|it|here|its|triples|tuples|points|sequences|format|exists|is|are|be|to|also|guaranteed?|we|that|you|may|can|assume|note|additional|constraints?|on|holds?|an?|the|all|each|every|both|and|of|in|input|inputs|given|values?|numbers?|integers?|elements?|strings?|characters?|letters?|such|satisf\w+|with|contains?|consist\w*|there|has|have|does|graph|edges|undirected|directed|these|this|test|tests|cases?|single|over|for|per|file|where|pairs?|array|sequence|described|resulting|formed|by|from|query|queries|kind|first|second|third|type|across|vertices|i|j|other|words|long|respectively|numeric|numerical|will|verify|name|names|representable|represented|using|english|latin|alphabet|only|matrix|grid|cells?|squares?|appears?|testcases|testcase|among|always|roads|symbols|word|words|lines?)\b"
-    );
-    let words =
-        regex!(r", (representing|denoting|meaning)\b.*|\((this|which) (also )?means[^()]*\)")
-            .replace_all(words, "");
-    !words.contains("number of") && !filler.replace_all(&words, "").contains(char::is_alphabetic)
-}
-
-/// Whether what is left of a description has words that make a rule.
-fn restricts(words: &str) -> bool {
-    let anywhere = regex!(
-        r"\b(sorted|ordered by|(in|de)creasing|(a|de)scending|primes?|convex|no two|are (all |pairwise )*(distinct|different|unique)|is unique|at most once|exactly once|connected (graph|component)|acyclic|(regular|balanced|correct|valid) (bracket|paren\w+)|counter-?clockwise|leading zero\w*)\b"
-    );
-    let before_meaning = regex!(
-        r"\b(distinct|different|unique|none|never|always|exactly|at least|at most|no more|exceed|reach\w*|divisible|multiple of|valid|such that|not|no|cannot|either|even|odd|must|same|will|only (if|when|appears?|occurs?)|can only|twice|(more|less|fewer|greater|smaller|larger) than|touch\w*|overlap\w*|intersect\w*|disjoint|coincides?|precisely)\b|n't\b"
-    );
-    let meaning = regex!(
-        r"[:—–]| - |, (the|an?|two) \w+ (of|that) |\b(where|which|denot\w+|represent\w+|describ\w+|indicat\w+|mean\w*|if|the number of)\b"
-    );
-    anywhere.is_match(words)
-        || before_meaning.is_match(
-            meaning
-                .split(words)
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches(['.', ' '])
-                .trim_end_matches("and")
-                .trim_end()
-                .trim_end_matches("such that")
-                .replace("will only", "")
-                .replace("will contain", "")
-                .replace("will be", "")
-                .replace("of exactly", "")
-                .as_str(),
-        )
 }

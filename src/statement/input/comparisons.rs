@@ -2,6 +2,7 @@
 
 use super::claims::Claim;
 use super::facts::Trait;
+use super::layout::Field;
 use super::rules::Rules;
 use super::term::{Function, Name, Term, is_running};
 
@@ -37,10 +38,11 @@ impl Comparison {
         }
     }
 
+    /// Whether it is about the sum of `last`.
     pub fn is_sum(&self) -> bool {
-        [&self.left, &self.right]
-            .iter()
-            .any(|it| matches!(it, Term::Call(Function::Sum, _)))
+        [&self.left, &self.right].iter().any(|it| {
+            matches!(it, Term::Call(Function::Sum, _)) && it.fields().contains(&self.last)
+        })
     }
 
     /// The positions of the item of `last` that it is about, if it is about one.
@@ -59,7 +61,8 @@ impl Comparison {
 impl Rules<'_> {
     /// A name may mean several fields, and the comparison then holds for each.
     pub fn take_comparison(&mut self, unbound: Comparison, claim: &Claim) -> Option<()> {
-        let sides = [&unbound.left, &unbound.right].map(|it| self.with_lengths_and_items(it));
+        let sides = [&unbound.left, &unbound.right];
+        let sides = sides.map(|it| self.with_lengths_and_items(&self.with_total_length(it)));
         if sides.iter().all(Term::is_constant) {
             return Some(());
         }
@@ -100,10 +103,7 @@ impl Rules<'_> {
             true => Vec::from_iter(0..self.known.len()),
             false => self.fields(subjects, claim, true).unwrap_or_default(),
         };
-        strings.retain(|&it| {
-            let is_string = self.is_text(it) && self.layout.fields[it].length.is_none();
-            is_string && !self.is_letter(it) && self.range(it, false).high.is_none()
-        });
+        strings.retain(|&it| self.lacks_length(it));
         for at in strings {
             let length = self.layout.bind(length, at, &self.layout.fields[at].scope);
             let length = length.filter(|it| *it != Term::Field(at));
@@ -111,18 +111,39 @@ impl Rules<'_> {
         }
     }
 
+    /// A string with no bound has an earlier number as its length, if the samples show that with
+    /// several lengths.
+    pub fn take_seen_lengths(&mut self) {
+        for at in 0..self.known.len() {
+            let Field { lengths, seen, .. } = &self.layout.fields[at];
+            if let Some(&[length]) = lengths.as_deref()
+                && seen.iter().any(|it| it.len() != seen[0].len())
+                && self.lacks_length(at)
+            {
+                (self.comparisons).push(Comparison::of(Term::Field(at), '=', Term::Field(length)));
+            }
+        }
+    }
+
+    fn lacks_length(&self, at: usize) -> bool {
+        let is_string = self.is_text(at) && self.layout.fields[at].length.is_none();
+        is_string && !self.is_letter(at) && self.range(at, false).high.is_none()
+    }
+
     /// The fields that may come last in a comparison.
     fn subjects_of(&self, sides: &[Term; 2], claim: &Claim) -> Option<Vec<usize>> {
         let names = Vec::from_iter(sides.iter().flat_map(Term::names));
         // `a_i≤b_j` speaks of every pair of items.
-        let indices = names.iter().flat_map(|it| it.indices.first());
+        let each = sides
+            .iter()
+            .filter(|it| !matches!(it, Term::Call(Function::Sum, _)));
+        let indices = each.flat_map(Term::names).flat_map(|it| it.indices.first());
         let mut indices = Vec::from_iter(indices.filter(|it| is_running(it)));
         indices.dedup();
         (indices.len() < 2).then_some(())?;
 
-        let topic = Name::plain("@");
-        let is_own = |name: &&Name| match names.contains(&&topic) {
-            true => **name == topic,
+        let is_own = |name: &&Name| match names.iter().any(|it| it.is_topic()) {
+            true => name.is_topic(),
             false => !self.layout.matching(name).is_empty(),
         };
         let own = Vec::from_iter(
@@ -148,7 +169,7 @@ impl Rules<'_> {
     fn bind_at(&self, term: &Term, last: usize) -> Option<Term> {
         let (layout, field) = (&self.layout, &self.layout.fields[last]);
         let term = term.map(&|part| match part.name()? {
-            name if name.base == "@" => Some(Term::Field(last)),
+            name if name.is_topic() => Some(Term::Field(last)),
             name if *name == Name::plain("i") && layout.matching(name).is_empty() => {
                 Some(Term::Position.plus(field.offset))
             }
@@ -164,6 +185,28 @@ impl Rules<'_> {
             _ => None,
         });
         layout.bind(&term, last, &field.scope)
+    }
+
+    /// "The total length of the strings" is that of both strings of a test. That of the arrays is
+    /// the sum of the number that is their length.
+    fn with_total_length(&self, term: &Term) -> Term {
+        let length = |name: &Name| Term::Call(Function::Abs, vec![Term::Name(name.clone())]);
+        let is_string = |&at: &usize| self.is_text(at) && !self.is_letter(at);
+        let strings = (0..self.known.len()).filter(is_string);
+        let mut strings = Vec::from_iter(strings.map(|it| &self.layout.fields[it]));
+        let last = strings.last().copied();
+        strings.retain(|it| last.is_some_and(|last| last.scope == it.scope) && it.length.is_none());
+        let lengths = Vec::from_iter(self.layout.fields.iter().flat_map(|it| &it.length));
+        let summed = match (term, &strings[..], &lengths[..]) {
+            (Term::Call(Function::Sum, of), [a, b], _) if *of == [Term::topic_length()] => {
+                length(&a.name).with('+', length(&b.name))
+            }
+            (Term::Call(Function::Sum, of), _, [only]) if *of == [length(&Name::plain("§"))] => {
+                (*only).clone()
+            }
+            _ => return term.clone(),
+        };
+        Term::Call(Function::Sum, vec![summed])
     }
 
     fn with_lengths_and_items(&self, term: &Term) -> Term {

@@ -1,8 +1,10 @@
 //! Takes the facts that values, lines or points differ from each other.
 
-use super::claims::{Claim, Place};
+use super::claims::Claim;
 use super::comparisons::Comparison;
 use super::facts::Trait;
+use super::layout::{Part, fields_of};
+use super::members::EACH;
 use super::rules::Rules;
 use super::term::{Function, Name, Term};
 
@@ -38,15 +40,25 @@ impl Rules<'_> {
                     .all(|&it| !self.is_text(it) || self.is_letter(it)))
                 .then_some(())
             }
-            // Of a grid, the language can say only that each row's items differ.
+            ([list], _) if self.is_text(*list) && self.is_letter(*list) => {
+                self.known[*list].traits.push(Trait::Letters);
+                Some(())
+            }
             ([list], _)
                 if self.is_list(*list) || is_one_row || !self.declared_in(claim).is_empty() =>
             {
                 self.known[*list].traits.push(Trait::Distinct);
                 Some(())
             }
+            ([grid], []) => self.take_distinct_cells(*grid),
             _ => None,
         }
+    }
+
+    pub fn take_distinct_cells(&mut self, grid: usize) -> Option<()> {
+        let once = (EACH.to_owned(), '≤', Term::Integer(1));
+        self.known[grid].counts.push(once);
+        (!self.is_text(grid)).then_some(())
     }
 
     pub fn take_distinct_columns(&mut self, columns: Vec<usize>) -> Option<()> {
@@ -62,47 +74,70 @@ impl Rules<'_> {
     }
 
     /// Two columns may also be a position and a weight, so their names must be those of coordinates.
-    pub fn take_places(&mut self) -> Option<()> {
+    pub fn take_places(&mut self, claim: &Claim) -> Option<()> {
         let Some(&(pair, _)) = self.column_pairs().first() else {
-            return self.take_only_list();
+            let list = [Term::Name(Name::plain("§"))];
+            return (self.take_single_points()).or_else(|| self.take_distinct(&list, claim));
         };
         let names = pair.map(|it| self.layout.fields[it].name.base.to_lowercase());
-        matches!(&*names.concat(), "xy" | "yx" | "rc" | "ab").then(|| self.take_points())?
+        matches!(&*names.concat(), "xy" | "yx" | "rc" | "ab").then(|| self.take_points(claim))?
     }
 
-    /// "All heights are distinct", which is about the list just described, or the only one.
-    pub fn take_unique(&mut self, claim: &Claim) -> Option<()> {
-        let is_before = |at: &usize| {
-            let next = self.layout.fields[*at].sentence.map(|it| it + 1);
-            next.map(Place::Input) == Some(claim.place)
-        };
-        match Vec::from_iter((0..self.known.len()).filter(is_before))[..] {
-            [list] if self.is_list(list) => self.take_distinct_list(list),
-            _ => self.take_only_list(),
+    /// "No road is listed twice", where `count` is the number of roads. With more than two values
+    /// on a line, the words do not tell which of them make a road.
+    pub fn take_counted(&mut self, count: &[Term], claim: &Claim) -> Option<()> {
+        let count = Term::Field(*self.fields(count, claim, false)?.first()?);
+        if self.edges().is_some_and(|it| *it.1 == count) {
+            self.graph.push(Trait::Single);
+            return Some(());
         }
-    }
-
-    /// With several lists, the words do not tell which is meant.
-    pub fn take_only_list(&mut self) -> Option<()> {
-        let lists = Vec::from_iter((0..self.known.len()).filter(|&it| self.is_list(it)));
-        let [list] = lists[..] else { return None };
-        self.take_distinct_list(list)
-    }
-
-    fn take_distinct_list(&mut self, list: usize) -> Option<()> {
-        match self.layout.fields[list].length {
-            None => self.take_distinct_columns(vec![list]),
-            // The description's `distinct` is not about letters.
-            Some(_) if self.is_text(list) && self.is_letter(list) => None,
-            Some(_) => {
-                self.known[list].traits.push(Trait::Distinct);
+        let mut repeats = self
+            .layout
+            .repeats()
+            .into_iter()
+            .filter(|it| *it.0 == count);
+        match (repeats.next(), repeats.next()) {
+            (Some((_, line @ ([Part::Field(_)] | [Part::Field(_), Part::Field(_)]))), None) => {
+                self.distinct_columns.push(fields_of(line));
                 Some(())
             }
+            (None, _) => self.take_distinct(&[Term::Name(Name::plain("§"))], claim),
+            _ => None,
         }
     }
 
-    pub fn take_points(&mut self) -> Option<()> {
-        let [x, y] = self.column_pairs().first()?.0;
+    /// Points such as `x_A y_A`, which are on no repeated line of their own.
+    fn take_single_points(&mut self) -> Option<()> {
+        let is_named = |at: usize, axis: char| {
+            let field = &self.layout.fields[at];
+            field.length.is_none() && field.name.base.to_lowercase().contains(axis)
+        };
+        let ys = (1..self.known.len()).filter(|&it| is_named(it - 1, 'x') && is_named(it, 'y'));
+        let point =
+            |y: usize| Term::Call(Function::Tuple, vec![Term::Field(y - 1), Term::Field(y)]);
+        let points = Vec::from_iter(ys.map(point));
+        for (at, later) in points.iter().enumerate() {
+            let unequal = |it: &Term| Comparison::of(it.clone(), '≠', later.clone());
+            self.comparisons.extend(points[..at].iter().map(unequal));
+        }
+        (points.len() > 1).then_some(())
+    }
+
+    pub fn take_points(&mut self, claim: &Claim) -> Option<()> {
+        let mut pairs = Vec::from_iter(self.column_pairs().into_iter().map(|it| it.0));
+        pairs.retain(|&it| !self.are_tests(it));
+        let near = [self.declared_in(claim), self.declared_before(claim)].concat();
+        let Some(&[x, y]) = pairs
+            .iter()
+            .find(|it| near.contains(&it[0]))
+            .or(pairs.first())
+        else {
+            return self.take_single_points();
+        };
+        // The language cannot say that two lists share no point.
+        let is_x = |at: usize| self.layout.fields[at].name.base.contains(['x', 'X']);
+        let may_be_meant = |other: usize| other < x || other > x && !near.contains(&x);
+        (!is_x(x) || !pairs.iter().any(|it| may_be_meant(it[0]) && is_x(it[0]))).then_some(())?;
         let z = Some(y + 1).filter(|&it| {
             self.layout
                 .fields

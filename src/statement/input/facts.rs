@@ -8,7 +8,7 @@ pub enum Fact {
     /// The values or the letters that the subjects may have.
     Members(Vec<Term>, Vec<Term>),
     Trait(Vec<Term>, Trait),
-    /// How often a letter or a number occurs in a subject.
+    /// How often a letter or a number occurs in a subject. It may also be `distinct` or `each`.
     Count(Vec<Term>, Vec<Term>, char, Term),
     /// The range of the numbers that have none of their own.
     UsualRange(Term, Term),
@@ -37,8 +37,17 @@ pub enum Trait {
     Pairs,
     /// It is a string of digits, which the page calls a number.
     Digits,
-    /// The only list has nothing twice.
-    Unique,
+    /// The subject is a count, and the things that it counts all differ.
+    Counted,
+    /// No letter comes twice in a string.
+    Letters,
+    /// Every value of its range occurs.
+    Covering,
+    Palindrome,
+    /// It is a power of two.
+    Power,
+    /// It holds the parents of a tree's vertices.
+    Parents,
     Sorted,
     /// Sorted, where the words leave open whether items may be equal.
     Increasing,
@@ -76,7 +85,6 @@ pub fn facts_of(formula: &str) -> Option<Vec<Fact>> {
     ) {
         (["*", low, high], _) => Fact::UsualRange(Term::parse(low)?, Term::parse(high)?),
         ([".", places], _) => Fact::Decimals(places.parse().ok()?),
-        ([subjects, length, "length"], _) => Fact::Length(terms(subjects)?, Term::parse(length)?),
         ([subjects, name], _) => {
             let subjects = if subjects.is_empty() {
                 Vec::new()

@@ -8,7 +8,8 @@
 //! u_M v_M
 //! ```
 
-use super::layout::{Field, Layout, Part, array, quoted_kinds};
+use super::kinds::quoted_kinds;
+use super::layout::{Field, Layout, Part, array};
 use super::term::{self, Name, Term};
 use crate::statement::regex;
 

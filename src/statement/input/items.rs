@@ -111,11 +111,11 @@ impl Rules<'_> {
         Some(match fields[..] {
             _ if matches!(left, Term::Call(Function::Abs, _) | Term::Binary(..)) => false,
             [only] if self.layout.fields[only].length.is_some() => {
-                let can_say = self.is_list(only) || is_within_row;
-                self.known[only]
-                    .traits
-                    .extend(can_say.then_some(Trait::Distinct));
-                can_say
+                if !self.is_list(only) && !is_within_row {
+                    return Some(self.take_distinct_cells(only).is_some());
+                }
+                self.known[only].traits.push(Trait::Distinct);
+                true
             }
             _ => {
                 let is_unordered = matches!(left, Term::Call(Function::Set, _));

@@ -1,13 +1,6 @@
 //! The order of an input's values, without their bounds, and what the samples show of each.
 
-use std::collections::BTreeSet;
-
 use super::term::{Name, Term, is_running};
-use crate::statement::regex;
-use crate::statement::sentences::unquote;
-
-/// Samples are small. A count above this shows that a layout is wrong.
-const MOST_REPEATS: i128 = 1_000_000;
 
 #[derive(Clone, Default)]
 pub struct Layout {
@@ -46,6 +39,10 @@ pub struct Field {
     pub is_joined: Option<bool>,
     /// An empty line comes before its line.
     pub follows_blank: Option<bool>,
+    /// It starts a block, and an empty line stands between each block and the next.
+    pub follows_separator: bool,
+    /// The earlier numbers that have always been its number of letters.
+    pub lengths: Option<Vec<usize>>,
     /// More follows it on its line.
     pub is_followed: bool,
     /// It is an array that has been seen not to be a permutation.
@@ -117,7 +114,8 @@ impl Layout {
                 ..name.clone()
             });
             let is_array = |it: &Name| {
-                (self.matching(it).iter()).any(|&at| !self.fields[at].name.indices.is_empty())
+                let mut fields = self.matching(it).into_iter().map(|at| &self.fields[at]);
+                fields.any(|it| it.is_text || !it.name.indices.is_empty())
             };
             (self
                 .with_running_indices(name)
@@ -194,6 +192,10 @@ impl Layout {
 
     /// Looks up the names in its counts and lengths. `None` if one is not there by then.
     pub fn resolved(mut self) -> Option<Self> {
+        let used = fields_of(&self.parts);
+        for at in (0..self.fields.len()).filter(|it| !used.contains(it)) {
+            self.fields[at] = Field::default();
+        }
         let mut parts = std::mem::take(&mut self.parts);
         self.resolve(&mut parts, &[])?;
         Some(Self { parts, ..self }).filter(|it| !it.parts.is_empty())
@@ -228,20 +230,6 @@ impl Layout {
         }
         Some(())
     }
-
-    /// Notes what each field holds in an input, and returns how many of the lines it takes.
-    pub fn follow(&mut self, lines: &[&str]) -> Option<usize> {
-        let mut cursor = Cursor {
-            lines: Vec::from_iter(lines.iter().map(|it| Vec::from_iter(it.split_whitespace()))),
-            line: 0,
-            token: 0,
-            position: 1,
-            values: vec![None; self.fields.len()],
-            fields: &mut self.fields,
-        };
-        cursor.pass(&self.parts)?;
-        (cursor.token == 0).then_some(cursor.line)
-    }
 }
 
 pub fn fields_of(parts: &[Part]) -> Vec<usize> {
@@ -251,92 +239,6 @@ pub fn fields_of(parts: &[Part]) -> Vec<usize> {
         Part::Choice(kinds) => Vec::from_iter(kinds.iter().flat_map(|it| fields_of(&it.1))),
     });
     each.collect()
-}
-
-struct Cursor<'a> {
-    lines: Vec<Vec<&'a str>>,
-    line: usize,
-    token: usize,
-    /// Among the repeated lines, from 1.
-    position: i128,
-    values: Vec<Option<i128>>,
-    fields: &'a mut [Field],
-}
-
-impl<'a> Cursor<'a> {
-    fn ahead(&self) -> &[&'a str] {
-        self.lines
-            .get(self.line)
-            .map_or(&[], |it| &it[self.token..])
-    }
-
-    fn take(&mut self, count: usize) -> Option<Vec<&'a str>> {
-        let taken = self.ahead().get(..count)?.to_vec();
-        self.token += count;
-        if self.ahead().is_empty() {
-            (self.line, self.token) = (self.line + 1, 0);
-        }
-        Some(taken)
-    }
-
-    fn count(&self, term: &Term) -> Option<usize> {
-        let value = |part: &Term| match part {
-            Term::Field(at) => self.values[*at].map(Term::Integer),
-            Term::Position => Some(Term::Integer(self.position)),
-            _ => None,
-        };
-        match term.map(&value) {
-            Term::Integer(count @ 0..=MOST_REPEATS) => Some(count as usize),
-            _ => None,
-        }
-    }
-
-    fn pass(&mut self, parts: &[Part]) -> Option<()> {
-        parts.iter().try_for_each(|part| match part {
-            Part::Field(at) => self.field(*at),
-            Part::Repeat(count, body) => {
-                let count = self.count(count).filter(|&it| it <= self.lines.len())?;
-                (1..=count).try_for_each(|position| {
-                    self.position = position as i128;
-                    self.pass(body)
-                })
-            }
-            Part::Choice(kinds) => {
-                let word = self.take(1)?[0];
-                self.pass(&kinds.iter().find(|it| it.0 == word)?.1)
-            }
-        })
-    }
-
-    fn field(&mut self, at: usize) -> Option<()> {
-        let mut count = 1;
-        if self.token == 0 && self.fields[at].length.is_none() {
-            let is_blank = self.line < self.lines.len() && self.ahead().is_empty();
-            (*self.fields[at].follows_blank.get_or_insert(is_blank) == is_blank).then_some(())?;
-            self.line += usize::from(is_blank);
-        }
-        if let Some(length) = &self.fields[at].length {
-            let length = self.count(length)?;
-            if length == 0 {
-                self.line += usize::from(self.line < self.lines.len() && self.ahead().is_empty());
-                return Some(());
-            }
-            let is_joined = self.ahead().len() < length && self.ahead().first()?.len() == length;
-            if length > 1 && *self.fields[at].is_joined.get_or_insert(is_joined) != is_joined {
-                return None;
-            }
-            count = if is_joined { 1 } else { length };
-        }
-        let tokens = self.take(count)?;
-        self.values[at] = tokens[0].parse().ok();
-        let numbers = BTreeSet::from_iter(tokens.iter().flat_map(|it| it.parse::<usize>()));
-        self.fields[at].is_no_permutation |= numbers.len() < count || numbers.last() > Some(&count);
-        self.fields[at]
-            .seen
-            .extend(tokens.into_iter().map(str::to_owned));
-        self.fields[at].is_followed |= self.token > 0;
-        Some(())
-    }
 }
 
 /// The field that a list such as `a_1,a_2,…,a_n` stands for.
@@ -371,28 +273,4 @@ pub fn array(items: &[Term]) -> Option<Field> {
         offset: start - 1,
         ..Field::default()
     })
-}
-
-/// The first word and the names of each kind of line that a sentence quotes, such as `1 l r`.
-pub fn quoted_kinds(sentence: &str) -> Vec<(String, Vec<Name>)> {
-    let quoted = regex!(r"[\u{e000}-\u{e07f}]*\u{e020}[\u{e000}-\u{e07f}]+").find_iter(sentence);
-    // An item of a list may start with one that is not quoted, or has no names.
-    let item = regex!(r"^\$([1-9\u{e031}-\u{e039}](?:,[\w,]+)?)\$ ?[(—:-]").captures(sentence);
-    let texts = quoted
-        .map(|it| unquote(it.as_str()))
-        .chain(item.map(|it| unquote(&it[1]).replace(',', " ")));
-    let kinds = texts.filter_map(|text| {
-        let mut words = text.split_whitespace();
-        let word = words
-            .next()
-            .filter(|it| it.len() > 1 || !it.starts_with(char::is_lowercase))?;
-        let name = |text| {
-            Term::parse(text)?
-                .name()
-                .filter(|it| it.base.len() <= 3)
-                .cloned()
-        };
-        Some((word.to_owned(), words.map(name).collect::<Option<_>>()?))
-    });
-    kinds.collect()
 }

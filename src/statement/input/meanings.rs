@@ -1,12 +1,25 @@
-//! Finds what each number stands for, as in "$n$ and $k$ — the length of $s$ and the number of moves".
+//! Finds what each number and letter stands for, as in "$n$ and $k$ — the length of $s$ and the
+//! number of moves".
 //!
 //! Other sentences may then speak of it only in those words: "the total number of moves".
 
 use regex_lite::Captures;
 
+use super::facts::{Fact, terms};
+use super::term::{Name, Term};
 use crate::statement::{groups, regex};
 
-pub struct Meanings(Vec<Meaning>);
+pub struct Meanings {
+    numbers: Vec<Meaning>,
+    values: Vec<Explained>,
+}
+
+/// A letter or a digit, and the words beside it.
+struct Explained {
+    subject: String,
+    value: String,
+    words: Vec<String>,
+}
 
 struct Meaning {
     sentence: usize,
@@ -15,17 +28,26 @@ struct Meaning {
 }
 
 impl Meanings {
-    pub fn of(sentences: &[String]) -> Self {
-        let each = sentences.iter().enumerate();
-        Self(
-            each.flat_map(|(at, it)| explained(it, at))
+    pub fn of(input: &[String], legend: &[String]) -> Self {
+        let each = input.iter().enumerate();
+        Self {
+            numbers: each
+                .flat_map(|(at, it)| explained(it, at))
                 .flatten()
                 .collect(),
-        )
+            values: (input.iter().flat_map(|it| values_of(it, true)))
+                .chain(legend.iter().flat_map(|it| values_of(it, false)))
+                .collect(),
+        }
+    }
+
+    /// The sentence, with formulas in place of the words that are known.
+    pub fn applied(&self, sentence: &str) -> String {
+        self.with_values(&self.with_counts(&self.with_sums(sentence)))
     }
 
     /// The sentence, with each total that it gives in words as the sum of a number.
-    pub fn with_sums(&self, sentence: &str) -> String {
+    fn with_sums(&self, sentence: &str) -> String {
         let totals = regex!(
             r"(?i)\b(?:total|sum of(?: the)?) (?:(?:number|amount)s? of (?:all |the )*([a-z]+)|(?:length|size)s? of (?:all |the )*(array|sequence|permutation)s|(array) (?:length|size)s)\b"
         );
@@ -33,7 +55,7 @@ impl Meanings {
             let noun = groups(found).next().unwrap_or_default();
             let measures =
                 regex!(r"^(?:number of|(?:length|size) of|number of elements in)(?: the)? (\w+)");
-            let mut names = self.0.iter().filter(|it| {
+            let mut names = self.numbers.iter().filter(|it| {
                 let is_elements = noun == "array" && it.words.starts_with("number of elements");
                 is_elements
                     || measures
@@ -48,23 +70,130 @@ impl Meanings {
         replaced.into_owned()
     }
 
-    /// What a sentence says of the lengths of strings, as formulas. `@` is a string with no name.
-    pub fn lengths(&self, sentence: usize) -> impl Iterator<Item = String> {
+    /// The sentence, with each thing that it says comes only once as the number that counts those.
+    fn with_counts(&self, sentence: &str) -> String {
+        let once = regex!(
+            r"(?i)\b(?:no (?:pair of )?([a-z]+?)s? (?:is|will|appears|occurs)(?: be)?(?: (?:listed|given|appear|occur|specified))?(?: in the input)? (?:twice|more than once)|(?:all (?:the )?(?:\$\w\$ )?|the )([a-z]+)s are (?:all |pairwise )*(?:distinct|different|unique)|there are no two (?:same|identical|equal) ([a-z]+)s(?: listed)?|each ([a-z]+) is (?:listed|given|specified) at most once)\b"
+        );
+        let replaced = once.replace_all(sentence, |found: &Captures| {
+            let noun = groups(found).next().unwrap_or_default();
+            let counts = |it: &&Meaning| {
+                let words = it
+                    .words
+                    .strip_prefix("number of ")
+                    .unwrap_or_default()
+                    .split(' ');
+                let words =
+                    words.take_while(|it| !matches!(*it, "in" | "on" | "of" | "that" | "between"));
+                words.last().and_then(|it| it.strip_suffix('s')) == Some(noun)
+            };
+            match Vec::from_iter(self.numbers.iter().filter(counts))[..] {
+                [only]
+                    if !matches!(noun, "point" | "pair" | "segment")
+                        && !sentence.contains(&format!("of {}", &found[0])) =>
+                {
+                    format!("${}:counted$", only.name)
+                }
+                _ => found[0].to_owned(),
+            }
+        });
+        replaced.into_owned()
+    }
+
+    /// The sentence, with each kind of item that it promises as that item's value.
+    fn with_values(&self, sentence: &str) -> String {
+        let some = regex!(
+            r"(?i)(?:there is |\bhas |contains )?at least one ([a-z -]+?)( (?:in|on) (?:the|a) [a-z]+)?([.,;]|$| and )"
+        );
+        let text = some.replace_all(sentence, |found: &Captures| {
+            match self.value_of(&found[1]) {
+                Some(Explained { subject, value, .. }) => {
+                    format!("${subject}#{value}#≥1${}", &found[3])
+                }
+                None => found[0].to_owned(),
+            }
+        });
+        let these = regex!(
+            r"(?i)(?:the )?(?:(?:starting )?cells? (\$\([^$]*\)\$(?: and \$\([^$]*\)\$)?)|(first|top-left) cell) (?:is|are) ([a-z]+)"
+        );
+        let text = these.replace_all(&text, |found: &Captures| {
+            let Some(Explained { value, .. }) = self
+                .value_of(&found[3])
+                .filter(|_| !sentence.contains("if "))
+            else {
+                return found[0].to_owned();
+            };
+            let cells = match groups(found).next() {
+                Some("first") => "(1)",
+                Some("top-left") | None => "(1,1)",
+                Some(cells) => cells,
+            };
+            let cells = regex!(r"\(([^()]*)\)").captures_iter(cells);
+            String::from_iter(cells.map(|it| format!("$@_{{{}}}={value}$ ", &it[1])))
+        });
+        text.into_owned()
+    }
+
+    /// The only value that is explained with all of these words.
+    fn value_of(&self, phrase: &str) -> Option<&Explained> {
+        let general =
+            regex!(r"\b(of the (given )?\w+|cell|square|that|is|already|painted|contains|an?)\b");
+        let phrase = general.replace_all(phrase, "");
+        let words = Vec::from_iter(phrase.split_whitespace());
+        let has_all = |it: &&Explained| {
+            words
+                .iter()
+                .all(|word| it.words.iter().any(|it| it == word))
+        };
+        let mut found = self.values.iter().filter(has_all);
+        let first = found.next().filter(|_| !words.is_empty())?;
+        found.all(|it| it.value == first.value).then_some(first)
+    }
+
+    /// What a sentence says of the lengths of strings. `@` is a string with no name.
+    pub fn lengths(&self, sentence: usize) -> impl Iterator<Item = Fact> {
         let length = regex!(
             r"^(?:length|size|number of (?:characters|letters)) (?:of|in) (?:the |each |given |binary |two )*(?:(?:strings?|words?) ?)?(?:MATH(?: and MATH)?)?$"
         );
-        let own = self.0.iter().filter(move |it| it.sentence == sentence);
+        let own = self
+            .numbers
+            .iter()
+            .filter(move |it| it.sentence == sentence);
         own.filter_map(|it| {
             let found = length.captures(&it.words)?;
-            let strings = Vec::from_iter(groups(&found));
-            let strings = Some(strings.join(",")).filter(|it| !it.is_empty());
-            Some(format!(
-                "{}:{}:length",
-                strings.as_deref().unwrap_or("@"),
-                it.name
-            ))
+            let mut strings = groups(&found)
+                .map(terms)
+                .collect::<Option<Vec<_>>>()?
+                .concat();
+            if strings.is_empty() {
+                strings.push(Term::Name(Name::plain("@")));
+            }
+            Some(Fact::Length(strings, Term::parse(&it.name)?))
         })
     }
+}
+
+/// The clauses that explain one value each, as "`.` is an empty cell" does.
+fn values_of(sentence: &str, has_digits: bool) -> impl Iterator<Item = Explained> {
+    let clauses = regex!(r"[,;] | and | or | while | otherwise").split(sentence);
+    clauses.filter_map(move |clause| {
+        let values =
+            regex!(r"\$(?:([a-z]\w*)=)?([\u{e000}-\u{e07f}]|\d)\$(?: |$)").captures_iter(clause);
+        let [found] = &Vec::from_iter(values)[..] else {
+            return None;
+        };
+        let is_digit = found[2].is_ascii();
+        let is_denied = regex!(r"\b(no|not|non|without)\b|n't").is_match(clause);
+        let subject = found
+            .get(1)
+            .map_or(if is_digit { "§" } else { "@" }, |it| it.as_str());
+        let words = regex!("[A-Za-z]+").find_iter(clause);
+        (!is_denied && (has_digits || !is_digit)).then(|| Explained {
+            subject: subject.to_owned(),
+            value: found[2].to_owned(),
+            words: words.map(|it| it.as_str().to_lowercase()).collect(),
+        })
+    })
 }
 
 /// `None` unless the sentence has one explanation for each of its names.

@@ -9,6 +9,23 @@ use super::layout::Part;
 use super::rules::Rules;
 use super::term::{Name, Term};
 use crate::statement::regex;
+use crate::statement::sentences::unquote;
+
+/// What a count can be of, besides a member.
+pub const DISTINCT: &str = "distinct";
+pub const EACH: &str = "each";
+
+/// Those that a sentence gives as values, as in "$1$ if the lamp is on" and `a_i=0`.
+pub fn digits_in(sentence: &str) -> BTreeSet<String> {
+    let words = unquote(sentence)
+        .replace("zero", "$0$")
+        .replace(" is one", " is $1$");
+    let digits = regex!(r"\$(?:[^$≤<]*=)?(\d(?:,\d)*)\$(-?(?:th|st|nd|rd))?").captures_iter(&words);
+    let values = digits.filter(|it| it.get(2).is_none());
+    values
+        .flat_map(|it| Vec::from_iter(it[1].split(',').map(str::to_owned)))
+        .collect()
+}
 
 impl Rules<'_> {
     pub fn take_members(
@@ -29,6 +46,17 @@ impl Rules<'_> {
         let are_letters = !members.iter().all(is_number);
         let fields = (self.fields(subjects, claim, true))
             .or_else(|| self.fields(subjects, claim, false).filter(|_| !are_letters));
+        // "Each character is one of `abc`".
+        if let [letters] = &members[..]
+            && regex!("character|letter|permutation").is_match(&claim.sentence)
+            && fields
+                .iter()
+                .flatten()
+                .any(|&at| self.layout.fields[at].seen.iter().any(|it| it != letters))
+        {
+            members = Vec::from_iter(letters.chars().map(String::from));
+            (BTreeSet::from_iter(&members).len() == members.len()).then_some(())?;
+        }
         let kinds = self.layout.kinds().iter().map(|it| &it.0);
         let is_named = fields.is_some() && subjects != [Term::Name(Name::plain("@"))];
         if !is_named && !members.is_empty() && kinds.eq(&members) {
@@ -68,17 +96,76 @@ impl Rules<'_> {
         Some(())
     }
 
-    /// The task may explain each letter in turn, and list them nowhere. They are a string's
-    /// alphabet if the samples have just the letters that it quotes.
-    pub fn take_quoted_alphabet(&mut self) {
+    /// A page may explain each letter or number in turn, and list them nowhere. They are a field's
+    /// members if the samples have just those.
+    pub fn take_seen_members(&mut self) {
         for at in 0..self.known.len() {
-            let seen = self.layout.fields[at].seen.concat();
-            let seen = BTreeSet::from_iter(seen.chars().map(String::from));
-            let is_lacking = self.is_text(at) && self.known[at].members.is_empty();
-            if is_lacking && seen.len() > 1 && seen == self.page.quoted_letters {
-                self.known[at].members = seen;
-            }
+            let members = match self.is_text(at) {
+                _ if !self.known[at].members.is_empty() => continue,
+                true => self.explained_letters(at),
+                false => self.explained_digits(at),
+            };
+            self.known[at].members = members.unwrap_or_default();
         }
+    }
+
+    fn explained_letters(&self, at: usize) -> Option<BTreeSet<String>> {
+        let (seen, words) = (self.layout.fields[at].seen.concat(), &self.page.words);
+        let letters = BTreeSet::from_iter(seen.chars().map(String::from));
+        if letters.len() > 1
+            && [
+                Some(&self.page.quoted_letters),
+                self.nearby_digits(at).as_ref(),
+            ]
+            .contains(&Some(&letters))
+        {
+            return Some(letters);
+        }
+        let classes = [
+            (
+                'a'..='z',
+                regex!(r"(lower[ -]?case|small) (english |latin )?(letters|characters)"),
+            ),
+            (
+                'A'..='Z',
+                regex!(r"(upper[ -]?case|capital) (english |latin )?(letters|characters)"),
+            ),
+            ('0'..='1', regex!(r"binary (strings?|digits)")),
+        ];
+        let is_narrowed = regex!(r"\bfirst \S+ (\w+ ){0,2}letters").is_match(words)
+            || self.page.quoted_letters.is_superset(&letters)
+                && letters.iter().any(|it| it.as_str() > "1");
+        let mut classes = classes
+            .into_iter()
+            .filter(|it| it.1.is_match(words) && !is_narrowed);
+        let class = classes.find(|(class, _)| seen.chars().all(|it| class.contains(&it)))?;
+        Some(class.0.map(String::from).collect())
+    }
+
+    fn explained_digits(&self, at: usize) -> Option<BTreeSet<String>> {
+        let (field, range) = (&self.layout.fields[at], self.range(at, false));
+        let is_open = range.low.is_none() && range.high.is_none() && !field.scope.is_empty()
+            || field.length.is_some() && range.high.is_none();
+        let seen = BTreeSet::from_iter(field.seen.iter().cloned());
+        (self.nearby_digits(at)).filter(|it| is_open && it.len() > 1 && *it == seen)
+    }
+
+    /// Those from the sentence that introduces a field up to the next that introduces one.
+    fn nearby_digits(&self, at: usize) -> Option<BTreeSet<String>> {
+        let first = self.layout.fields[at].sentence?;
+        let mut later = self.layout.fields.iter().flat_map(|it| it.sentence);
+        let end = later
+            .find(|&it| it > first)
+            .unwrap_or(self.page.digits.len());
+        Some(
+            self.page
+                .digits
+                .get(first..end)?
+                .iter()
+                .flatten()
+                .cloned()
+                .collect(),
+        )
     }
 
     pub fn take_count(
@@ -96,7 +183,7 @@ impl Rules<'_> {
             self.needed_kinds.extend(members);
             return Some(());
         }
-        let is_of_kinds = regex!(r"(?i)\b(quer|operation|event)").is_match(&claim.sentence);
+        let is_of_kinds = regex!(r"(?i)\b(quer|operation|event|command)").is_match(&claim.sentence);
         let fields = match self.layout.repeats().last() {
             Some((_, [Part::Field(first), ..])) if is_of_kinds => Some(vec![*first]),
             _ => {
@@ -105,6 +192,13 @@ impl Rules<'_> {
         };
         for at in fields? {
             let times = self.layout.bind(times, at, &self.layout.fields[at].scope)?;
+            let mut relation = relation;
+            // In `2n` items from 1 to `n`, each comes twice if none comes more often.
+            if members == [EACH] && relation == '=' {
+                let all = times.clone().with('*', self.range(at, false).high?);
+                (self.layout.fields[at].length == Some(all)).then_some(())?;
+                relation = '≤';
+            }
             let counts = members
                 .iter()
                 .map(|it| (it.clone(), relation, times.clone()));

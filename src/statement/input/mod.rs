@@ -8,17 +8,22 @@
 mod chains;
 mod claims;
 mod comparisons;
+mod cursor;
 mod distinct;
 mod facts;
 mod format_block;
+mod graph_words;
 mod items;
+mod kinds;
 mod layout;
+mod leftover;
 mod meanings;
 mod members;
 mod phrases;
 mod prose;
 mod ranges;
 mod rules;
+mod structure;
 mod subjects;
 mod term;
 mod write;
@@ -26,7 +31,7 @@ mod write;
 use std::collections::BTreeSet;
 
 use self::claims::{Claim, Place};
-use self::layout::Layout;
+use self::layout::{Field, Layout};
 use self::meanings::Meanings;
 use self::rules::{Rules, Wording};
 use super::sections::Sections;
@@ -42,6 +47,8 @@ pub struct InputText {
     layouts: Vec<Layout>,
     /// Its layouts are different guesses. Those of a format block all mean the same lines.
     is_prose: bool,
+    /// For a layout that only the samples show.
+    bounded: Vec<Field>,
     claims: Vec<Claim>,
     wording: Wording,
 }
@@ -64,27 +71,36 @@ impl InputText {
             .iter()
             .enumerate()
             .filter(|(_, it)| is_prose || !format_block::is_line(it));
-        let meanings = Meanings::of(&input);
+        let meanings = Meanings::of(&input, &legend);
         let mut claims =
             Vec::from_iter(of_input.flat_map(|(at, it)| Claim::of_input(it, at, &meanings)));
         claims.extend(
             constraints
                 .iter()
-                .map(|it| Claim::of(it, Place::Constraints)),
+                .map(|it| Claim::explained(it, Place::Constraints, &meanings)),
         );
         claims.extend(
             legend
                 .iter()
-                .filter_map(|it| Claim::of_legend(it, !is_prose)),
+                .filter_map(|it| Claim::of_legend(it, !is_prose, &meanings)),
         );
+        let kinds = BTreeSet::from_iter(claims.iter().flat_map(|it| &it.kinds));
+        if let Some(column) = claims.iter().find_map(|it| it.kind_column.as_ref()) {
+            let both = |it: Layout| it.with_kinds(column, &kinds).into_iter().chain([it]);
+            layouts = layouts.into_iter().flat_map(both).collect();
+        }
+        let bounded = prose::search::fields(if is_prose { &input } else { &[] });
+        let digits = Vec::from_iter(input.iter().map(|it| members::digits_in(it)));
         let text = [legend, input, constraints].concat().join(" ");
         let letters = regex!(r"[\u{e000}-\u{e07f}]+").find_iter(&text);
         Self {
             layouts,
             is_prose,
+            bounded,
             claims: claims::without_restatements(claims),
             wording: Wording {
                 words: text.to_lowercase(),
+                digits,
                 quoted_letters: BTreeSet::from_iter(
                     letters
                         .map(|it| sentences::unquote(it.as_str()))
@@ -121,18 +137,29 @@ impl InputText {
     pub fn describe(&self, inputs: &[&str]) -> Option<String> {
         let fitting = self.layouts.iter().filter_map(|it| self.fitted(it, inputs));
         let fitting = fitting.take(if self.is_prose { 1 } else { usize::MAX });
+        let searched = std::iter::once_with(|| self.describe_as(&self.searched(inputs)?, inputs));
+        let searched = searched.flatten().filter(|it| !it.has_guessed_bounds());
         let mut first = None;
-        for (text, is_whole) in fitting.filter_map(|it| self.describe_as(&it, inputs)) {
-            if is_whole {
-                return Some(text);
+        for description in fitting
+            .filter_map(|it| self.describe_as(&it, inputs))
+            .chain(searched)
+        {
+            if !description.has_guesses() {
+                return Some(description.text);
             }
-            first.get_or_insert(text);
+            first.get_or_insert(description.text);
         }
         first
     }
 
-    /// The description, and whether it is whole.
-    fn describe_as(&self, layout: &Layout, inputs: &[&str]) -> Option<(String, bool)> {
+    /// The layout of the names that have bounds, if the inputs allow only one.
+    fn searched(&self, inputs: &[&str]) -> Option<Layout> {
+        let layouts = prose::search::layouts(&self.bounded, inputs);
+        let mut fitting = layouts.iter().filter_map(|it| self.fitted(it, inputs));
+        fitting.next().filter(|_| fitting.next().is_none())
+    }
+
+    fn describe_as(&self, layout: &Layout, inputs: &[&str]) -> Option<Description> {
         let claims = self.claims.get(..MOST_CLAIMS).unwrap_or(&self.claims);
         let attempt = |is_used: &dyn Fn(usize) -> bool| {
             let mut rules = Rules::new(layout, &self.wording);
@@ -171,7 +198,7 @@ impl InputText {
                 text::clipped(&text::visible(sentences::readable(&claim.sentence)), 300)
             );
         }
-        fits(&text, inputs).map(|it| (text, !it.has_guesses()))
+        fits(&text, inputs)
     }
 }
 

@@ -26,7 +26,9 @@ impl Rules<'_> {
                             || self.layout.fields[it].scope == field.scope
                                 && field.length.is_none())
             };
-            !(term.fields().into_iter().any(varies)
+            let is_earlier_sum =
+                matches!(term, Term::Call(Function::Sum, _)) && !term.fields().contains(&at);
+            !(!is_earlier_sum && term.fields().into_iter().any(varies)
                 || is_fixed && term.parts().contains(&&Term::Position))
         };
         for is_upper in [false, true] {
@@ -71,7 +73,7 @@ impl Rules<'_> {
                 ([], true) => {
                     (self.implied_upper(at, 3).or_else(|| self.most_lines(at))).filter(is_usable)
                 }
-                ([], false) => None,
+                ([], false) => self.implied_lower(at, 3).map(Term::Integer),
                 ([_], _) => terms.pop(),
                 ([Term::Integer(a), Term::Integer(b)], _) => {
                     Some(Term::Integer(if is_upper { *a.min(b) } else { *a.max(b) }))
@@ -94,11 +96,33 @@ impl Rules<'_> {
         range
     }
 
+    /// A number is at least the least value of one that it is not below.
+    fn implied_lower(&self, at: usize, depth: usize) -> Option<i128> {
+        let is_below = |it: &&Comparison| it.relation == '≤' && it.right == Term::Field(at);
+        let below = self.comparisons.iter().filter(is_below).filter_map(|it| {
+            let least = match &it.left {
+                Term::Integer(least) => *least,
+                Term::Field(other) => self.implied_lower(*other, depth.checked_sub(1)?)?,
+                Term::Call(Function::Item, parts) => {
+                    self.implied_lower(parts[0].fields()[0], depth.checked_sub(1)?)?
+                }
+                _ => return None,
+            };
+            Some(least + it.gap)
+        });
+        below.max().filter(|_| !self.is_real(at))
+    }
+
     /// A number is at most a later one's bound, or that of a sum or a product that it is part of.
     fn implied_upper(&self, at: usize, depth: usize) -> Option<Term> {
         fn is_within(term: &Term, at: usize) -> bool {
             match term {
                 Term::Binary('+' | '*', a, b) => is_within(a, at) || is_within(b, at),
+                // `2k-1` is not below `k`.
+                Term::Binary('-', a, b) if **b == Term::Integer(1) => {
+                    matches!(&**a, Term::Binary('*', two, _) if **two == Term::Integer(2))
+                        && is_within(a, at)
+                }
                 Term::Call(Function::Sum, inner) => is_within(&inner[0], at),
                 other => *other == Term::Field(at),
             }
@@ -107,22 +131,47 @@ impl Rules<'_> {
             .comparisons
             .iter()
             .filter(|it| "≤=".contains(it.relation) && is_within(&it.left, at));
-        above.find_map(|it| match it.right {
-            Term::Field(later) if later > at => self.implied_upper(later, depth.checked_sub(1)?),
-            _ => {
-                let bound = self.largest(&it.right, at)?;
-                Some(bound.plus(-i128::from(
-                    it.gap > 0 && it.right.fields().last() > Some(&at),
-                )))
-            }
-        })
+        let equal_to = self
+            .comparisons
+            .iter()
+            .find(|it| it.relation == '=' && it.right == Term::Field(at));
+        let of_equal = || self.largest(&equal_to?.left, at);
+        above
+            .find_map(|it| match it.right {
+                Term::Field(later) if later > at => {
+                    self.implied_upper(later, depth.checked_sub(1)?)
+                }
+                _ => {
+                    let bound = self.largest(&it.right, at)?;
+                    Some(bound.plus(-i128::from(
+                        it.gap > 0 && it.right.fields().last() > Some(&at),
+                    )))
+                }
+            })
+            .or_else(of_equal)
     }
 
     /// The most that a term can be, in numbers that come before the field `at`.
     fn largest(&self, term: &Term, at: usize) -> Option<Term> {
         match term {
-            _ if term.fields().iter().all(|&it| it < at) => Some(term.clone()),
-            Term::Binary(operator @ ('+' | '*'), a, b) => {
+            Term::Position => self.layout.fields[at].length.clone(),
+            _ if term.fields().iter().all(|&it| it < at)
+                && !term.parts().contains(&&Term::Position) =>
+            {
+                Some(term.clone())
+            }
+            Term::Binary('-', a, b) if b.is_constant() => {
+                Some(self.largest(a, at)?.with('-', *b.clone()))
+            }
+            Term::Binary('-', a, _) => self.largest(a, at),
+            Term::Call(Function::Sum, inner) => {
+                let &[Term::Field(list)] = &inner[..] else {
+                    return None;
+                };
+                let length = self.largest(self.layout.fields[list].length.as_ref()?, at)?;
+                Some(length.with('*', self.largest(&inner[0], at)?))
+            }
+            Term::Binary(operator @ ('+' | '*' | '^'), a, b) => {
                 Some(self.largest(a, at)?.with(*operator, self.largest(b, at)?))
             }
             Term::Field(later) if *later > at => {

@@ -6,8 +6,7 @@ use super::claims::{Claim, Place};
 use super::comparisons::Comparison;
 use super::facts::{Fact, Trait};
 use super::layout::{Layout, Part};
-use super::term::{Function, Name, Term};
-use crate::statement::regex;
+use super::term::{Chain, Function, Name, Term};
 
 /// A layout, and what is known of its fields.
 pub struct Rules<'a> {
@@ -28,6 +27,8 @@ pub struct Rules<'a> {
 pub struct Wording {
     /// In lower case.
     pub words: String,
+    /// For each sentence on the input, the digits that it gives as values.
+    pub digits: Vec<BTreeSet<String>>,
     /// The letters that it quotes one by one.
     pub quoted_letters: BTreeSet<String>,
 }
@@ -94,7 +95,8 @@ impl<'a> Rules<'a> {
             understood[at] &= self.take_structure(claim, is_used(at));
         }
         self.number_vertices();
-        self.take_quoted_alphabet();
+        self.take_seen_members();
+        self.take_seen_lengths();
         understood
     }
 
@@ -104,19 +106,42 @@ impl<'a> Rules<'a> {
         match fact {
             Fact::Chain(chain) => {
                 let is_foreign = |it: &Name| {
-                    it.base.len() == 1 && it.base != "@" && self.layout.matching(it).is_empty()
+                    it.base.len() == 1 && !it.is_topic() && self.layout.matching(it).is_empty()
                 };
                 let mut names = chain.groups.iter().flatten().flat_map(Term::names);
                 names.any(is_foreign) && self.declared_in(claim).is_empty()
+                    || self.is_length_of_a_row(chain)
             }
-            Fact::Count(..) | Fact::Trait(_, Prime | Even | Odd | Symmetric | Balanced) => false,
+            Fact::Count(..)
+            | Fact::Trait(
+                _,
+                Prime | Even | Odd | Symmetric | Balanced | Palindrome | Power | Covering,
+            ) => false,
             Fact::Trait(
                 _,
-                Distinct | Pairs | Points | Places | Unique | Sorted | Increasing | Descending
-                | Permutation,
+                Distinct | Pairs | Points | Places | Counted | Letters | Sorted | Increasing
+                | Descending | Permutation,
             ) => false,
             _ => true,
         }
+    }
+
+    /// "Each line contains $m$ characters", which the layout has already.
+    fn is_length_of_a_row(&self, chain: &Chain) -> bool {
+        let has_length = |length: &Term| {
+            let mut rows = self
+                .layout
+                .fields
+                .iter()
+                .enumerate()
+                .filter(|it| self.is_text(it.0));
+            rows.any(|(at, it)| {
+                it.length.is_some() && it.length == self.layout.bind(length, at, &it.scope)
+            })
+        };
+        chain.relations == ['=']
+            && chain.groups[0] == [Term::topic_length()]
+            && has_length(&chain.groups[1][0])
     }
 
     /// The task gives a string's length only if that is an input, and nothing else has given it.
@@ -133,59 +158,6 @@ impl<'a> Rules<'a> {
         let strings = self.fields(&claim.subjects, claim, true);
         !(claim.is_casual && matches!(fact, Fact::Chain(_)))
             || strings.is_some_and(|it| it.iter().all(is_lacking))
-    }
-
-    /// The `n-1` edges of a tree join the vertices 1 to `n`, also where the page does not say so.
-    fn number_vertices(&mut self) {
-        let Some((ends, count)) = self.edges().filter(|it| it.1.is_one_less()) else {
-            return;
-        };
-        let is_tree = self.graph.contains(&Trait::Tree) || self.graph.contains(&Trait::Connected);
-        if is_tree && self.usual_range.is_none() && self.range(ends[1], true).high.is_none() {
-            let mut seen = ends.iter().flat_map(|&it| &self.layout.fields[it].seen);
-            let first = i128::from(seen.all(|it| it != "0"));
-            let last = count.clone().plus(first);
-            for end in ends.map(Term::Field) {
-                self.comparisons.extend([
-                    Comparison::of(Term::Integer(first), '≤', end.clone()),
-                    Comparison::of(end, '≤', last.clone()),
-                ]);
-            }
-        }
-    }
-
-    /// "The permutation" and "the tree" are promises too, wherever they stand.
-    fn take_structure(&mut self, claim: &Claim, is_used: bool) -> bool {
-        let declared = self.declared_in(claim);
-        let mut arrays = Vec::from_iter((0..self.known.len()).filter(|&it| {
-            self.is_list(it) && !self.is_text(it) && self.layout.fields[it].length.is_some()
-        }));
-        if claim.place != Place::Legend {
-            arrays.retain(|it| declared.contains(it));
-        }
-        let is_edge_list = self.edges().is_some();
-        if regex!(r"(?i)\bpermutations?\b|exactly once").is_match(&claim.sentence)
-            && (claim.place == Place::Legend || claim.is_casual)
-        {
-            let is_permutation = |&at: &usize| !self.layout.fields[at].is_no_permutation;
-            let permutations = Vec::from_iter(arrays.iter().copied().filter(is_permutation));
-            for at in permutations.into_iter().filter(|_| is_used) {
-                self.known[at].traits.push(Trait::Permutation);
-            }
-            return is_used;
-        }
-        let has_parents = self
-            .comparisons
-            .iter()
-            .any(|it| it.right.parts().contains(&&Term::Position));
-        let says_tree = claim
-            .facts
-            .iter()
-            .any(|it| matches!(it, Fact::Trait(_, Trait::Tree)));
-        !says_tree
-            || is_edge_list
-            || has_parents
-            || claim.place == Place::Legend && !self.page.words.contains("parent")
     }
 
     fn take(&mut self, fact: &Fact, claim: &Claim) -> Option<()> {
@@ -216,9 +188,9 @@ impl<'a> Rules<'a> {
                 return (self.edges().is_some() || *kind == Trait::Tree).then_some(());
             }
             Fact::Trait(_, Trait::Integer) => {}
-            Fact::Trait(_, Trait::Points) => return self.take_points(),
-            Fact::Trait(_, Trait::Places) => return self.take_places(),
-            Fact::Trait(_, Trait::Unique) => return self.take_unique(claim),
+            Fact::Trait(_, Trait::Points) => return self.take_points(claim),
+            Fact::Trait(_, Trait::Places) => return self.take_places(claim),
+            Fact::Trait(count, Trait::Counted) => return self.take_counted(count, claim),
             Fact::Trait(_, Trait::Pairs) if self.edges().is_none() => return None,
             Fact::Trait(_, Trait::Pairs) => self.graph.push(Trait::Single),
             Fact::Trait(subjects, Trait::Digits) => {
@@ -251,23 +223,34 @@ impl<'a> Rules<'a> {
     }
 
     fn take_trait(&mut self, subjects: &[Term], kind: Trait, claim: &Claim) -> Option<()> {
-        let is_text = matches!(kind, Trait::String | Trait::Balanced)
+        let is_text = matches!(kind, Trait::String | Trait::Balanced | Trait::Letters)
             || matches!(subjects[..], [Term::Call(Function::Abs, _)]);
-        let mut fields = self.fields(subjects, claim, is_text)?;
+        let is_either = matches!(kind, Trait::Palindrome | Trait::Covering);
+        let of_text = || self.fields(subjects, claim, true).filter(|_| is_either);
+        let mut fields = self.fields(subjects, claim, is_text).or_else(of_text)?;
         let field = |at: usize| &self.layout.fields[at];
         match kind {
             Trait::Sorted | Trait::Increasing | Trait::Descending | Trait::Permutation => {
                 fields.retain(|&it| self.is_list(it) && !self.is_text(it));
                 // Of lines that are in order, only the first column is.
                 if subjects == [Term::Name(Name::plain("@"))] {
-                    let is_next = |at: &usize| {
-                        let before = field(*at).sentence.and_then(|it| it.checked_sub(1));
-                        before.map(Place::Input) == Some(claim.place) && self.is_list(*at)
-                    };
-                    fields.extend((0..self.known.len()).filter(is_next));
+                    if self.declared_in(claim).is_empty() {
+                        let mut before = self.declared_before(claim).into_iter();
+                        fields.splice(
+                            ..0,
+                            before.find(|&it| self.is_list(it) && !self.is_text(it)),
+                        );
+                    }
                     fields.truncate(1);
                 }
                 fields.first()?;
+            }
+            Trait::Letters => fields.iter().all(|&it| self.is_text(it)).then_some(())?,
+            Trait::Palindrome | Trait::Covering => {
+                let has_items = |&it: &usize| {
+                    self.is_text(it) || self.is_list(it) || field(it).length.is_some()
+                };
+                fields.iter().all(has_items).then_some(())?
             }
             Trait::Real => {
                 let has_point = |&at: &usize| field(at).seen.iter().any(|it| it.contains('.'));

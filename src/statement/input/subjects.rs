@@ -27,15 +27,22 @@ impl Rules<'_> {
         let other_kinds = self.fields_of_other_kinds(claim)?;
         for name in subjects.iter().flat_map(Term::names) {
             let mut matching = match self.layout.matching(name) {
+                _ if name.is_topic() && !name.indices.is_empty() => Vec::new(),
                 _ if name.base == "@" => self.topic(claim, wants_text),
+                _ if name.base == "§" => Vec::from_iter(self.described_list(claim, wants_text)),
                 none if none.is_empty() && is_list => {
                     self.layout.matching(&Name::plain(&name.base))
                 }
                 matching => matching,
             };
             matching.retain(|it| !other_kinds.contains(it));
-            if matching.iter().any(|it| declared.contains(it)) {
-                matching.retain(|it| declared.contains(it));
+            let is_text = |it: &usize| wants_text && self.is_text(*it);
+            for is_likelier in [&is_text as &dyn Fn(&usize) -> bool, &|it| {
+                declared.contains(it)
+            }] {
+                if matching.iter().any(is_likelier) {
+                    matching.retain(is_likelier);
+                }
             }
             fields.extend(Some(matching).filter(|it| !it.is_empty())?);
         }
@@ -48,10 +55,35 @@ impl Rules<'_> {
         if claim.kinds.is_empty() {
             return Some(Vec::new());
         }
+        let is_of_a_field = |it: &Name| !self.layout.matching(it).is_empty();
+        (!claim.kind_column.as_ref().is_some_and(is_of_a_field)).then_some(())?;
         let (own, others): (Vec<_>, Vec<_>) =
             kinds.iter().partition(|it| claim.kinds.contains(&it.0));
         let fields = others.into_iter().flat_map(|it| fields_of(&it.1));
         (!own.is_empty()).then(|| fields.collect())
+    }
+
+    /// Those that the sentence before it introduces.
+    pub fn declared_before(&self, claim: &Claim) -> Vec<usize> {
+        let is_before = |at: &usize| {
+            let next = self.layout.fields[*at].sentence.map(|it| it + 1);
+            next.map(Place::Input) == Some(claim.place)
+        };
+        Vec::from_iter((0..self.known.len()).filter(is_before))
+    }
+
+    /// The list, grid or string that was just described, or else the only one.
+    pub fn described_list(&self, claim: &Claim, wants_text: bool) -> Option<usize> {
+        let suits = |&at: &usize| match wants_text {
+            true => self.is_text(at),
+            false => self.is_list(at) || self.layout.fields[at].length.is_some(),
+        };
+        let all = Vec::from_iter((0..self.known.len()).filter(suits));
+        let near = [self.declared_in(claim), self.declared_before(claim), all];
+        near.into_iter().find_map(|it| match it[..] {
+            [only] => Some(only).filter(suits),
+            _ => None,
+        })
     }
 
     /// What a sentence is about: what it introduces, or names first, or what was last introduced.
@@ -94,10 +126,12 @@ impl Rules<'_> {
             .copied()
             .filter(|&it| wants_text && self.known[it].members.is_empty());
         let sentence_of = |at: &usize| self.layout.fields[*at].sentence;
+        let is_of_each =
+            wants_text && regex!(r"(?i)\blengths? of each (string|word)").is_match(&claim.sentence);
         let latest = earlier.iter().copied().filter(|it| {
             let is_beside = claim.sentence.starts_with("Both")
                 && earlier.last().map(sentence_of) == Some(sentence_of(it));
-            is_beside || earlier.last() == Some(it)
+            is_beside || is_of_each || earlier.last() == Some(it)
         });
         let last = Vec::from_iter(BTreeSet::from_iter(lacking.chain(latest)));
         [declared, named, last]
@@ -143,17 +177,34 @@ impl Rules<'_> {
 
     /// `a_1`, `s_{r,c}` or `a_{i,i}` as an item of its list.
     pub fn item(&self, name: &Name) -> Option<Term> {
-        let [at] = self.layout.matching(&Name::plain(&name.base))[..] else {
-            return None;
+        let named = match name.is_topic() && !name.indices.is_empty() {
+            true => Vec::from_iter((0..self.known.len()).filter(|&it| self.is_text(it))),
+            false => self.layout.matching(&Name::plain(&name.base)),
         };
+        let [at] = named[..] else { return None };
         let field = &self.layout.fields[at];
-        let running = field.name.indices.iter().filter(|it| is_running(it));
+        let running = field
+            .name
+            .indices
+            .iter()
+            .filter(|it| is_running(it))
+            .count();
+        // A field with no name has no subscripts.
+        let is_row = self
+            .layout
+            .repeats()
+            .iter()
+            .any(|it| it.1 == [Part::Field(at)]);
+        let lines = usize::from(name.is_topic() && is_row);
         let is_word = self.is_text(at) && field.length.is_none() && !self.is_letter(at);
-        let dimensions = running.count().max(field.length.iter().count()) + usize::from(is_word);
+        let dimensions = running.max(lines + field.length.iter().count()) + usize::from(is_word);
         let is_diagonal = name.indices == ["i", "i"];
         let indices = match &name.indices[..] {
             all if all.len() != dimensions => return None,
             _ if !is_diagonal && !self.layout.matching(name).is_empty() => return None,
+            all if !is_diagonal && all.iter().all(|it| self.layout.is_free_letter(it)) => {
+                return None;
+            }
             // It is said of each row.
             [row, rest @ ..] if row == "i" && !is_diagonal => rest,
             all => all,
@@ -208,13 +259,15 @@ impl Rules<'_> {
         pairs.collect()
     }
 
+    /// Whether each line with these columns is a test of its own.
+    pub fn are_tests(&self, [first, _]: [usize; 2]) -> bool {
+        first == 1 && self.layout.fields[0].name.base.eq_ignore_ascii_case("t")
+    }
+
     /// The two ends of the edges that the page's words on a graph are about, and their count.
     pub fn edges(&self) -> Option<([usize; 2], &Term)> {
-        let is_tests = |it: &([usize; 2], &Term)| {
-            it.0[0] == 1 && self.layout.fields[0].name.base.eq_ignore_ascii_case("t")
-        };
         let mut pairs = self.column_pairs();
-        pairs.retain(|it| !is_tests(it));
+        pairs.retain(|it| !self.are_tests(it.0));
         let is_one_less = |it: &&([usize; 2], &Term)| it.1.is_one_less();
         let is_tree = self.graph.contains(&Trait::Tree);
         (pairs

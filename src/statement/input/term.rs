@@ -56,6 +56,11 @@ impl Name {
         }
     }
 
+    /// `@` is what its sentence is about, and `§` a list that leaves no doubt.
+    pub fn is_topic(&self) -> bool {
+        matches!(&*self.base, "@" | "§")
+    }
+
     /// `i` or `j`, as a name of its own.
     pub fn is_index(&self) -> bool {
         self.indices.is_empty() && matches!(&*self.base, "i" | "j")
@@ -71,6 +76,11 @@ impl Term {
     pub fn parse(text: &str) -> Option<Self> {
         let mut parser = Parser::new(text)?;
         parser.sum().filter(|_| parser.rest.is_empty())
+    }
+
+    /// `|@|`
+    pub fn topic_length() -> Self {
+        Self::Call(Function::Abs, vec![Self::Name(Name::plain("@"))])
     }
 
     /// Folds constants.
@@ -370,6 +380,15 @@ impl<'a> Parser<'a> {
         self.terms().filter(|_| self.eat(close))
     }
 
+    /// `min{(a,b)}` has two.
+    fn arguments(&mut self) -> Option<Vec<Term>> {
+        let mut terms = self.enclosed()?;
+        match &mut terms[..] {
+            [Term::Call(Function::Tuple, inner)] => Some(std::mem::take(inner)),
+            _ => Some(terms),
+        }
+    }
+
     fn atom(&mut self) -> Option<Term> {
         Some(match self.rest.chars().next()? {
             '0'..='9' => {
@@ -390,12 +409,18 @@ impl<'a> Parser<'a> {
                 mut one if one.len() == 1 => one.pop()?,
                 several => Term::Call(Function::Tuple, several),
             },
-            '@' => self.eat('@').then(|| Term::Name(Name::plain("@")))?,
+            topic @ ('@' | '§') => {
+                self.eat(topic);
+                Term::Name(Name {
+                    base: topic.to_string(),
+                    indices: self.indices()?,
+                })
+            }
             letter if is_quoted(letter) => Term::Quoted(unquote(self.take(is_quoted))),
             _ => match self.take(|it| it.is_ascii_alphabetic() || it == '\'') {
                 "" => return None,
-                "min" => Term::Call(Function::Min, self.enclosed()?),
-                "max" => Term::Call(Function::Max, self.enclosed()?),
+                "min" => Term::Call(Function::Min, self.arguments()?),
+                "max" => Term::Call(Function::Max, self.arguments()?),
                 "gcd" => Term::Call(Function::Gcd, self.enclosed()?),
                 base => Term::Name(Name {
                     base: base.to_owned(),

@@ -1,5 +1,6 @@
 //! The pages here were written for these tests, in each site's manner.
 
+mod promises;
 mod prose;
 
 use super::{Sample, Statement};

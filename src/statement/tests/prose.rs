@@ -4,7 +4,7 @@ use super::{Statement, described, page};
 
 const COUNT: &str = r"The first line contains an integer $n$ ($1 \le n \le 9$).";
 
-fn after_count(words: &str, sample: &str) -> String {
+pub fn after_count(words: &str, sample: &str) -> String {
     let text = described(&page(&format!("{COUNT} {words}"), &[], sample));
     text.unwrap_or_default().replacen("n in 1..9\n", "", 1)
 }
@@ -131,7 +131,7 @@ fn a_value_is_never_left_out_to_part_a_sample_from_its_answer() {
     assert_eq!(Statement::parse(page).unwrap().samples, []);
 }
 
-fn of_tests(words: &str, sample: &str) -> String {
+pub fn of_tests(words: &str, sample: &str) -> String {
     let count =
         r"The first line contains an integer $t$ ($1 \le t \le 5$) — the number of test cases.";
     let text = described(&page(&format!("{count} {words}"), &[], sample));
@@ -165,6 +165,38 @@ fn an_empty_line_before_each_test_is_kept() {
         of_tests(test, "2\n\n3\n\n4"),
         "t times:\n  blank\n  n in 1..50\n"
     );
+}
+
+#[test]
+fn an_empty_line_between_tests_is_kept() {
+    let test = r"Each test case is one integer $n$ ($1 \le n \le 50$).";
+    assert_eq!(
+        of_tests(test, "2\n3\n\n4"),
+        "t times:\n  n in 1..50\n  blank\n"
+    );
+}
+
+#[test]
+fn the_samples_place_bounded_names_if_only_one_way_fits() {
+    let words = r"Then $m$ ($1 \le m \le 9$) is given, and in some way the weights $w_i$ ($0 \le w_i \le 7$).";
+    assert_eq!(
+        after_count(words, "5\n3\n0 7 1"),
+        "m in 1..9\nw[m] in 0..7\n"
+    );
+    assert!(!after_count(words, "3\n3\n0 7 1").contains("w["));
+}
+
+#[test]
+fn the_samples_give_a_string_its_length_only_if_that_varies() {
+    let test = r"Its first line contains an integer $n$ ($1 \le n \le 50$). The second line contains a string $s$ of lowercase letters.";
+    assert!(of_tests(test, "2\n2\nab\n3\nabc").ends_with("s[n] in \"a-z\"\n"));
+    assert!(of_tests(test, "2\n2\nab\n2\nac").contains("s[1?.."));
+}
+
+#[test]
+fn dots_may_part_thousands_where_nothing_is_real() {
+    let words = r"The second line contains an integer $k$ ($1 \le k \le 100.000$).";
+    assert_eq!(after_count(words, "2\n5"), "k in 1..1e5\n");
 }
 
 #[test]
@@ -216,7 +248,14 @@ fn a_bound_under_a_condition_holds_only_for_that_kind_of_line() {
         "n times: 1, x in 1..5 | 2, l in 1..7, r in l..7\n"
     );
     let columns = r"Each of the next $n$ lines contains two integers $t$ and $v$. If $t = 1$, it adds $v$ ($1 \le v \le 5$). If $t = 2$, it asks for $v$ ($1 \le v \le 90$).";
-    assert!(after_count(columns, "2\n1 5\n2 3").contains("\n? If t=1"));
+    assert_eq!(
+        after_count(columns, "2\n1 5\n2 3"),
+        "n times: 1, v in 1..5 | 2, v_2 in 1..90\n"
+    );
+    let of_another = columns
+        .replace("$t = ", "$v = ")
+        .replace("($1 \\le v", "($1 \\le t");
+    assert!(after_count(&of_another, "2\n1 1\n2 2").contains("\n? If v=1"));
 }
 
 #[test]

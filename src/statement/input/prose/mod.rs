@@ -4,9 +4,10 @@
 //! number counts tests, so this offers several layouts, and the samples choose.
 
 mod reader;
+pub mod search;
 mod words;
 
-use super::layout::{Field, Layout, Part, fields_of};
+use super::layout::{Field, Layout, Part};
 use super::term::Term;
 use crate::statement::regex;
 
@@ -78,7 +79,6 @@ fn readings(layout: &Layout, has_tests: bool) -> Vec<Layout> {
                 parts,
                 ..layout.clone()
             }
-            .without_unused()
             .resolved()
         }));
     }
@@ -133,19 +133,4 @@ fn wrappings(layout: &Layout, parts: &[Part], depth: usize) -> Vec<Vec<Part>> {
         }
     }
     all
-}
-
-impl Layout {
-    fn without_unused(mut self) -> Self {
-        let used = fields_of(&self.parts);
-        for (_, field) in self
-            .fields
-            .iter_mut()
-            .enumerate()
-            .filter(|it| !used.contains(&it.0))
-        {
-            *field = Field::default();
-        }
-        self
-    }
 }

@@ -3,7 +3,8 @@
 use regex_lite::Captures;
 
 use super::words::{USUAL_ORDER, bounded_names, conditional_kind, count_of, head_of, noun};
-use crate::statement::input::layout::{Field, Layout, Part, array, fields_of, quoted_kinds};
+use crate::statement::input::kinds::quoted_kinds;
+use crate::statement::input::layout::{Field, Layout, Part, array, fields_of};
 use crate::statement::input::term::{self, Name, Term};
 use crate::statement::regex;
 
@@ -42,7 +43,7 @@ struct ProseReader {
 impl ProseReader {
     fn read(&mut self, sentence: &str) {
         let is_remark = regex!(
-            r"(?i)^\(?(it is|it's|if|note|you (may|can)|we|the (total )?(sum|length)|additional|here|all|no|both|(the|each) (string|word) will)\b|guarantee"
+            r"(?i)^\(?(it is|it's|if|note|you (may|can)|we|the (total )?(sum|length)|additional|here|all|no|both|they|there (is|are) at (most|least)|(the|each) (string|word) will)\b|^\$\w\$ is the |guarantee"
         );
         let is_described =
             regex!(r"(?i)\blines?\b.*\b(contains?|has|consists)\b").is_match(sentence);
@@ -254,7 +255,8 @@ impl ProseReader {
                     if matches!(word, "string" | "word")
                         && self.is_listing
                         && !self.is_in_string()
-                        && !matches!(before, "the" | "each" | "this") =>
+                        && (!matches!(before, "the" | "each" | "this")
+                            || starts_a_line && words.get(1..3) == Some(&["of", "length"])) =>
                 {
                     self.announced = Some(Announced {
                         count: None,
@@ -335,7 +337,14 @@ impl ProseReader {
                     .filter(|it| it.name().is_some_and(|it| !it.indices.is_empty()))
                     .cloned(),
             );
-            let Some(mut field) = array(&names).filter(|it| is_wanted(&it.name, self)) else {
+            // The number of tests and an array are often both called `t`.
+            let is_of_a_number = |name: &Name| {
+                let mut namesakes = self.visible().filter(|it| it.name.base == name.base);
+                self.is_listing && namesakes.all(|it| it.name == Name::plain("t") && !it.is_text)
+            };
+            let Some(mut field) =
+                array(&names).filter(|it| is_wanted(&it.name, self) || is_of_a_number(&it.name))
+            else {
                 return;
             };
             // `s_1…s_n` spells out a string.

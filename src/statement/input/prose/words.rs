@@ -29,6 +29,18 @@ pub static USUAL_ORDER: LazyLock<Rewrites> = LazyLock::new(|| {
             r"(\$[^$]*[a-zA-Z][^$]*\$) line contains",
             "$1 lines contain",
         ),
+        (r"(\$[^$]*[a-zA-Z][^$]*\$) line\b([,.])", "$1 lines$2"),
+        (r"\b([Ii]n the (?:first|second|third)) string\b", "$1 line"),
+        (r"\bone string (containing \w+ integers)", "one line $1"),
+        (r"\b(second|third) line [—–-] ", "$1 line contains "),
+        (
+            r"\b(?:first )?(integer|number) (?:in|of) (?:each|the) line is \$",
+            "line contains $1 $$",
+        ),
+        (
+            r"\b(?:and then|followed by) an? (?:[A-Za-z]+ ){0,2}(?:letter|character) \$",
+            "followed by a character $$",
+        ),
         (
             r"^(An? \w+ \$\w\$.*) follows on the (\w+ line)",
             "The $2 contains $1",
@@ -48,7 +60,7 @@ pub fn bounded_names(sentence: &str) -> Vec<Name> {
 /// The first word and the names of a line such as "If $t=1$, two integers $i$ and $x$ follow".
 pub fn conditional_kind(sentence: &str) -> Option<(String, Vec<Name>)> {
     let kind = regex!(
-        r"^If (?:\$(?:t|type|op|tp)(?:_\{?\w\}?)?=|the (?:\w+ )?type is \$)(\d)\$(?:[^$]*\bintegers?(?: follows?,?)? MATH(?:,? and MATH)?)?"
+        r"^If (?:\$(?:t|type|op|tp)(?:_\{?\w\}?)?=|the (?:\w+ )?type is \$)(\d)\$(?:[^$]*\bintegers?(?: follows?,?| is| are)? MATH(?:,? and MATH)?)?"
     );
     let found = kind.captures(sentence)?;
     let lists = groups(&found).skip(1).map(term::list);
@@ -81,7 +93,7 @@ pub fn noun(word: &str) -> Option<bool> {
 /// The word after the first and its adjectives, with its position.
 pub fn head_of<'a>(words: &[&'a str]) -> (usize, &'a str) {
     let adjective = regex!(
-        r"^(of|space|spaced|non-decreasing|non-increasing|separated|space-separated|distinct|different|pairwise|positive|non-negative|nonnegative|non-zero|even|odd|non-empty|nonempty|binary|lowercase|uppercase|lower-case|english|latin|decimal|floating|point|floating-point|unique|single|following|next|more|subsequent|such|input|other)$"
+        r"^(of|space|spaced|non-decreasing|non-increasing|separated|space-separated|distinct|different|pairwise|positive|non-negative|nonnegative|non-zero|even|odd|non-empty|nonempty|binary|lowercase|uppercase|lower-case|upper-case|small|capital|prime|english|latin|decimal|floating|point|floating-point|unique|single|following|next|more|subsequent|such|input|other)$"
     );
     let at = 1 + words[1..]
         .iter()

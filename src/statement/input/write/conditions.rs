@@ -4,6 +4,7 @@ use super::{UNSAYABLE, Writer};
 use crate::input::briefly;
 use crate::statement::input::comparisons::Comparison;
 use crate::statement::input::facts::Trait;
+use crate::statement::input::members::{DISTINCT, EACH};
 use crate::statement::input::ranges::Range;
 use crate::statement::input::rules::Previous;
 use crate::statement::input::term::{Function, Term};
@@ -79,7 +80,8 @@ impl Writer<'_> {
             return Vec::from_iter(each).join(" or ");
         }
         // A sum stands on the left.
-        let is_turned = matches!(right, Term::Call(Function::Sum, _)) || left.is_constant();
+        let is_turned = matches!(right, Term::Call(Function::Sum, _)) && comparison.is_sum()
+            || left.is_constant();
         let relation = match (comparison.relation, comparison.gap > 0, is_turned) {
             ('=', ..) => "=",
             ('≠', ..) => "!=",
@@ -125,6 +127,17 @@ impl Writer<'_> {
         })
     }
 
+    fn number_of_values(&self, at: usize) -> String {
+        let Range { low, high, .. } = self.rules.range(at, true);
+        match (self.rules.known[at].members.len(), low, high) {
+            (0, Some(Term::Integer(low)), Some(high)) if !self.rules.is_text(at) => {
+                self.term(&high.plus(1 - low), None)
+            }
+            (0, ..) => UNSAYABLE.to_owned(),
+            (members, ..) => members.to_string(),
+        }
+    }
+
     /// The rules on a field's sum, its counts and the cells of its grid. `depth` is that of the line just written.
     pub(super) fn totals_of(&mut self, at: usize, depth: usize) {
         let indent = "  ".repeat(depth);
@@ -139,8 +152,12 @@ impl Writer<'_> {
                     .push(format!("{indent}{}", self.comparison(cell)));
             }
         }
+        if self.has(at, Trait::Covering) && !self.has(at, Trait::Letters) {
+            let (name, values) = (&self.names[at], self.number_of_values(at));
+            (self.lines).push(format!("{indent}count {DISTINCT} in {name} = {values}"));
+        }
         for (member, relation, times) in &self.rules.known[at].counts {
-            let member = if self.rules.is_text(at) {
+            let member = if self.rules.is_text(at) && ![DISTINCT, EACH].contains(&&**member) {
                 format!("\"{member}\"")
             } else {
                 member.clone()

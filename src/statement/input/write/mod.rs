@@ -106,6 +106,7 @@ impl Writer<'_> {
         self.lines_of(body).len() > 1
             || matches!(body, [Part::Repeat(..)])
             || self.follows_blank(body)
+            || matches!(body, [Part::Field(at), ..] if self.field(*at).follows_separator)
     }
 
     fn follows_blank(&self, line: &[Part]) -> bool {
@@ -116,12 +117,19 @@ impl Writer<'_> {
         let (indent, times, fields) = ("  ".repeat(depth), self.term(count, None), fields_of(body));
         let together = self.rules.distinct_columns.iter().filter(|it| {
             self.field(it[0]).scope.last() == Some(&fields[0])
-                && (it.len() > 1 || self.rules.is_text(it[0]))
+                && (it.len() > 1 || self.rules.is_text(it[0]) || self.field(it[0]).length.is_some())
         });
         let mut together = Vec::from_iter(together);
         if self.is_block(body) {
             self.lines.push(format!("{indent}{times} times:"));
-            return self.block(body, depth + 1);
+            self.block(body, depth + 1);
+            let is_separated = self.field(fields[0]).follows_separator;
+            // The language cannot say that blocks differ.
+            self.lines
+                .extend((!together.is_empty()).then(|| UNSAYABLE.to_owned()));
+            return self
+                .lines
+                .extend(is_separated.then(|| format!("{indent}  blank")));
         }
         let graph = self.graph(count, &fields, &mut together);
         let mut line = self.line(body, graph.is_some());
@@ -132,7 +140,9 @@ impl Writer<'_> {
         if are_edges && self.rules.graph.contains(&Trait::Path) {
             line += &format!(", path from 1 to {}", self.range(fields[1], true).1);
         }
-        let is_whole_line = together.pop_if(|it| **it == fields).is_some();
+        let is_whole_line = together
+            .pop_if(|it| **it == fields && graph.is_none())
+            .is_some();
         for columns in together {
             line += &format!(
                 ", distinct {}",
@@ -140,7 +150,7 @@ impl Writer<'_> {
             );
         }
         // A line that is one array or one string is a row of a grid, whose letters can be counted.
-        let is_row = matches!(body, [Part::Field(_)])
+        let is_row = matches!(body, [Part::Field(at)] if !self.has(*at, Trait::Letters))
             && !is_whole_line
             && regex!(r"^\w+\[[^\]]*\] [^,]*$|^\w+\[[^\]]*\] in (.[^ ]*|\{[^}]*\}[a-z\d ]*)$")
                 .is_match(&line)

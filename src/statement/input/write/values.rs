@@ -52,6 +52,9 @@ impl Writer<'_> {
         let mut head = self.names[at].clone() + &String::from_iter(length);
         if self.is_string(at) {
             head += &match (self.range(at, false), self.length_name(at)) {
+                _ if self.has(at, Trait::Letters) && self.has(at, Trait::Covering) => {
+                    format!("[{}]", self.rules.known[at].members.len())
+                }
                 ((low, high), _) if low == high && !low.contains('?') => format!("[{low}]"),
                 ((low, high), Some(name)) => format!("[{name} in {low}..{high}]"),
                 ((low, high), None) => format!("[{low}..{high}]"),
@@ -63,11 +66,17 @@ impl Writer<'_> {
     pub(super) fn contents(&self, at: usize, is_fixed: bool) -> String {
         let (field, members) = (self.field(at), &self.rules.known[at].members);
         let are_guessed = members.is_empty();
-        let symmetric = if self.has(at, Trait::Symmetric) {
-            " symmetric"
-        } else {
-            ""
-        };
+        let structure = self.words_for(
+            at,
+            &[
+                (Trait::Symmetric, " symmetric"),
+                (Trait::Palindrome, " palindrome"),
+                (Trait::Letters, " distinct"),
+            ],
+        );
+        if self.has(at, Trait::Parents) {
+            return "parents".to_owned();
+        }
         if self.has(at, Trait::Balanced) {
             let has_others = members.iter().any(|it| !"()".contains(it));
             return if has_others {
@@ -90,7 +99,7 @@ impl Writer<'_> {
                 (false, _) => "",
             };
             return format!(
-                "in {}{}{form}{symmetric}",
+                "in {}{}{form}{structure}",
                 alphabet(letters, are_guessed),
                 if are_guessed { "?" } else { "" }
             );
@@ -107,6 +116,8 @@ impl Writer<'_> {
                     true => format!("0..{}", self.term(&length.clone().plus(-1), None)),
                     false => return "permutation".to_owned(),
                 }
+            } else if self.has(at, Trait::Power) {
+                self.powers_of_two(at)
             } else if !members.is_empty()
                 && (self.rules.is_text(at) || low.contains('?') || high.contains('?'))
             {
@@ -124,20 +135,44 @@ impl Writer<'_> {
             };
         let is_distinct = self.has(at, Trait::Distinct)
             || self.has(at, Trait::Permutation)
-            || !self.rules.is_text(at) && self.rules.distinct_columns.contains(&vec![at]);
-        let traits = [
-            (self.has(at, Trait::Prime), " prime"),
-            (is_distinct, " distinct"),
-            (self.has(at, Trait::Sorted), " sorted"),
-            (self.has(at, Trait::Descending), " descending"),
-        ];
-        let traits = String::from_iter(traits.iter().filter(|it| it.0).map(|it| it.1));
+            || !self.rules.is_text(at)
+                && field.length.is_none()
+                && self.rules.distinct_columns.contains(&vec![at]);
+        let traits = self.words_for(at, &[(Trait::Prime, " prime")])
+            + if is_distinct { " distinct" } else { "" }
+            + &self.words_for(
+                at,
+                &[
+                    (Trait::Sorted, " sorted"),
+                    (Trait::Descending, " descending"),
+                ],
+            );
         let diagonal = self
             .diagonal(at)
             .map(|it| format!(" diagonal {}", self.term(&it.right, None)));
         format!(
-            "in {values}{traits}{symmetric}{}",
+            "in {values}{traits}{structure}{}",
             diagonal.unwrap_or_default()
+        )
+    }
+
+    fn words_for(&self, at: usize, traits: &[(Trait, &str)]) -> String {
+        String::from_iter(traits.iter().filter(|it| self.has(at, it.0)).map(|it| it.1))
+    }
+
+    fn powers_of_two(&self, at: usize) -> String {
+        let Range {
+            low: Some(Term::Integer(low)),
+            high: Some(Term::Integer(high)),
+            ..
+        } = self.rules.range(at, false)
+        else {
+            return UNSAYABLE.to_owned();
+        };
+        let powers = (0..64).filter(|it| (low..=high).contains(&(1 << it)));
+        format!(
+            "{{{}}}",
+            Vec::from_iter(powers.map(|it| format!("2^{it}"))).join(", ")
         )
     }
 

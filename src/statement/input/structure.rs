@@ -1,0 +1,81 @@
+//! Takes what a page says of a tree or a permutation without naming the values that make it.
+
+use super::claims::{Claim, Place};
+use super::comparisons::Comparison;
+use super::facts::{Fact, Trait};
+use super::rules::Rules;
+use super::term::Term;
+use crate::statement::regex;
+
+impl Rules<'_> {
+    /// The `n-1` edges of a tree join the vertices 1 to `n`, also where the page does not say so.
+    pub fn number_vertices(&mut self) {
+        let Some((ends, count)) = self.edges().filter(|it| it.1.is_one_less()) else {
+            return;
+        };
+        let is_tree = self.graph.contains(&Trait::Tree) || self.graph.contains(&Trait::Connected);
+        if is_tree && self.usual_range.is_none() && self.range(ends[1], true).high.is_none() {
+            let mut seen = ends.iter().flat_map(|&it| &self.layout.fields[it].seen);
+            let first = i128::from(seen.all(|it| it != "0"));
+            let last = count.clone().plus(first);
+            for end in ends.map(Term::Field) {
+                self.comparisons.extend([
+                    Comparison::of(Term::Integer(first), '≤', end.clone()),
+                    Comparison::of(end, '≤', last.clone()),
+                ]);
+            }
+        }
+    }
+
+    /// "The permutation" and "the tree" are promises too, wherever they stand.
+    pub fn take_structure(&mut self, claim: &Claim, is_used: bool) -> bool {
+        let declared = self.declared_in(claim);
+        let mut arrays = Vec::from_iter((0..self.known.len()).filter(|&it| {
+            self.is_list(it) && !self.is_text(it) && self.layout.fields[it].length.is_some()
+        }));
+        if claim.place != Place::Legend {
+            arrays.retain(|it| declared.contains(it));
+        }
+        let is_edge_list = self.edges().is_some();
+        if regex!(r"(?i)\bpermutations?\b|exactly once").is_match(&claim.sentence)
+            && (claim.place == Place::Legend || claim.is_casual)
+        {
+            let is_permutation = |&at: &usize| !self.layout.fields[at].is_no_permutation;
+            let permutations = Vec::from_iter(arrays.iter().copied().filter(is_permutation));
+            for at in permutations.into_iter().filter(|_| is_used) {
+                self.known[at].traits.push(Trait::Permutation);
+            }
+            return is_used;
+        }
+        let has_parents = self
+            .comparisons
+            .iter()
+            .any(|it| it.right.parts().contains(&&Term::Position));
+        let says_tree = claim
+            .facts
+            .iter()
+            .any(|it| matches!(it, Fact::Trait(_, Trait::Tree)));
+        let has_lists = (0..self.known.len()).any(|it| self.is_list(it));
+        let names_parents = has_lists && regex!("parent|ancestor").is_match(&self.page.words);
+        !says_tree
+            || is_edge_list
+            || has_parents
+            || names_parents && is_used && self.take_parents().is_some()
+            || claim.place == Place::Legend && !(has_lists && self.page.words.contains("parent"))
+    }
+
+    /// The only array that has one item less than the bound of its items.
+    fn take_parents(&mut self) -> Option<()> {
+        let are_parents = |&at: &usize| {
+            let (range, length) = (self.range(at, false), &self.layout.fields[at].length);
+            let length = length.clone().filter(Term::is_one_less);
+            range.low == Some(Term::Integer(1))
+                && length.is_some_and(|it| Some(it.plus(1)) == range.high)
+        };
+        let [at] = Vec::from_iter((0..self.known.len()).filter(are_parents))[..] else {
+            return None;
+        };
+        self.known[at].traits.push(Trait::Parents);
+        Some(())
+    }
+}
