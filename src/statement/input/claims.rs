@@ -258,56 +258,6 @@ impl Claim {
             kind_column,
         }
     }
-
-    /// The task is a story, in which only a promise counts, and what it says is given. AtCoder repeats
-    /// every promise among its constraints.
-    pub fn of_legend(
-        sentence: &str,
-        has_all_constraints: bool,
-        meanings: &Meanings,
-    ) -> Option<Self> {
-        let promises = regex!(r"(?i)\b(is|are|it's|we) (also )?guarantee|each (number|integer) .*exactly once|(^|such that )all (the )?(numbers|values) are (pairwise )?distinct\.$").is_match(sentence);
-        let is_of_a_player =
-            regex!(r"(?i)\b(you|we|he|she|they) (is|are) guaranteed to\b").is_match(sentence);
-        let assumes = regex!(r"(?i)\byou (may|can) (also |safely )?assume,?( that no \w+ \w+ |.*([≤<≠]|\b(input|given|valid|quer\w+|repeat\w*|twice|distinct|different|unique\w*|exists?|answer|solution|connected|intersect\w*|sorted|no two|at (least|most))\b))").is_match(sentence);
-        let promises = (promises && !is_of_a_player || assumes) && !has_all_constraints;
-        // The language cannot say that of a matrix.
-        let is_latin = regex!(r"(?i)\b(each|every) row\b.*\bcolumn\b.*\bpermutation|latin square");
-        if is_latin.is_match(sentence) && !has_all_constraints {
-            let claim = Self::of(sentence, Place::Legend);
-            return Some(Self {
-                facts: Vec::new(),
-                is_whole: false,
-                ..claim
-            });
-        }
-        let is_given = regex!(r"(?i)\bstring consisting of|\b(given|have|has|there is) (is )?(an?|two) ([\w-]+ ){0,3}strings? \$|\b(given|there is|you have|we have|has|consider) (is )?(an?|two) [^.]{0,60}\b(tree|graph|permutations?|distinct)\b|\ba permutation\b").is_match(sentence);
-        let mut claim =
-            (promises || is_given).then(|| Self::explained(sentence, Place::Legend, meanings))?;
-        let is_order = claim
-            .facts
-            .iter()
-            .any(|it| matches!(it, Fact::Trait(_, Trait::Permutation)));
-        if !promises || is_order {
-            claim.facts.retain(|it| {
-                matches!(it, Fact::Chain(it) if it.relations == ['='] && it.groups[0] == [Term::topic_length()])
-                || matches!(
-                    it,
-                    Fact::Members(..)
-                        | Fact::Trait(
-                            _,
-                            Trait::Tree
-                                | Trait::Connected
-                                | Trait::Acyclic
-                                | Trait::Loopless
-                                | Trait::Single
-                        )
-                )
-            });
-            claim.is_whole = true;
-        }
-        Some(claim)
-    }
 }
 
 /// "That is, …" says the sentence before it again. One of the two is enough.

@@ -125,7 +125,7 @@ impl Rules<'_> {
 
     pub fn take_points(&mut self, claim: &Claim) -> Option<()> {
         let mut pairs = Vec::from_iter(self.column_pairs().into_iter().map(|it| it.0));
-        pairs.retain(|&it| !self.are_tests(it));
+        pairs.retain(|it| !self.are_tests(it[0]));
         let near = [self.declared_in(claim), self.declared_before(claim)].concat();
         let Some(&[x, y]) = pairs
             .iter()

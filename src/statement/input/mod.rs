@@ -17,6 +17,7 @@ mod items;
 mod kinds;
 mod layout;
 mod leftover;
+mod legend;
 mod meanings;
 mod members;
 mod phrases;
@@ -82,7 +83,7 @@ impl InputText {
         claims.extend(
             legend
                 .iter()
-                .filter_map(|it| Claim::of_legend(it, !is_prose, &meanings)),
+                .flat_map(|it| Claim::of_legend(it, !is_prose, &meanings)),
         );
         let kinds = BTreeSet::from_iter(claims.iter().flat_map(|it| &it.kinds));
         if let Some(column) = claims.iter().find_map(|it| it.kind_column.as_ref()) {

@@ -144,22 +144,6 @@ impl<'a> Rules<'a> {
             && has_length(&chain.groups[1][0])
     }
 
-    /// The task gives a string's length only if that is an input, and nothing else has given it.
-    fn is_lacking(&self, fact: &Fact, claim: &Claim) -> bool {
-        let is_lacking = |at: &usize| {
-            self.is_text(*at)
-                && self.known[*at].length_name.is_none()
-                && self
-                    .range(*at, false)
-                    .said
-                    .iter()
-                    .all(|it| it.relation != '=')
-        };
-        let strings = self.fields(&claim.subjects, claim, true);
-        !(claim.is_casual && matches!(fact, Fact::Chain(_)))
-            || strings.is_some_and(|it| it.iter().all(is_lacking))
-    }
-
     fn take(&mut self, fact: &Fact, claim: &Claim) -> Option<()> {
         match fact {
             Fact::Chain(chain) => return self.take_chain(chain, claim),

@@ -259,15 +259,15 @@ impl Rules<'_> {
         pairs.collect()
     }
 
-    /// Whether each line with these columns is a test of its own.
-    pub fn are_tests(&self, [first, _]: [usize; 2]) -> bool {
+    /// Whether each line that starts with this field is a test of its own.
+    pub fn are_tests(&self, first: usize) -> bool {
         first == 1 && self.layout.fields[0].name.base.eq_ignore_ascii_case("t")
     }
 
     /// The two ends of the edges that the page's words on a graph are about, and their count.
     pub fn edges(&self) -> Option<([usize; 2], &Term)> {
         let mut pairs = self.column_pairs();
-        pairs.retain(|it| !self.are_tests(it.0));
+        pairs.retain(|it| !self.are_tests(it.0[0]));
         let is_one_less = |it: &&([usize; 2], &Term)| it.1.is_one_less();
         let is_tree = self.graph.contains(&Trait::Tree);
         (pairs

@@ -141,6 +141,25 @@ fn parents_in_any_order_make_a_tree() {
 }
 
 #[test]
+fn what_only_the_story_says_of_the_given_values_holds() {
+    let with_story = |words: &str, sample, story| {
+        let input = format!(r"The first line contains an integer $n$ ($1 \le n \le 4$). {words}");
+        described(&page(&input, &[], sample).replace("Count the crates.", story)).unwrap()
+    };
+    for story in [
+        "You are given an array $a$ of $n$ distinct integers.",
+        "All values $a_i$ are distinct.",
+    ] {
+        assert!(with_story(ARRAY, "2\n1 2", story).ends_with("a[n] in 0..4 distinct\n"));
+    }
+    assert!(
+        with_story(ARRAY, "2\n1 2", "Pick crates (all $p_i$ are distinct).").ends_with("0..4\n")
+    );
+    let graph = "You are given a weighted undirected connected graph.";
+    assert!(with_story(ROADS, "2\n1 2\n2 1", graph).contains("connected edges"));
+}
+
+#[test]
 fn an_assumption_of_the_story_counts_only_if_it_is_about_the_input() {
     let page = page(
         r"The only line contains an integer $n$ ($1 \le n \le 9$).",
