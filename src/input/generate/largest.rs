@@ -144,6 +144,8 @@ impl<'a> Plan<'a> {
             (Shape::OneLetter, letters && !distinct),
             (Shape::Sorted, !ordered),
             (Shape::Reversed, !ordered),
+            (Shape::CountingUp, !distinct && !letters && high - low > 1),
+            (Shape::Alternating, !distinct && !ordered),
             (Shape::Extremes, true),
             (Shape::UnorderedMapCollisions, collides),
             (Shape::DictCollisions, collides && !distinct && !ordered),

@@ -313,6 +313,11 @@ impl Sampler {
             Spread::Few => self.around(simplest(range), 2, range),
             Spread::Small => self.around(simplest(range), reach, range),
             Spread::Medium => self.around(simplest(range), reach.saturating_mul(self.scale), range),
+            // Rounding goes wrong at halves.
+            Spread::Round if decimals > 0 => {
+                let half = 10_i128.pow(decimals) / 2;
+                (self.between(low, high) / half * half).clamp(low, high)
+            }
             Spread::Round => self.round(range),
             Spread::Uniform => self.between(low, high),
             Spread::AnyMagnitude => self.any_magnitude(range),

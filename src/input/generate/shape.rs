@@ -16,6 +16,10 @@ pub enum Shape {
     Sorted,
     Reversed,
     OneLetter,
+    /// From the least value, and again from there after the greatest.
+    CountingUp,
+    /// The least and the greatest value in turn.
+    Alternating,
     /// Numbers at their bounds, ranges at their widest, and the last letter of an alphabet.
     Extremes,
     Path,
@@ -28,7 +32,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 16] = [
         Self::Random,
         Self::OneHugeTest,
         Self::MostTests,
@@ -36,6 +40,8 @@ impl Shape {
         Self::Sorted,
         Self::Reversed,
         Self::OneLetter,
+        Self::CountingUp,
+        Self::Alternating,
         Self::Extremes,
         Self::Path,
         Self::Star,
@@ -54,6 +60,8 @@ impl Shape {
             Self::Sorted => "sorted",
             Self::Reversed => "reversed",
             Self::OneLetter => "one letter",
+            Self::CountingUp => "counting up",
+            Self::Alternating => "two values in turn",
             Self::Extremes => "extremes",
             Self::Path => "a path",
             Self::Star => "a star",
@@ -91,9 +99,17 @@ impl Shape {
             Self::OneLetter | Self::AllEqual if list.letters => items.fill(low),
             Self::Extremes if list.letters => items.fill(high),
             Self::AllEqual => items.fill(high),
+            Self::CountingUp => cycle(items, low..=high),
+            Self::Alternating => cycle(items, [low, high].into_iter()),
             Self::Extremes => items.fill_with(|| if rng.bool() { low } else { high }),
             _ => {}
         }
+    }
+}
+
+fn cycle(items: &mut [i128], values: impl Iterator<Item = i128> + Clone) {
+    for (item, value) in items.iter_mut().zip(values.cycle()) {
+        *item = value;
     }
 }
 

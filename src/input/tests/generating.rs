@@ -140,6 +140,13 @@ fn a_lone_number_goes_through_a_short_range_and_visits_round_values_of_a_long_on
 }
 
 #[test]
+fn real_numbers_are_sometimes_halves() {
+    let description = parse("x in 0.00000..999.99999");
+    let mut inputs = (0..400).flat_map(|seed| description.generate(seed, Size::UpTo(9)));
+    assert!(inputs.any(|it| it.trim_end().trim_end_matches('0').ends_with(".5")));
+}
+
+#[test]
 fn some_inputs_are_small_changes_to_the_samples() {
     let description = parse("s[1..99] in 'a-z'").with_samples(["myzebraruns\n"]);
     let mut inputs = (0..1000).map(|seed| description.generate(seed, Size::UpTo(9)).unwrap());

@@ -105,6 +105,16 @@ fn arrays_columns_and_trees_take_their_shape() {
                 .is_sorted()
         );
         assert_eq!(largest(text, Shape::AllEqual, 1.0).0, [1_000_000_000; 99]);
+        assert!(
+            largest(text, Shape::CountingUp, 1.0)
+                .0
+                .into_iter()
+                .eq(1..100)
+        );
+        assert_eq!(
+            largest(text, Shape::Alternating, 1.0).0[..3],
+            [1, 1_000_000_000, 1]
+        );
     }
     let tree = "n in 1..4\ntree: u v in 1..n";
     assert_eq!(largest(tree, Shape::Path, 1.0).0, [4, 1, 2, 2, 3, 3, 4]);
