@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::jobs::{Job, Sender, Update};
 use super::loaded::{Loaded, tracker_of};
+use super::results::Results;
 use super::state::{Message, State};
 use super::watching;
 use super::work::Work;
@@ -256,7 +257,8 @@ impl Workbench {
     pub(super) fn open(&mut self, file: UserPath) {
         let state = &mut self.state;
         if state.file.as_ref() != Some(&file) {
-            let mark = std::mem::take(&mut state.results).mark();
+            let mark = state.mark();
+            state.results = Results::default();
             state.marks.extend(state.file.replace(file).zip(Some(mark)));
             (state.stress, self.next_case) = (None, None);
             self.check_submit_port();

@@ -70,6 +70,11 @@ impl Workbench {
     pub(super) fn on_checked(&mut self, check: Check) {
         self.jobs.check.take_if(|_| !check.is_running);
         self.state.check = Some(check);
+        if let (Mark::Failed(verdict), Some(loaded)) =
+            (self.state.mark(), &self.state.results.loaded)
+        {
+            loaded.remember(verdict);
+        }
     }
 }
 

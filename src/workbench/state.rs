@@ -91,7 +91,7 @@ impl State {
     }
 
     /// That of the open file. Passing the cases is not enough if the check fails.
-    fn mark(&self) -> Mark {
+    pub(super) fn mark(&self) -> Mark {
         let failed = self.check.as_ref().filter(|it| it.finding.is_failure());
         let failure = failed.and_then(|it| it.details.as_ref()?.failure.as_ref());
         failure.map_or_else(|| self.results.mark(), |it| Mark::of(it.verdict))

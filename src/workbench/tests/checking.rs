@@ -71,6 +71,21 @@ fn an_overflow_is_found_unasked_and_stands_for_that_text_alone() {
 }
 
 #[test]
+fn a_problem_whose_check_failed_gets_no_tick_when_another_is_opened() {
+    let source = in_c("volatile int area = a * b;");
+    let other = [("b-1.in", "1 2\n"), ("b-1.out", "3\n"), ("b.py", RIGHT)];
+    let files = [&[DESCRIBED, ("a.c", &*source)][..], &other].concat();
+    let Some(mut user) = checking(&files).filter(|_| has("cc")) else {
+        return;
+    };
+    user.runs(SelectProblem(0))
+        .until(|it| it.sees("/check/outcome") == "failed");
+    user.is_checked("failed", "overflows");
+    user.runs(SelectProblem(1)).gets("AC");
+    user.settles_on("problems", "RE AC");
+}
+
+#[test]
 fn undefined_behaviour_that_may_be_harmless_is_unsure() {
     let on_cases = in_c("volatile int hash = a * 2000000000;");
     let Some(mut user) = checking(&[DESCRIBED, ("a.c", &on_cases)]).filter(|_| has("cc")) else {
