@@ -14,6 +14,7 @@ mod page;
 mod samples;
 mod sections;
 mod sentences;
+mod several_answers;
 #[cfg(test)]
 mod tests;
 

@@ -18,7 +18,7 @@ pub struct Sections {
     pub has_interaction: bool,
     pub boxes: Vec<SampleBox>,
     /// What follows the samples. Kattis has the limits there.
-    rest: String,
+    pub rest: String,
 }
 
 pub struct SampleBox {

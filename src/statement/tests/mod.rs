@@ -430,6 +430,47 @@ fn only_plain_words_loosen_the_check() {
 }
 
 #[test]
+fn a_construction_or_a_samples_explanation_shows_several_answers() {
+    let page = page("The only line contains an integer $n$.", &[], "7");
+    let has_several = |from, to: &str| {
+        Statement::parse(&page.replace(from, to))
+            .unwrap()
+            .several_answers
+            .is_some()
+    };
+    for (output, expected) in [
+        (r"Print $k$ ($0 \le k \le 90$) — the number of lifts.", true),
+        (
+            "Print `Yes` or `No`. After `Yes`, print the heights on the next line.",
+            true,
+        ),
+        (
+            "Print their number. In the following lines, print the moves.",
+            true,
+        ),
+        (
+            "In the following lines, print the moves that are lexicographically smallest.",
+            false,
+        ),
+        ("Print the least number of moves.", false),
+    ] {
+        assert_eq!(
+            has_several("Print the count.", output),
+            expected,
+            "{output}"
+        );
+    }
+    assert!(has_several(
+        "1\n```\n",
+        "1\n```\n\n`2` would also be accepted.\n"
+    ));
+    assert!(!has_several(
+        "1\n```\n",
+        "1\n```\n\nOne crate is also on the floor.\n"
+    ));
+}
+
+#[test]
 fn a_damaged_page_never_panics() {
     let whole = page(
         TESTS_IN_PROSE,

@@ -1,0 +1,62 @@
+//! Finds the sentence that shows that more than one output is right.
+//!
+//! It only makes a difference from the answer unsure, so it is enough that this is likely.
+
+use super::sections::{Holds, Sections};
+use super::{regex, sentences};
+
+/// `output` is the sentences of that section.
+pub fn sentence(sections: &Sections, output: &[String], has_tolerance: bool) -> Option<String> {
+    let asks = |it: &String| {
+        regex!(r"(?i)^(if|you (can|may)|print|output|find|construct)\b.*\bany\b").is_match(it)
+            && !regex!(r"(?i)^you (can|may) (choose|[^.]*(operation|perform|apply))").is_match(it)
+    };
+    let legend = sentences::of(&sections.legend);
+    let mut said = output.iter().chain(legend.iter().filter(|it| asks(it)));
+    let shown = || in_an_explanation(sections).or_else(|| construction(output, &legend).cloned());
+    // With a tolerance, other outputs are accepted for that reason.
+    (said.find(|it| allows_any(it)).cloned()).or_else(|| shown().filter(|_| !has_tolerance))
+}
+
+fn allows_any(sentence: &str) -> bool {
+    regex!(
+        r"(?i)\b(print|output|find|return|give|report|submit|choose|construct) (any|an arbitrary|one of (them|these))\b|\bany (one )?of (them|these|those)\b|\bany (valid |such |correct |one |possible |optimal )?\w+ (will|would|is|are|can|may) (be )?(accepted|do\b|acceptable|considered|printed|fine)|(multiple|several|many|more than one)( (valid|possible|correct|such|optimal|different|suitable))* (answers?|solutions?|outputs?)\b.*\bany\b|in (any|(an )?arbitrary) order|(do not|don't) (have|need) to minimi[sz]e|\b(print|output) (an example|one (possible|valid|such))|(\bcontain |[—(] ?|^)any (valid|such|good|correct|suitable)\b|\byour (list|graph|sequence|grid|array|construction) (must|should|is not allowed)\b|\b(print|output) a (sequence|list) of [a-z ]+(\([a-z, ]+\) )?(such )?that\b|\b(use|and) any (way|appropriate)\b|, arbitrary order\b"
+    )
+    .is_match(sentence)
+}
+
+/// A sample's explanation may be the only place that says so.
+fn in_an_explanation(sections: &Sections) -> Option<String> {
+    let says = regex!(
+        r"(?i)[^.\n]*(\b(would|will|are|is) also (be )?(considered )?(accepted|acceptable|correct)\b|\b(multiple|several) (solutions|answers)\b[^.\n]*\bany\b|\b(an)?other (possible|valid|correct) (answer|output)s?\b)[^.\n]*"
+    );
+    let answers = sections.boxes.iter().filter(|it| it.holds != Holds::Input);
+    let mut texts = answers.map(|it| &it.text).chain([&sections.rest]);
+    let found = texts.find_map(|it| says.find(it))?.as_str();
+    (!regex!(r"(?i)case|yes").is_match(found)).then(|| found.trim().to_owned())
+}
+
+/// Asking for moves or for an example, with no rule that chooses among them.
+fn construction<'a>(output: &'a [String], legend: &[String]) -> Option<&'a String> {
+    let chooses = regex!(
+        r"(?i)lexicogra|\buniquely\b|\b(is|are|be) unique|\bties?\b|exactly one (such|way|answer|solution)|if there are (multiple|several)"
+    );
+    let example = regex!(
+        r"(?i)^(print|output) (one way\b|an? (good|valid|correct)\b|an? (sequence|string|array|permutation)\b.*\bsatisf)"
+    );
+    let steps = regex!(
+        r"(?i)\b(next|following|second|then|after (this|that))\b.*\b(print|output|contains?|describ\w+)\b.*\b(operations?|moves?|swaps?)\b|\b(print|output) (\$\w\$ lines )?(that )?descri\w+ (of )?(the )?(operations|moves|swaps)"
+    );
+    let own_count = regex!(r"(?i)\(\$[^$]*≤[^$]*\$\)[ ,—–:-]*(where \$\w\$ is )?the number of");
+    let later_lines = regex!(r"(?i)\b(next|following|second) (\$[^$]+\$ )?lines?\b|followed by");
+    let is_yes = |it: &&String| regex!(r"(?i)\byes\b").is_match(&sentences::unquote(it));
+    let after_yes = output.iter().skip_while(|it| !is_yes(it));
+    let mut witnesses = after_yes.filter(|it| later_lines.is_match(it));
+    let is_open = |it: &&String| {
+        example.is_match(it)
+            || steps.is_match(it)
+            || own_count.is_match(it) && !regex!(r"number of (the |(\w+ )?values)").is_match(it)
+    };
+    let found = output.iter().find(is_open).or_else(|| witnesses.next());
+    found.filter(|_| !output.iter().chain(legend).any(|it| chooses.is_match(it)))
+}
