@@ -65,9 +65,10 @@ pub fn restored(text: &str) -> String {
     // KaTeX draws `≠` as a private letter over `=`.
     let text = regex!(r"\n?\u{e020}\n?=").replace_all(text, "≠");
     let text = String::from_iter(text.chars().filter(|&it| !is_quoted(it)).map(upright));
-    let unflattened = |text: &str| with_neighbours(&FLATTENED.apply(&with_powers_of_two(text)));
+    let unflattened =
+        |text: &str| with_neighbours(&with_subscripts(&FLATTENED.apply(&with_powers(text))));
     // MathJax puts a line break after each formula.
-    if regex!(r"[≤<]\S+\n\)").is_match(&text) && !text.contains('\u{200b}') {
+    if regex!(r"[≤<]\S+\n\)").is_match(&text) && !text.contains("\n\u{200b}") {
         // So a capital without one is a letter of the input.
         let capitals = regex!(r"([a-z,] )([A-Z])\b([ ,.)])");
         unflattened(&capitals.replace_all(&without_doubles(&text), "$1`$2`$3"))
@@ -87,14 +88,37 @@ pub fn restored(text: &str) -> String {
     }
 }
 
-/// `2n` is a power where `n` is as small as only an exponent is.
-fn with_powers_of_two(text: &str) -> String {
+/// `2n` is a power where `n` is as small as only an exponent is, and so is a bound such as `218`.
+/// Either may be meant as it stands, so a sentence is added that makes such a bound a guess.
+fn with_powers(text: &str) -> String {
     let bounds = regex!(r"\b([a-z])≤(?:1\d|2[0-5])\b").captures_iter(text);
     let exponents = Vec::from_iter(bounds.map(|it| it.extract::<1>().1[0]));
-    let replaced = regex!(r"\b2([a-z])\b").replace_all(text, |it: &Captures| {
-        match exponents.contains(&&it[1]) {
-            true => format!("2^{{{}}}", &it[1]),
-            false => it[0].to_owned(),
+    let mut doubts = String::new();
+    let powers = regex!(r"([≤<]?)\b(2)([a-z])\b|(≤)(2)(1[2-9]|2[0-9])\b|(<)(10)([2-9]0)\b");
+    let replaced = powers.replace_all(text, |it: &Captures| {
+        let (whole, [relation, base, exponent]) = it.extract();
+        if exponent.starts_with(char::is_alphabetic) && !exponents.contains(&exponent) {
+            return whole.to_owned();
+        }
+        if !relation.is_empty() {
+            doubts += &format!("\n\nA copy does not show whether \"{base}{exponent}\" is a power.");
+        }
+        format!("{relation}{base}^{{{exponent}}}")
+    });
+    replaced.into_owned() + &doubts
+}
+
+/// Beside a relation, `av` is an item of the array `a`.
+fn with_subscripts(text: &str) -> String {
+    let items = regex!(r"([≤<>≥=≠]|…,|\.\.\.,)([A-Za-z])([a-z])\b");
+    let replaced = items.replace_all(text, |it: &Captures| {
+        let (whole, [before, array, index]) = it.extract();
+        let is_array = ["1", "2", "i"]
+            .iter()
+            .any(|it| text.contains(&format!("{array}_{{{it}}}")));
+        match is_array {
+            true => format!("{before}{array}_{{{index}}}"),
+            false => whole.to_owned(),
         }
     });
     replaced.into()

@@ -16,6 +16,7 @@ use crate::statement::{Rewrites, regex};
 const PHRASES: &[(&str, &str)] = &[
     // Words that add nothing.
     (r"\bwon['’]t\b", "will not"),
+    (r"\b([a-z])_\{(\w)\}([=≠,…$])", "${1}_$2$3"),
     (r"\b(do|does|is|are)n['’]t\b", "$1 not"),
     (r"\b(?:guaranteed|guarantees),|\bgu[a-z]{3,5}teed\b", "guaranteed"),
     (r"^(?:similarly|additionally|also|furthermore|moreover|in addition),? |^(?:the )?input (?:guarantees|ensures)", ""),
@@ -108,6 +109,7 @@ const PHRASES: &[(&str, &str)] = &[
     (r"\bthe (?:sum|total) (PLAIN (?:does|is|will))", "the sum of $1"),
     (r"\s+", " "),
     // Alphabets.
+    (r"\b(letters),? (?:from|between) \$?(?-i:a)\$? (?:to|and) \$?((?-i:[b-z]))\b\$?", "$1 ‹a-$2›"),
     (r"(?:letters |characters |digits )?(?:between \$([\u{e000}-\u{e07f}])\$ and|(?:from )?\$([\u{e000}-\u{e07f}])\$ (?:to|through)) \$([\u{e000}-\u{e07f}])\$", "$$$1$2\u{e02d}$3$$"),
     (r"\$([\u{e000}-\u{e07f}])\$ ?[-–] ?\$([\u{e000}-\u{e07f}])\$|\$([\u{e000}-\u{e07f}])-([\u{e000}-\u{e07f}])\$", "$$$1$3\u{e02d}$2$4$$"),
     (r"(?:digits|a digit) (?:from|between) \$(\d)\$ (?:to|and|through) \$(\d)\$", "‹$1-$2›"),
@@ -167,7 +169,7 @@ const PHRASES_OF_VALUES: &[(&str, &str)] = &[
     (r"(?:each|every) (?:number|integer) (?:between |from )?\$1(?:≤⋄≤|,?…)[^$]+\$ (?:appears |occurs )?exactly once", "$$@:permutation$$"),
     (r"PLAIN contains (?:each of )?\$1,2,…,\w\$ exactly once(?: each)?", "$$$1:permutation$$"),
     (r"(?:contains )?(?:each|every) (?:number|integer|element|value) \$1≤⋄≤\w\$ (?:(?:appears|occurs) )?(?:in (?:the|this) (?:sequence|array) )?exactly once", "$$@:permutation$$"),
-    (r"(?:in|from|within) (?:the )?(?:range|interval) \$\[([^$,]+),([^$,]+)\]\$", "$$$1≤⋄≤$2$$"),
+    (r"(?:in|from|within) (?:the )?(?:range|interval) \$?\[([^$,]+),([^$,]+)\]\$?", "$$$1≤⋄≤$2$$"),
     // Lists.
     (r"VALUES,? ?(?:,|and|or|and/or) (?:an? |the (?:letter|character) )?VALUES", "$$$1,$2$$"),
     (r"VALUES,? ?(?:,|and|or|and/or) (?:an? )?VALUES", "$$$1,$2$$"),

@@ -293,7 +293,14 @@ fn a_copy_that_flattens_scripts_keeps_their_meaning() {
         (
             "values in this format: two integers k~ and x~ (1≤k≤20~, 0≤x<2k~, x≤105~).",
             "3 5",
-            "k in 1..20, x in 0..min(2^k-1, 1e5)\n",
+            "k in 1..20, x in 0..min(2^k-1, 1e5)\n# From the statement. Write each rule above, or delete it:\n\
+             ? A copy does not show whether `2k` is a power.\n",
+        ),
+        (
+            "n~ integers a1,a2,…,an~ (0≤av≤218~).",
+            "3 5",
+            "a[n] in 0..262144\n# From the statement. Write each rule above, or delete it:\n\
+             ? A copy does not show whether `218` is a power.\n",
         ),
         (
             "two integers hA~ and hB~ (1≤hA,hB≤105~).",
