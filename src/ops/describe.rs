@@ -40,7 +40,7 @@ type Fits<'a> = &'a mut dyn FnMut(&Description) -> bool;
 /// What `stress` saves is left out, so that its seed gives the same inputs afterwards.
 fn samples(problem: &Problem) -> Vec<String> {
     let has_samples = problem.cases.iter().any(Case::is_sample);
-    let is_given = |it: &&Case| it.is_sample() || !has_samples && !it.name.contains("stress-");
+    let is_given = |it: &&Case| it.is_sample() || !has_samples && !it.is_from_stress();
     let text = |case: &Case| {
         let (input, is_whole) = case.input.head(LARGEST_EXAMPLE, Cleaning::LineEnds).ok()?;
         let input = String::from_utf8(input).ok().filter(|_| is_whole)?;

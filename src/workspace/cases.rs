@@ -31,6 +31,9 @@ pub struct Case {
 }
 
 impl Case {
+    /// Starts the name of a case that `stress` has found.
+    pub const FROM_STRESS: &str = "stress-";
+
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
         Self {
             name: name.into(),
@@ -76,6 +79,10 @@ impl Case {
     pub fn is_sample(&self) -> bool {
         let mut starts = self.name.split('/').filter_map(|part| part.get(..6));
         starts.any(|start| start.eq_ignore_ascii_case("sample"))
+    }
+
+    pub fn is_from_stress(&self) -> bool {
+        self.name.contains(Self::FROM_STRESS)
     }
 
     /// Whether `--case PATTERN` selects it: by its name, its group or its name within the group.

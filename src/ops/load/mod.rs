@@ -202,6 +202,9 @@ pub fn submission(cx: Context<'_>, id: &str, file: &UserPath) -> Result<Plan> {
     let mut problem = catalogue.problem(&catalogue.entry(id)?, &mut Vec::new())?;
     (problem.limits.time, problem.timed_runs) = time_limit::measure(cx, &problem)?;
     problem.unmeasured = None;
+    // The problem's own cases must have answers. One that `stress` kept often has none.
+    let needs_answers = !problem.is_interactive();
+    (problem.cases).retain(|it| !(needs_answers && it.is_from_stress() && it.answer.is_none()));
     Ok(Plan::new(problem, vec![solution], Profile::Normal))
 }
 

@@ -18,8 +18,11 @@ pub fn save(cx: Context<'_>, plan: &Plan, failing: &Case, overrides: &Overrides)
     let (case, written) = match problem.case_with_input(&input) {
         Some(known) => (known.name.clone(), Vec::new()),
         None => {
-            let place =
-                problem.place_next_case_of(cx.workspace(), &solution.source.path, "stress-")?;
+            let place = problem.place_next_case_of(
+                cx.workspace(),
+                &solution.source.path,
+                Case::FROM_STRESS,
+            )?;
             (place.name.clone(), place.write(&input, answer.as_deref())?)
         }
     };

@@ -51,6 +51,15 @@ fn let_minutes_pass(folder: &Folder, minutes: i64) {
 }
 
 #[test]
+fn a_stress_case_with_no_answer_keeps_no_right_solution_from_being_accepted() {
+    let folder = contest();
+    folder.write("testdata/sum/stress-1.in", "1\n");
+    submit(&folder, ECHO).exits(1).says("wrong answer");
+    submit(&folder, SUM).exits(0);
+    assert_eq!(verdicts(&status(&folder)), "WA AC");
+}
+
+#[test]
 fn a_submission_is_the_bundle() {
     let folder = contest();
     let library = |source: &str| source.replace("fn main", "pub fn solve");
