@@ -102,7 +102,9 @@ impl Catalogue<'_> {
         // The first place keeps its names, and new cases go there.
         let is_filled = |place: &Place| !place.found.cases.is_empty();
         let has_own = beside.found.cases.iter().any(|case| owners.is_own(case));
-        let first_folder = folders.iter().position(is_filled);
+        // An import with no samples leaves its folder for tests empty.
+        let is_imported = listing.has(Problem::FILE) && !is_filled(&beside) && !folders.is_empty();
+        let first_folder = (folders.iter().position(is_filled)).or(is_imported.then_some(0));
         if !places.is_empty() || first_folder.is_some() {
             drop_scratch_files(&owners, &mut beside.found, notices);
         }
@@ -114,7 +116,8 @@ impl Catalogue<'_> {
 
         let first = &places[0];
         let is_shared = first.path.is_file() || first.path == folder || !first.others.is_empty();
-        if is_shared || first.found.cases.iter().all(|case| owners.is_own(case)) {
+        let is_new = is_imported && !is_filled(first);
+        if is_shared || !is_new && first.found.cases.iter().all(|case| owners.is_own(case)) {
             problem.case_prefix = format!("{}-", owners.own);
         }
         // Where each source has tests of its own, those of the others are no news.

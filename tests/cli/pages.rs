@@ -42,6 +42,21 @@ fn a_page_alone_makes_a_problem_that_refuses_no_case() {
 }
 
 #[test]
+fn the_first_case_of_a_page_with_no_samples_is_for_every_solution() {
+    if !has(&["python"]) {
+        return;
+    }
+    let folder = Folder::new();
+    let (bare, _) = PAGE.split_once("## Example").unwrap();
+    folder.run_with_stdin("import -", bare).exits(0);
+    folder.write("given", "3\n").write("wanted", "1.5\n");
+    folder.write("a-half/a.py", NEARLY);
+    (folder.run("add a-half/a.py --input given --answer wanted")).exits(0);
+    folder.write("a-half/other.py", NEARLY);
+    folder.run("judge a-half/other.py").exits(0);
+}
+
+#[test]
 fn text_that_is_no_page_is_not_blamed_on_the_folder() {
     (Folder::new().run_with_stdin("import -", "Halve a number.\n"))
         .exits(2)
