@@ -9,6 +9,7 @@ use super::new::Started;
 use crate::driver::Signature;
 use crate::language::Source;
 use crate::path::UserPath;
+use crate::text;
 use crate::workspace::{Origin, Problem, Role, write_atomically};
 
 const CHECKER: &str = include_str!("../workspace/templates/checker.py");
@@ -22,6 +23,14 @@ pub enum Helper {
     Interactor,
     BruteForce,
     Generator,
+}
+
+/// Whether a generator or a brute force is still as it was started.
+pub fn is_template(cx: Context<'_>, problem: &Problem, file: &UserPath) -> bool {
+    let workspace = cx.workspace();
+    let language = workspace.languages.of_file(file);
+    let template = language.and_then(|it| workspace.template(it, problem.signature()).ok());
+    text::read(file).is_ok_and(|it| it == GENERATOR || Some(it) == template)
 }
 
 impl Helper {

@@ -2,10 +2,9 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::Context;
+use super::{Context, helper};
 use crate::build::Profile;
 use crate::results::CaseResult;
-use crate::text;
 use crate::verdict::Verdict;
 use crate::workspace::{Plan, Solution};
 
@@ -17,11 +16,8 @@ pub fn check(cx: Context<'_>, plan: &Plan, solution: &Solution) -> Result<()> {
     if problem.reference.as_ref() == Some(name) {
         return Ok(());
     }
-    let template = cx
-        .workspace()
-        .template(&source.language, problem.signature());
     ensure!(
-        !template.is_ok_and(|it| text::read(&source.path).is_ok_and(|text| text == it)),
+        !helper::is_template(cx, problem, &source.path),
         "{name} is still the template, so it cannot write answers: solve the problem first, or give the answer"
     );
     let answered = problem.cases.iter().filter(|case| case.answer.is_some());

@@ -14,7 +14,7 @@ use crate::cancel::Cancel;
 use crate::event::Event;
 use crate::practice;
 use crate::workspace::watcher::Watcher;
-use crate::workspace::{Inputs, Origin, Plan, Stamp};
+use crate::workspace::{Inputs, Origin, Plan, Role, Stamp};
 
 pub struct Tracker {
     invocation: Invocation,
@@ -126,6 +126,11 @@ impl Tracker {
             }
             if !names_files && problem.address().is_some() && workspace.has_problem(&problem.id) {
                 inputs.add_tree(&workspace.folders(&problem.id)?.solutions);
+            }
+            // They decide no verdict, but what is checked after it.
+            for role in [Role::BruteForce, Role::Generator] {
+                let helpers = workspace.helpers_for(problem, file, role)?;
+                helpers.iter().for_each(|it| inputs.add_tree(it));
             }
             if let Some(own) = practice::own_part(workspace, problem, file)? {
                 inputs.add_problem(workspace, builder, &own)?;

@@ -52,6 +52,7 @@ pub fn check(
         runs: Some(RUNS),
         budget: Some(BUDGET),
         no_save: true,
+        is_automatic: true,
         ..Request::default()
     };
     let inputs = setup::inputs(cx.quiet(), runner, plan, &request, reference.as_ref())?;
@@ -107,7 +108,10 @@ fn check_cases(
             counted(count, "case")
         ),
     };
-    let line = checked + ": paste the problem's page to try more inputs";
+    let line = match plan.problem.statement {
+        Some(_) => checked + ": describe the input to try more, as the page's was not understood",
+        None => checked + ": paste the problem's page to try more inputs",
+    };
     let standing = note.after_pass(cx);
     Ok(standing.unwrap_or_else(|| CheckOutcome::NothingFound.saying(line)))
 }

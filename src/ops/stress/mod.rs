@@ -69,6 +69,8 @@ pub struct Request {
     /// Keep the failing input even if it is a guess
     #[arg(long, conflicts_with = "no_save")]
     save: bool,
+    #[arg(skip)]
+    is_automatic: bool,
 }
 
 /// One run of `stress`, with its programs built.
@@ -148,7 +150,7 @@ impl Stress<'_> {
     }
 
     fn is_automatic(&self) -> bool {
-        self.on_finding.is_some()
+        self.request.is_automatic
     }
 
     /// An answer from a run with undefined behaviour can neither accuse the solution nor be saved.

@@ -10,7 +10,7 @@ use super::tester::{self, Comparing};
 use super::{Request, slow_version};
 use crate::judge::Runner;
 use crate::language::Source;
-use crate::ops::{Context, describe, load, reference};
+use crate::ops::{Context, describe, helper, load, reference};
 use crate::os;
 use crate::path::UserPath;
 use crate::workspace::{Checker, Plan, Role, Solution};
@@ -37,6 +37,7 @@ pub fn inputs<'a>(
             Some(cx.path(arguments.remove(0)))
         }
         None if problem.own_description().is_some() => None,
+        None if request.is_automatic && written(cx, plan, Role::Generator)?.is_empty() => None,
         None => beside(cx, plan, Role::Generator, "--generator")?,
     };
     let Some(file) = file else {
@@ -147,12 +148,9 @@ pub fn brief_reference(
 /// For the automatic check. A draft from the samples is so often wrong that it is used only to
 /// compare two programs.
 pub fn has_inputs(cx: Context<'_>, plan: &Plan, can_compare: bool) -> Result<bool> {
-    let (problem, own) = (&plan.problem, &plan.solutions[0].source.path);
+    let problem = &plan.problem;
     Ok(problem.known_description().is_some()
-        || !cx
-            .workspace()
-            .helpers_for(problem, own, Role::Generator)?
-            .is_empty()
+        || !written(cx, plan, Role::Generator)?.is_empty()
         || can_compare && describe::stated_or_drafted(cx.quiet(), problem).is_ok())
 }
 
@@ -161,13 +159,21 @@ pub fn has_inputs(cx: Context<'_>, plan: &Plan, can_compare: bool) -> Result<boo
 fn chosen_reference(cx: Context<'_>, plan: &Plan) -> Result<Option<Solution>> {
     let (problem, own) = (&plan.problem, &plan.solutions[0].source.path);
     let named = problem.reference.as_ref().and(problem.reference().ok());
-    let brute_forces = cx.workspace().helpers_for(problem, own, Role::BruteForce)?;
+    let brute_forces = written(cx, plan, Role::BruteForce)?;
     match (named.filter(|it| it.source.path != *own), &brute_forces[..]) {
         _ if problem.is_interactive() => Ok(None),
         (Some(named), _) => Ok(Some(named.clone())),
         (None, [file]) => load::solution(cx, problem, file, None).map(Some),
         (None, _) => Ok(None),
     }
+}
+
+/// The automatic check goes on without a helper that is still the template.
+fn written(cx: Context<'_>, plan: &Plan, role: Role) -> Result<Vec<UserPath>> {
+    let (problem, own) = (&plan.problem, &plan.solutions[0].source.path);
+    let mut files = cx.workspace().helpers_for(problem, own, role)?;
+    files.retain(|it| !helper::is_template(cx, problem, it));
+    Ok(files)
 }
 
 /// A file beside `a.cpp` with a name such as `correct.py`, `std2.cpp` or `a__Good.cpp`.

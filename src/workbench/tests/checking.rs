@@ -86,6 +86,37 @@ fn a_problem_whose_check_failed_gets_no_tick_when_another_is_opened() {
 }
 
 #[test]
+fn a_new_helper_counts_from_when_it_is_written() {
+    let Some(mut user) = checking(&[DESCRIBED, ("a.py", RIGHT)]) else {
+        return;
+    };
+    user.is_checked("nothing_found", "answers not checked");
+    user.runs(StartBruteForce)
+        .is_told("a_brute.py")
+        .gets("AC AC");
+    user.is_checked("nothing_found", "answers not checked");
+    assert!(!user.sees("/check/line").to_string().contains("brute"));
+    user.writes("a_brute.py", RIGHT);
+    user.until(|it| {
+        it.sees("/check/line")
+            .to_string()
+            .contains("agrees with a_brute.py")
+    });
+}
+
+#[test]
+fn a_generator_that_is_still_the_template_is_left_out() {
+    let Some(mut user) = checking(&[("a.py", RIGHT)]) else {
+        return;
+    };
+    user.gets("AC AC")
+        .runs(StartGenerator)
+        .is_told("a_gen.py")
+        .gets("AC AC");
+    user.is_checked("nothing_found", "paste the problem's page");
+}
+
+#[test]
 fn undefined_behaviour_that_may_be_harmless_is_unsure() {
     let on_cases = in_c("volatile int hash = a * 2000000000;");
     let Some(mut user) = checking(&[DESCRIBED, ("a.c", &on_cases)]).filter(|_| has("cc")) else {
