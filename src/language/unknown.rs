@@ -18,7 +18,9 @@ pub fn why_unknown(path: &UserPath) -> String {
     match is_compiled(path) {
         true => format!("{path} is a compiled program: give its source, which arbiter builds"),
         false => {
-            format!("{path} is in no known language: add one to arbiter.toml, as [languages.NAME]")
+            format!(
+                "{path} is in no known language: add one to arbiter.toml, as [languages.NAME] with `extensions` and `run`"
+            )
         }
     }
 }

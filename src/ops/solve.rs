@@ -46,13 +46,17 @@ pub fn solve(
     let result = (run.prepared).produce(runner, &case, &mut output, Some(stderr))?;
     let verdict = run.report(cx, result, &case)?;
     let file = output_file(input);
+    let unwritten = match file.exists() {
+        true => format!("{file} was not written, and still has the output of an earlier run"),
+        false => format!("{file} was not written"),
+    };
     if verdict != Verdict::Ac {
-        cx.notice(format!("{file} was not written"));
+        cx.notice(unwritten);
         return Ok(verdict);
     }
     ensure!(
         !output.trim_ascii().is_empty(),
-        "it printed nothing, so {file} was not written"
+        "it printed nothing, so {unwritten}"
     );
     let mut change = Change::default();
     change.replace(file.clone(), Some(Data::Bytes(output.into())))?;

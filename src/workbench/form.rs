@@ -87,9 +87,10 @@ impl Form {
             Topic::Submit {
                 has_failed,
                 has_finding,
-            } => match has_failed || has_finding {
-                true => format!("Submit {name}, although it does not pass here?"),
-                false => format!("Submit {name}?"),
+            } => match (has_failed, has_finding) {
+                (true, _) => format!("Submit {name}, although it does not pass here?"),
+                (_, true) => format!("Submit {name}, although it fails on another input?"),
+                _ => format!("Submit {name}?"),
             },
         };
         let texts = [text, String::new()];

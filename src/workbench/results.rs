@@ -277,6 +277,7 @@ impl Results {
         match (self.mark(), &self.loaded) {
             (Mark::Passed, Some(loaded)) => loaded.remember(Verdict::Ac),
             (Mark::Failed(verdict), Some(loaded)) => loaded.remember(verdict),
+            (Mark::Unchecked, Some(loaded)) => loaded.remember(Verdict::Unsure),
             _ => {}
         }
     }

@@ -103,7 +103,10 @@ fn hacker_cup_is_judged_on_stdout_and_one_step_writes_the_file_to_upload() {
         .exits(0)
         .says("wrote downloads/sum_upload.txt");
     assert_eq!(folder.read("downloads/sum_upload.txt"), "500000\n");
-    solve("x").exits(1).says("a.rs:3").says("was not written");
+    solve("x")
+        .exits(1)
+        .says("a.rs:3")
+        .says("was not written, and still has the output of an earlier run");
     folder.write("solutions/sum/a.rs", ECHO);
     solve("\n").exits(2).says("it printed nothing");
     assert_eq!(folder.read("downloads/sum_upload.txt"), "500000\n");

@@ -175,12 +175,12 @@ impl Claim {
             (facts, is_whole) = (Vec::new(), false);
         }
         // "If $t=1$, … ($1≤x≤9$)" bounds `x` in that kind of line alone.
-        if facts.iter().any(|it| matches!(it, Fact::Chain(_))) && !is_strict {
-            if let Some((_, column, kind)) =
-                without_condition(sentence).filter(|_| sentence.starts_with("If"))
-            {
-                (kinds, kind_column) = (vec![kind], Some(column));
-            }
+        if facts.iter().any(|it| matches!(it, Fact::Chain(_)))
+            && !is_strict
+            && sentence.starts_with("If")
+            && let Some((_, column, kind)) = without_condition(sentence)
+        {
+            (kinds, kind_column) = (vec![kind], Some(column));
         }
         let alternatives = regex!(r"\([^()]*\$ or \$[^()]*\)").is_match(&text);
         // A formula says more exactly than words which list is in order.

@@ -137,7 +137,7 @@ fn the_check_runs_by_itself_and_submitting_shows_its_finding() {
         .shows("✗ check: crashes at line 2 when a = 0 (ZeroDivisionError")
         .shows("n save case")
         .presses("S")
-        .shows("although it does not pass here?")
+        .shows("although it fails on another input?")
         .shows("the check found: crashes at line 2");
 }
 
