@@ -6,7 +6,9 @@ use regex_lite::Captures;
 use super::facts::{Fact, Trait, facts_of, terms};
 use super::graph_words;
 use super::kinds::{quoted_kinds, without_condition, without_kinds};
-use super::leftover::{adds_nothing, is_only_about_the_story, permits, restricts, words_of};
+use super::leftover::{
+    adds_nothing, is_only_about_the_story, limits_alphabet, permits, restricts, words_of,
+};
 use super::meanings::Meanings;
 use super::phrases::rewritten;
 use super::term::{Name, Term};
@@ -49,10 +51,13 @@ impl Claim {
         let is_of_input = place != Place::Legend || is_strict;
         let other = (!whole.is_whole && is_of_input)
             .then(|| Self::in_other_words(sentence, place, is_strict));
+        let is_over_tests = whole.is_over_tests;
+        let read = other.flatten().unwrap_or(whole);
         Self {
             sentence: sentence.to_owned(),
-            is_over_tests: whole.is_over_tests,
-            ..other.flatten().unwrap_or(whole)
+            is_over_tests,
+            is_whole: read.is_whole && !limits_alphabet(sentence),
+            ..read
         }
     }
 

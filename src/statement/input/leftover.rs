@@ -16,6 +16,14 @@ pub fn permits(sentence: &str) -> bool {
             .is_match(sentence)
 }
 
+/// Whether the letters are the first few of the alphabet, and a number in the input says how many.
+pub fn limits_alphabet(sentence: &str) -> bool {
+    regex!(
+        r"(?i)\b(of|among|are|only|by|from) (the )?first \$[a-z]\$ (\w+ ){0,3}(letters|characters of the (\w+ )?alphabet)|\bto the \$[a-z]\$-?th (\w+ ){0,2}letter (of|in) the (\w+ )?alphabet"
+    )
+    .is_match(sentence)
+}
+
 /// Whether what is left of a constraint is only the words around its facts.
 pub fn adds_nothing(words: &str) -> bool {
     let filler = regex!(

@@ -4,6 +4,7 @@
 use super::claims::{Claim, Place};
 use super::facts::{Fact, Trait};
 use super::layout::Field;
+use super::leftover::limits_alphabet;
 use super::meanings::Meanings;
 use super::rules::Rules;
 use super::term::{Name, Term};
@@ -23,7 +24,7 @@ impl Claim {
             r"(?i)\bstring consisting of|\b(given|have|has|there is) (is )?(an?|two) ([\w-]+ ){0,3}strings? \$|\b(given|there is|you have|we have|has|consider) (is )?(an?|two) [^.]{0,60}\b(tree|graph|permutations?|distinct)\b|\ba permutation\b"
         );
         let may_promise = !has_all_constraints;
-        if may_promise && is_latin.is_match(sentence) {
+        if may_promise && (is_latin.is_match(sentence) || limits_alphabet(sentence)) {
             return vec![with(Vec::new(), false)];
         }
         let promise = (may_promise && promises(sentence)).then(claim);

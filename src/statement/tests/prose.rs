@@ -332,3 +332,24 @@ fn a_latin_square_in_the_story_is_kept_as_a_rule() {
     let text = described(&page.replace("Count the crates.", story)).unwrap();
     assert!(text.ends_with(&format!("? {story}\n")), "{text}");
 }
+
+#[test]
+fn an_alphabet_whose_size_is_in_the_input_is_kept_as_a_rule() {
+    let text = "The second line contains a string $s$ of $n$ lowercase Latin letters.";
+    for rule in [
+        "The string consists only of the first $n$ letters of the Latin alphabet.",
+        "Its characters are among the first $n$ lowercase letters.",
+        "Each character is one of the first $n$ characters of the alphabet.",
+        "Only the letters from `a` to the $n$-th letter of the alphabet appear.",
+    ] {
+        let in_story = page(&format!("{COUNT} {text}"), &[], "2\nab");
+        let in_story = in_story.replace("Count the crates.", rule);
+        for page in [
+            in_story,
+            page(&format!("{COUNT} {text} {rule}"), &[], "2\nab"),
+        ] {
+            let described = described(&page).unwrap();
+            assert!(described.contains("\n? "), "{rule}\n{described}");
+        }
+    }
+}
