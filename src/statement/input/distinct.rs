@@ -7,6 +7,7 @@ use super::layout::{Part, fields_of};
 use super::members::EACH;
 use super::rules::Rules;
 use super::term::{Function, Name, Term};
+use crate::statement::regex;
 
 impl Rules<'_> {
     pub fn take_distinct(&mut self, subjects: &[Term], claim: &Claim) -> Option<()> {
@@ -35,10 +36,15 @@ impl Rules<'_> {
                     .flat_map(|(at, &b)| singles[..at].iter().map(move |&a| (a, b)));
                 let unequal = |(a, b)| Comparison::of(Term::Field(a), '≠', Term::Field(b));
                 self.comparisons.extend(pairs.map(unequal));
-                (singles
-                    .iter()
-                    .all(|&it| !self.is_text(it) || self.is_letter(it)))
-                .then_some(())
+                // The language cannot say that two columns share no value.
+                let is_repeated = |&it: &usize| {
+                    let scope = self.layout.fields[it].scope.last();
+                    scope.is_some_and(|&it| !self.are_tests(it))
+                };
+                let is_over_lines = singles.iter().any(is_repeated)
+                    && regex!(r"(?i)…|(^|that )all\b").is_match(&claim.sentence);
+                let can_differ = |&it: &usize| !self.is_text(it) || self.is_letter(it);
+                (!is_over_lines && singles.iter().all(can_differ)).then_some(())
             }
             ([list], _) if self.is_text(*list) && self.is_letter(*list) => {
                 self.known[*list].traits.push(Trait::Letters);

@@ -29,7 +29,7 @@ const PHRASES: &[(&str, &str)] = &[
     (r"\b(?:the )?(?:string|word) is not empty(?: and)?|^all (?:the )?strings are not empty", ""),
     (r"PLAIN zero(?:e)?s and PLAIN ones", "$$$1,\u{e030}$$ and $$$2,\u{e031}$$"),
     (r"PLAIN opening and PLAIN closing (?:brackets|parentheses)", "$$$1,\u{e028}$$ and $$$2,\u{e029}$$"),
-    (r"\$([^$,\u{e000}-\u{e07f}]+),([\u{e000}-\u{e07f}])\$s? and \$([^$,]+),([\u{e000}-\u{e07f}])\$s?", "$$@∈⦃$2,$4⦄$$ $$@#$2#=$1$$ $$@#$4#=$3$$"),
+    (r"\$([^$,\u{e000}-\u{e07f}]+),([\u{e000}-\u{e07f}])s?\$s? and \$([^$,]+),([\u{e000}-\u{e07f}])s?\$s?", "$$@∈⦃$2,$4⦄$$ $$@#$2#=$1$$ $$@#$4#=$3$$"),
     (r",? with(?: no|out) spaces| (?:is|are) not separated (?:by|with) [a-z ]+", ""),
     (r"\b(number of) (?:different|distinct|unique)", "$1"),
     (r"\$,? (?:that|which) (is|are) (at most|at least|between|no )", "$$ $1 $2"),

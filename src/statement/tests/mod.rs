@@ -154,6 +154,16 @@ fn a_constraint_is_said_or_kept_and_never_lost() {
             "$C_{1,1}$ and $C_{N,N}$ are `o`.",
             "C[1][1] = \"o\"\nC[N][N] = \"o\"",
         ),
+        (
+            "$S$ is formed of $M$ `7`s and $N-M$ `0`s.",
+            "count \"7\" in S = M",
+        ),
+        (
+            r"$u_1, \dots, u_M, v_1, \dots, v_M$ are all distinct.",
+            "? u_1",
+        ),
+        ("All $u_i$ and $v_i$ are distinct.", "? All"),
+        ("$u_i$ and $v_i$ are distinct.", "u != v"),
         ("$C_{i,j} = C_{j,i}$", "symmetric"),
         ("$N$ and $M$ are coprime.", "gcd(N, M) = 1"),
         (
