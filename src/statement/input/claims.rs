@@ -284,3 +284,16 @@ pub fn without_restatements(claims: Vec<Claim>) -> Vec<Claim> {
     }
     kept
 }
+
+/// "The total number of ports" may be the sum of a later "number of ports for each switch".
+pub fn doubt_totals(claims: &mut [Claim]) {
+    let total = regex!(r"\btotal number of (\w+)");
+    let part = regex!(r"\bnumber of (\w+) (?:for|in|on|of|at) (?:each|every|the \$\w\$-?th)");
+    for at in 0..claims.len() {
+        let later = claims[at + 1..].iter();
+        let mut parts = later.flat_map(|it| part.captures_iter(&it.sentence));
+        let is_sum = |total: Captures| parts.any(|it| it[1] == total[1]);
+        let is_sum = total.captures(&claims[at].sentence).is_some_and(is_sum);
+        claims[at].is_whole &= !is_sum;
+    }
+}

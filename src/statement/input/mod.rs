@@ -75,6 +75,7 @@ impl InputText {
         let meanings = Meanings::of(&input, &legend);
         let mut claims =
             Vec::from_iter(of_input.flat_map(|(at, it)| Claim::of_input(it, at, &meanings)));
+        claims::doubt_totals(&mut claims);
         claims.extend(
             constraints
                 .iter()

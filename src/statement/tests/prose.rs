@@ -353,3 +353,15 @@ fn an_alphabet_whose_size_is_in_the_input_is_kept_as_a_rule() {
         }
     }
 }
+
+#[test]
+fn a_total_of_what_later_lines_count_is_kept_as_a_rule() {
+    let input = r"The first line contains two integers $n$ and $m$ ($1 \le n, m \le 9$), the number of crates and the total number of bottles.
+
+Each of the next $n$ lines contains an integer $k$ ($1 \le k \le 9$), the number of bottles in each crate.";
+    let text = described(&page(input, &[], "2 5\n2\n3")).unwrap();
+    assert!(text.contains("\n? The first line"), "{text}");
+    let other = input.replace("bottles in", "labels on");
+    let text = described(&page(&other, &[], "2 5\n2\n3")).unwrap();
+    assert!(!text.contains('?'), "{text}");
+}
