@@ -33,7 +33,7 @@ pub fn restored(text: &str) -> String {
                 r"\b([a-z]{1,3}[a-hk-z])1,[a-z]{2,4}2,…,[a-z]{2,4}([a-z])\b",
                 "${1}_{1},…,${1}_{$2}",
             ),
-            (r"\b([a-z]{2,4})i([,≤<]\w|\n[ ).,])", "${1}_{i}$2"),
+            (r"\b([a-z]{2,4})i([,≤<]\b|\n[ ).,])", "${1}_{i}$2"),
             (r"((?:…|\.\.\.), [a-z])([a-z])\n", "${1}_{$2}\n"),
             (
                 r" ([A-Za-z](?:[A-Za-hk-z]|[A-Za-z]{2,3}))\n([ ,.])",
@@ -70,7 +70,7 @@ pub fn restored(text: &str) -> String {
     // MathJax puts a line break after each formula.
     if regex!(r"[≤<]\S+\n\)").is_match(&text) && !text.contains("\n\u{200b}") {
         // So a capital without one is a letter of the input.
-        let capitals = regex!(r"([a-z,] )([A-Z])\b([ ,.)])");
+        let capitals = regex!(r"([a-z,] )([A-Z])\b([ .)]|,\B)");
         unflattened(&capitals.replace_all(&without_doubles(&text), "$1`$2`$3"))
     } else if text.contains(['$', '\\']) {
         text

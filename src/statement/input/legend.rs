@@ -40,6 +40,19 @@ impl Claim {
             .chain(distinct.map(|it| with(vec![it], true)))
             .collect()
     }
+
+    /// The section on the output may promise that the tests have an answer.
+    pub fn of_output(sentence: &str, meanings: &Meanings) -> Option<Self> {
+        let is_of_tests = regex!(r"(?i)^(for|in) (all |the )*given (inputs?|tests|data),");
+        let claim = || Self::explained(sentence, Place::Legend, meanings);
+        if promises(sentence) {
+            return Some(claim());
+        }
+        is_of_tests.is_match(sentence).then(|| Self {
+            is_whole: false,
+            ..claim()
+        })
+    }
 }
 
 fn promises(sentence: &str) -> bool {

@@ -86,6 +86,10 @@ impl InputText {
                 .iter()
                 .flat_map(|it| Claim::of_legend(it, !is_prose, &meanings)),
         );
+        if is_prose {
+            let output = sentences::of(&sections.output);
+            claims.extend((output.iter()).filter_map(|it| Claim::of_output(it, &meanings)));
+        }
         let kinds = BTreeSet::from_iter(claims.iter().flat_map(|it| &it.kinds));
         if let Some(column) = claims.iter().find_map(|it| it.kind_column.as_ref()) {
             let both = |it: Layout| it.with_kinds(column, &kinds).into_iter().chain([it]);

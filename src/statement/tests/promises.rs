@@ -174,3 +174,22 @@ fn an_assumption_of_the_story_counts_only_if_it_is_about_the_input() {
     assert!(!is_kept("You may assume that each crate has no lid."));
     assert!(is_kept("You may assume that the given number is a cube."));
 }
+
+#[test]
+fn a_promise_in_the_section_on_the_output_is_kept() {
+    let page = page(
+        &format!(r"The first line contains an integer $n$ ($1 \le n \le 9$). {ARRAY}"),
+        &[],
+        "2\n1 3",
+    );
+    for (words, is_a_rule) in [
+        ("It is guaranteed that the equation has a solution.", true),
+        ("For the given input, such a $k$ always exists.", true),
+        ("It can be shown that an answer always exists.", false),
+        ("Let's assume that your answer is $x$.", false),
+        ("Say if she is guaranteed to win.", false),
+    ] {
+        let text = described(&page.replace("Print the count.", words)).unwrap();
+        assert_eq!(text.contains("\n? "), is_a_rule, "{words}\n{text}");
+    }
+}

@@ -365,3 +365,22 @@ Each of the next $n$ lines contains an integer $k$ ($1 \le k \le 9$), the number
     let text = described(&page(&other, &[], "2 5\n2\n3")).unwrap();
     assert!(!text.contains('?'), "{text}");
 }
+
+#[test]
+fn names_that_a_copy_joins_with_commas_keep_their_order() {
+    for (names, bounds, expected) in [
+        (
+            "R,x1,y1",
+            "1≤R≤9\n, |x1|,|y1|≤9",
+            "R in 1..9, x1 y1 in -9..9",
+        ),
+        ("sai\n, eai\n, sbi", "1≤sai,eai,sbi≤9", "sa ea sb in 1..9"),
+    ] {
+        let page = format!(
+            "A. Crates\ntime limit per test1 second\n\nCount the crates.\n\nInput\n\
+             The only line contains three integers {names}\n ({bounds}\n).\n\n\
+             Output\nPrint the count.\n\nExample\nInputCopy\n2 3 4\nOutputCopy\n1\n"
+        );
+        assert_eq!(described(&page).unwrap().trim_end(), expected);
+    }
+}
