@@ -132,7 +132,8 @@ impl Claim {
     }
 
     fn of_words(sentence: &str, place: Place, is_strict: bool) -> Self {
-        let (text, mut kinds, mut kind_column) = match (is_strict, without_condition(sentence)) {
+        let condition = without_condition(sentence);
+        let (text, mut kinds, mut kind_column) = match (is_strict, condition.clone()) {
             (true, Some((text, column, kind))) => (text, vec![kind], Some(column)),
             (true, None) => {
                 let (text, kinds) = without_kinds(sentence);
@@ -183,7 +184,7 @@ impl Claim {
         if facts.iter().any(|it| matches!(it, Fact::Chain(_)))
             && !is_strict
             && sentence.starts_with("If")
-            && let Some((_, column, kind)) = without_condition(sentence)
+            && let Some((_, column, kind)) = condition
         {
             (kinds, kind_column) = (vec![kind], Some(column));
         }

@@ -37,10 +37,7 @@ impl Rules<'_> {
                 let unequal = |(a, b)| Comparison::of(Term::Field(a), '≠', Term::Field(b));
                 self.comparisons.extend(pairs.map(unequal));
                 // The language cannot say that two columns share no value.
-                let is_repeated = |&it: &usize| {
-                    let scope = self.layout.fields[it].scope.last();
-                    scope.is_some_and(|&it| !self.are_tests(it))
-                };
+                let is_repeated = |&it: &usize| self.repeats_in_a_test(&self.layout.fields[it]);
                 let is_over_lines = singles.iter().any(is_repeated)
                     && regex!(r"(?i)…|(^|that )all\b").is_match(&claim.sentence);
                 let can_differ = |&it: &usize| !self.is_text(it) || self.is_letter(it);
@@ -130,8 +127,7 @@ impl Rules<'_> {
     }
 
     pub fn take_points(&mut self, claim: &Claim) -> Option<()> {
-        let mut pairs = Vec::from_iter(self.column_pairs().into_iter().map(|it| it.0));
-        pairs.retain(|it| !self.are_tests(it[0]));
+        let pairs = Vec::from_iter(self.column_pairs_in_a_test().into_iter().map(|it| it.0));
         let near = [self.declared_in(claim), self.declared_before(claim)].concat();
         let Some(&[x, y]) = pairs
             .iter()

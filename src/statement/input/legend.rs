@@ -110,9 +110,7 @@ impl Rules<'_> {
                     || !self.distinct_columns.is_empty()
                     || self.known.iter().any(|it| !it.counts.is_empty());
                 let is_field = |it: &Name| it.is_topic() || !self.layout.matching(it).is_empty();
-                let is_listed = |it: &Field| {
-                    it.length.is_some() || it.scope.last().is_some_and(|&it| !self.are_tests(it))
-                };
+                let is_listed = |it: &Field| it.length.is_some() || self.repeats_in_a_test(it);
                 let has_lists = self.layout.fields.iter().any(is_listed);
                 !is_said && has_lists && subjects.iter().flat_map(Term::names).all(is_field)
             }

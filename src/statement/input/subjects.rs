@@ -260,14 +260,23 @@ impl Rules<'_> {
     }
 
     /// Whether each line that starts with this field is a test of its own.
-    pub fn are_tests(&self, first: usize) -> bool {
+    fn are_tests(&self, first: usize) -> bool {
         first == 1 && self.layout.fields[0].name.base.eq_ignore_ascii_case("t")
+    }
+
+    pub fn repeats_in_a_test(&self, field: &Field) -> bool {
+        field.scope.last().is_some_and(|&it| !self.are_tests(it))
+    }
+
+    pub fn column_pairs_in_a_test(&self) -> Vec<([usize; 2], &Term)> {
+        let mut pairs = self.column_pairs();
+        pairs.retain(|it| !self.are_tests(it.0[0]));
+        pairs
     }
 
     /// The two ends of the edges that the page's words on a graph are about, and their count.
     pub fn edges(&self) -> Option<([usize; 2], &Term)> {
-        let mut pairs = self.column_pairs();
-        pairs.retain(|it| !self.are_tests(it.0[0]));
+        let pairs = self.column_pairs_in_a_test();
         let is_one_less = |it: &&([usize; 2], &Term)| it.1.is_one_less();
         let is_tree = self.graph.contains(&Trait::Tree);
         (pairs
