@@ -4,6 +4,7 @@
 //! |---|---|
 //! | KaTeX, on AtCoder | Each script on a line of its own, perhaps after every symbol once more |
 //! | MathJax, on Codeforces and Kattis | `1≤ai≤109`, perhaps twice |
+//! | Plain text, on older pages of Codeforces | `1 ≤ ai ≤ 109`, with thin spaces |
 //! | KaTeX, on CSES | Its TeX, with no dollar signs |
 
 use std::sync::LazyLock;
@@ -40,24 +41,32 @@ pub fn restored(text: &str) -> String {
                 " $$$1$$$2",
             ),
             (r"\n([ ).,:;'’-])", "$1"),
+            // The 1 of `a≠bi,1≤c` is no subscript.
+            (r"([a-z]i),(\d[≤<])", "$1;$2"),
             // No bound is really 105 or 1018, and few are just below 230.
             (
                 r"(^|[^\w.^{])10(−\d\d?|[2-9]|1[0-8]|100|[1-9]000+)\b",
                 "${1}10^{$2}",
             ),
             (r"<2([89]|1[0-9]|[2-6][0-9])\b", "<2^{$1}"),
-            (r"≤2(3[0-2]|6[0-4])\b", "≤2^{$1}"),
+            (
+                r"(≤|than |exceed |exceeding )2(3[0-2]|6[0-4])\b",
+                "${1}2^{$2}",
+            ),
             (r"\)2\b", ")/2"),
             (
                 r"((?:…|⋯|\.\.\.)[,<≤>≥+]?[A-Za-z])((?:i,|2)?[A-Za-z](?:[−+]1)?)\b",
                 "${1}_{$2}",
             ),
-            (r"(−1\}[,<≤][A-Za-z])([A-Za-z])\b", "${1}_{$2}"),
+            (r"(−1\}[,<≤] ?[A-Za-z])([A-Za-z])\b", "${1}_{$2}"),
+            (r"(…,[a-z]_\{[a-z]\},[a-z])([a-z]\+1)\b", "${1}_{$2}"),
+            (r"(…,[a-z])_\{i\},([a-z])i\b", "${1}_{i,${2}_i}"),
+            (r"\b([a-z])([0-2]i)\b", "${1}_{$2}"),
+            (r"\b([A-Za-z])(i|j),?(i)([=≠≤])", "${1}_{$2,$3}$4"),
             (
-                r"(^|[^\w'’{])([A-Za-z])(i,j|i,[1-9mn]\b|ij|[ij]|\d+)\b",
+                r"(^|[^\w'’{])([A-Za-z])(i,j|i,[1-9kmn]\b|ij|[ij]|\d+)\b",
                 "$1${2}_{$3}",
             ),
-            (r"\ban([=>])", "a_{n}$1"),
             (r"(sum of [a-z])_\{([23])\}", "$1^{$2}"),
             (r"⌊([a-z])_\{2\}⌋", "$1/2"),
         ])
@@ -65,8 +74,15 @@ pub fn restored(text: &str) -> String {
     // KaTeX draws `≠` as a private letter over `=`.
     let text = regex!(r"\n?\u{e020}\n?=").replace_all(text, "≠");
     let text = String::from_iter(text.chars().filter(|&it| !is_quoted(it)).map(upright));
-    let unflattened =
-        |text: &str| with_neighbours(&with_subscripts(&FLATTENED.apply(&with_powers(text))));
+    let unflattened = |text: &str| {
+        let text = FLATTENED.apply(&with_squares(&with_powers(text)));
+        with_long_names(&with_neighbours(&with_subscripts(&text)))
+    };
+    if regex!(r"\u{2009}[≤<]\u{2009}").is_match(&text)
+        && !regex!(r"\$[^$]*(≤|\\le)").is_match(&text)
+    {
+        return unflattened(&without_thin_spaces(&text));
+    }
     // MathJax puts a line break after each formula.
     if regex!(r"[≤<]\S+\n\)").is_match(&text) && !text.contains("\n\u{200b}") {
         // So a capital without one is a letter of the input.
@@ -84,8 +100,26 @@ pub fn restored(text: &str) -> String {
     } else if text.contains('^') {
         text
     } else {
-        unflattened(&without_doubles(&text))
+        unflattened(&without_thin_spaces(&without_doubles(&text)))
     }
+}
+
+/// Older pages of Codeforces have formulas as plain text, with thin spaces around each sign.
+fn without_thin_spaces(text: &str) -> String {
+    static PLAIN: LazyLock<Rewrites> = LazyLock::new(|| {
+        Rewrites::new(&[
+            (r"\u{2009}-\u{2009}", "−"),
+            (r"\u{2009}", ""),
+            (r"[\u{2002}-\u{200a}]", " "),
+            (r"\.\.\.", "…"),
+            (r"(\w),? ?…,? ?(\w)", "$1,…,$2"),
+            (r"([a-z][01]), ([a-z]{1,3}[12])\b", "$1,$2"),
+            (r"(\d) (000)(?: (000))?(?: (000))?\b", "$1$2$3$4"),
+            (r"·", "⋅"),
+            (r" и ", " and "),
+        ])
+    });
+    PLAIN.apply(text)
 }
 
 /// `2n` is a power where `n` is as small as only an exponent is, and so is a bound such as `218`.
@@ -108,16 +142,54 @@ fn with_powers(text: &str) -> String {
     replaced.into_owned() + &doubts
 }
 
+/// `n2` is a square where `n` has a bound of its own, and there is no `n1`.
+fn with_squares(text: &str) -> String {
+    let squares = regex!(r"([≤<+(])([a-z])2\b").replace_all(text, |it: &Captures| {
+        let (whole, [before, name]) = it.extract();
+        let mut scripts = regex!(r"\b([a-z])[1i]\b").captures_iter(text);
+        let mut bounded = regex!(r"[≤,]([a-z])[≤,]").captures_iter(text);
+        match bounded.any(|it| &it[1] == name) && !scripts.any(|it| &it[1] == name) {
+            true => format!("{before}{name}^{{2}}"),
+            false => whole.to_owned(),
+        }
+    });
+    squares.into()
+}
+
+/// A word is a name if it has a bound, as in "integers xc and yc (1≤xc,yc≤9)".
+fn with_long_names(text: &str) -> String {
+    let formulas = regex!(r"\S*[≤<]\S*").find_iter(text);
+    let names = formulas.flat_map(|it| regex!(r"\b[A-Za-z]{2,}\b").find_iter(it.as_str()));
+    let names = Vec::from_iter(names.map(|it| it.as_str()));
+    let lists = regex!(
+        r"\b((?:integers?|numbers?|strings?)[:,]? )((?:[\w{}]+(?:, ?| and |, and ))*[\w{}]+)"
+    );
+    let marked = lists.replace_all(text, |list: &Captures| {
+        let items = regex!(r"(^| )([A-Za-z]{2,}(?:,[A-Za-z]+)*)\b");
+        let items = items.replace_all(&list[2], |it: &Captures| {
+            match it[2]
+                .split(',')
+                .all(|it| names.contains(&it) || it.len() == 1)
+            {
+                true => format!("{}${}$", &it[1], &it[2]),
+                false => it[0].to_owned(),
+            }
+        });
+        format!("{}{items}", &list[1])
+    });
+    marked.into()
+}
+
 /// Beside a relation, `av` is an item of the array `a`.
 fn with_subscripts(text: &str) -> String {
-    let items = regex!(r"([≤<>≥=≠]|…,|\.\.\.,)([A-Za-z])([a-z])\b");
+    let items = regex!(r"([≤<>≥=≠]|…,|\.\.\.,)([A-Za-z])([a-z])\b()|()\b([a-z])([kmn])([=≤<>≠])");
     let replaced = items.replace_all(text, |it: &Captures| {
-        let (whole, [before, array, index]) = it.extract();
+        let (whole, [before, array, index, after]) = it.extract();
         let is_array = ["1", "2", "i"]
             .iter()
             .any(|it| text.contains(&format!("{array}_{{{it}}}")));
         match is_array {
-            true => format!("{before}{array}_{{{index}}}"),
+            true => format!("{before}{array}_{{{index}}}{after}"),
             false => whole.to_owned(),
         }
     });

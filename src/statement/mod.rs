@@ -25,6 +25,7 @@ use self::input::InputText;
 pub use self::leetcode::{LeetCodePage, draft_description};
 pub use self::page::{Page, SitePage};
 use self::sections::Sections;
+use self::sentences::Sentences;
 use crate::units::{Bytes, Time};
 
 pub struct Statement {
@@ -41,6 +42,7 @@ pub struct Statement {
     /// What could not be read.
     pub notices: Vec<String>,
     sections: Sections,
+    sentences: Sentences,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,8 +67,9 @@ impl Statement {
             is_interactive || !sections.input.is_empty() && !sections.output.is_empty(),
             "it is not a problem's page in English, with sections called Input and Output"
         );
-        let (rules, mut notices) = (output::Rules::of(&sections), Vec::new());
-        let samples = samples::read(&sections).unwrap_or_else(|why| {
+        let sentences = Sentences::of(&sections);
+        let (rules, mut notices) = (output::Rules::of(&sections, &sentences), Vec::new());
+        let samples = samples::read(&sections, &sentences).unwrap_or_else(|why| {
             notices.push(why.to_owned());
             Vec::new()
         });
@@ -81,6 +84,7 @@ impl Statement {
             is_interactive,
             notices,
             sections,
+            sentences,
         })
     }
 
@@ -89,7 +93,7 @@ impl Statement {
     /// description cannot say follows it as a rule in words.
     pub fn describe(&self, inputs: &[&str]) -> Option<String> {
         let is_possible = !self.is_interactive && !inputs.is_empty();
-        is_possible.then(|| InputText::of(&self.sections).describe(inputs))?
+        is_possible.then(|| InputText::of(&self.sections, &self.sentences).describe(inputs))?
     }
 }
 

@@ -2,7 +2,7 @@
 //! tolerance and free letter case need plain words.
 
 use super::sections::Sections;
-use super::sentences::{self, readable};
+use super::sentences::{Sentences, readable};
 use super::{regex, several_answers};
 
 pub struct Rules {
@@ -12,8 +12,8 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn of(sections: &Sections) -> Self {
-        let output = sentences::of(&sections.output);
+    pub fn of(sections: &Sections, sentences: &Sentences) -> Self {
+        let output = &sentences.output;
         let any_case = regex!(
             r"(?i)\bin (any|arbitrary|either) (letter )?(case|register)\b|case.insensitive|any capitali[sz]ation|(case|capitali[sz]ation) (of [a-z ]+ )?(does not|doesn't) matter"
         );
@@ -27,7 +27,12 @@ impl Rules {
                 .iter()
                 .map(|it| any_case.replace(it, "").into_owned()),
         );
-        let several_answers = several_answers::sentence(sections, &on_answers, tolerance.is_some());
+        let several_answers = several_answers::sentence(
+            sections,
+            &sentences.legend,
+            &on_answers,
+            tolerance.is_some(),
+        );
         Self {
             tolerance,
             ignores_case: output
@@ -40,7 +45,8 @@ impl Rules {
 
 fn tolerance(sentence: &str) -> Option<f64> {
     let is_about_error =
-        regex!(r"(?i)\berrors?\b|absolute|relative|within|precision|toleran").is_match(sentence);
+        regex!(r"(?i)\berrors?\b|absolute|relative|within|precision|toleran|considered correct")
+            .is_match(sentence);
     let power = regex!(r"\b10\^?\{?-(\d{1,2})\b|\b1e-(\d{1,2})\b|\$0\.(0+1)\$").captures(sentence);
     let power = power.filter(|_| is_about_error)?;
     match power.get(1).or(power.get(2)) {

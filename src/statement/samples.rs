@@ -3,10 +3,11 @@
 use super::copied::spelled_lines;
 use super::input::InputText;
 use super::sections::{Holds, Sections};
+use super::sentences::Sentences;
 use super::{Sample, regex};
 
 /// All of the samples or none, since a solution could pass without one that it fails.
-pub fn read(sections: &Sections) -> Result<Vec<Sample>, &'static str> {
+pub fn read(sections: &Sections, sentences: &Sentences) -> Result<Vec<Sample>, &'static str> {
     const UNPAIRED: &str = "its samples are left out, because one lacks its input or its output";
     const JOINED: &str =
         "its samples are left out, because the copy does not show where each input ends";
@@ -23,7 +24,7 @@ pub fn read(sections: &Sections) -> Result<Vec<Sample>, &'static str> {
             Holds::Answer if !samples.is_empty() && first.text.contains("```") => continue,
             Holds::Answer => return Err(UNPAIRED),
             Holds::Both => {
-                let format = format.get_or_insert_with(|| InputText::of(sections));
+                let format = format.get_or_insert_with(|| InputText::of(sections, sentences));
                 let count = format.lines_of_input(&lines).filter(|&it| it < lines.len());
                 let (input, answer) = lines.split_at(count.ok_or(JOINED)?);
                 let blank = answer.iter().take_while(|it| it.trim().is_empty());

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Captures;
 
+use super::sections::Sections;
 use super::{Rewrites, copied, groups, regex};
 
 const PRIVATE: u32 = 0xe000;
@@ -35,6 +36,25 @@ pub fn unquote(text: &str) -> String {
 pub fn readable(sentence: &str) -> String {
     let text = regex!(r"[\u{e000}-\u{e07f}]+").replace_all(sentence, "`$0`");
     unquote(&text.replace('$', "").replace('⦃', "{").replace('⦄', "}"))
+}
+
+/// Those of each section that is written in prose.
+pub struct Sentences {
+    pub legend: Vec<String>,
+    pub constraints: Vec<String>,
+    pub input: Vec<String>,
+    pub output: Vec<String>,
+}
+
+impl Sentences {
+    pub fn of(sections: &Sections) -> Self {
+        Self {
+            legend: of(&sections.legend),
+            constraints: of(&sections.constraints),
+            input: of(&sections.input),
+            output: of(&sections.output),
+        }
+    }
 }
 
 /// Each line of a format block and each item of a list is a sentence of its own.
@@ -136,7 +156,11 @@ fn plain(paragraph: &str) -> String {
         } else {
             inner.to_owned()
         };
-        quote(&inner)
+        // "x y" shows the names on a line.
+        match regex!(r"^[a-z](_\{?[ij]\}?)?( [a-z](_\{?[ij]\}?)?)+$").is_match(&inner) {
+            true => format!("${}$", inner.replace(' ', ",")),
+            false => quote(&inner),
+        }
     });
     let text = pieces.replace_all(&text, |piece: &Captures| match piece[0].starts_with('$') {
         true => piece[0].to_owned(),
@@ -155,10 +179,10 @@ fn plain(paragraph: &str) -> String {
 /// Puts dollar signs around the words that are plainly formulas, as a copy has none.
 fn with_formulas_marked(text: &str) -> String {
     let formula = regex!(
-        r"^(?:.*[≤≥≦≧<>=≠∈_^\\∑|∣⋅×…⋯⋮\u{e000}-\u{e07f}].*|\.\.\.|[−-]?[\d.,]*\d|\d*[B-HJ-Zb-z]|\d+[aA]|[A-Z]{2}|\d*[A-Za-z]\)?[−+/,][\w−+/,()]{1,2}|[A-Za-z]\([\w−+]*\)?|[A-Za-z](?:,[A-Za-z])+|[+−])$"
+        r"^(?:.*[≤≥≦≧<>=≠∈_^\\∑|∣⋅×…⋯⋮\u{e000}-\u{e07f}].*|\.\.\.|[−-]?[\d.,]*\d|\d*[B-HJ-Zb-z]|\d+[aA]|[A-Z]{2}|\d*[A-Za-z]\)?[−+/,][\w−+/,()]{1,2}|[A-Za-z]\([\w−+]*\)?|[a-z]\([a-z][−+]1\)/2|[A-Za-z](?:,[A-Za-z])+|[+−])$"
     );
     let after_name = regex!(
-        r"^(?:and|or|of|is|are|to|in|has|with|consist\w*|contains?|[^\w\s\u{e000}-\u{e07f}].*|[A-Za-z]|)$"
+        r"^(?:and|or|of|is|are|to|in|has|with|lines|consist\w*|contains?|[^\w\s\u{e000}-\u{e07f}].*|[A-Za-z]|)$"
     );
     let words = Vec::from_iter(text.split(' '));
     let marked = words.iter().enumerate().map(|(at, word)| {

@@ -5,22 +5,26 @@
 use super::sections::{Holds, Sections};
 use super::{regex, sentences};
 
-/// `output` is the sentences of that section.
-pub fn sentence(sections: &Sections, output: &[String], has_tolerance: bool) -> Option<String> {
+/// `legend` and `output` are the sentences of those sections.
+pub fn sentence(
+    sections: &Sections,
+    legend: &[String],
+    output: &[String],
+    has_tolerance: bool,
+) -> Option<String> {
     let asks = |it: &String| {
         regex!(r"(?i)^(if|you (can|may)|print|output|find|construct)\b.*\bany\b").is_match(it)
             && !regex!(r"(?i)^you (can|may) (choose|[^.]*(operation|perform|apply))").is_match(it)
     };
-    let legend = sentences::of(&sections.legend);
     let mut said = output.iter().chain(legend.iter().filter(|it| asks(it)));
-    let shown = || in_an_explanation(sections).or_else(|| construction(output, &legend).cloned());
+    let shown = || in_an_explanation(sections).or_else(|| construction(output, legend).cloned());
     // With a tolerance, other outputs are accepted for that reason.
     (said.find(|it| allows_any(it)).cloned()).or_else(|| shown().filter(|_| !has_tolerance))
 }
 
 fn allows_any(sentence: &str) -> bool {
     regex!(
-        r"(?i)\b(print|output|find|return|give|report|submit|choose|construct) (any|an arbitrary|one of (them|these))\b|\bany (one )?of (them|these|those)\b|\bany (valid |such |correct |one |possible |optimal )?\w+ (will|would|is|are|can|may) (be )?(accepted|do\b|acceptable|considered|printed|fine)|(multiple|several|many|more than one)( (valid|possible|correct|such|optimal|different|suitable))* (answers?|solutions?|outputs?)\b.*\bany\b|in (any|(an )?arbitrary) order|(do not|don't) (have|need) to minimi[sz]e|\b(print|output) (an example|one (possible|valid|such))|(\bcontain |[—(] ?|^)any (valid|such|good|correct|suitable)\b|\byour (list|graph|sequence|grid|array|construction) (must|should|is not allowed)\b|\b(print|output) a (sequence|list) of [a-z ]+(\([a-z, ]+\) )?(such )?that\b|\b(use|and) any (way|appropriate)\b|, arbitrary order\b"
+        r"(?i)\b(print|output|find|return|give|report|submit|choose|construct) (any|an arbitrary|one of (them|these))\b|\bany (one )?of (them|these|those)\b|\bany (valid |such |correct |one |possible |optimal )?\w+ (will|would|is|are|can|may) (be )?(accepted|do\b|acceptable|considered|printed|fine)|(multiple|several|many|more than one)( (valid|possible|correct|such|optimal|different|suitable))* (answers?|solutions?|outputs?)\b.*\bany\b|in (any|(an )?arbitrary) order|(do not|don't) (have|need) to minimi[sz]e|\b(print|output) (an example|one (possible|valid|such))|(\bcontain |[—(] ?|^)any (valid|such|good|correct|suitable)\b|\bany [a-z ]+ (that|which) satisfies|\byour (list|graph|sequence|grid|array|construction) (must|should|is not allowed)\b|\b(print|output) a (sequence|list) of [a-z ]+(\([a-z, ]+\) )?(such )?that\b|\b(use|and) any (way|appropriate)\b|, arbitrary order\b"
     )
     .is_match(sentence)
 }
@@ -58,5 +62,31 @@ fn construction<'a>(output: &'a [String], legend: &[String]) -> Option<&'a Strin
             || own_count.is_match(it) && !regex!(r"number of (the |(\w+ )?values)").is_match(it)
     };
     let found = output.iter().find(is_open).or_else(|| witnesses.next());
+    let found = found.or_else(|| object_with_conditions(output, legend));
     found.filter(|_| !output.iter().chain(legend).any(|it| chooses.is_match(it)))
+}
+
+/// Asking for an array, a string or a table that only has to meet some conditions.
+fn object_with_conditions<'a>(output: &'a [String], legend: &[String]) -> Option<&'a String> {
+    let object = regex!(
+        r"(?i)\b(print|output|contains?|followed by|containing)\b( [\w-]+){0,4}? (\$[^$]*[a-pr-su-z][^$]*\$ ([\w-]+ ){0,2}(integers|numbers|lines|pairs|characters)\b..|(two|three|four) integers .*\b(satisf|such)|(an?|any|the|two) ([\w-]+ ){0,3}(permutation|array|string|sequence|table|matrix|grid)s?\b)"
+    );
+    let is_computed = regex!(
+        r"(?i)\b(largest|earliest|first moment|the (minim\w+|maxim\w+|smallest|number of|answers? (to|for)|sum|total|final|result|values?|length|probability|expected)|(in|de)creasing order|(a|de)scending order|sorted|modulo|each query|after (all|performing|the|each))\b"
+    );
+    let has_conditions = regex!(
+        r"(?i)\b(satisf\w+|conform\w*|conditions|requirements|no (solution|valid|such|way|answer)|impossible|not possible|does(n['’]t| not) exist|answer (always )?exists|that (minim|maxim)i[sz]es)\b|\(\$[^$]*[≤<][a-hl-z|][^$]*[≤<][^$]*\$\)"
+    );
+    let asks = regex!(
+        r"(?i)\b(find|construct|restore|build|create|come up with) (an?|any|some|such|two) |\b(reorder|rearrange|shuffle) (the|its|this|these) \w+ (\$\w\$ )?(so|such|in such|to make)"
+    );
+    let is_object = |it: &&String| object.is_match(it) && !is_computed.is_match(it);
+    let found = output
+        .iter()
+        .rfind(|it| object.is_match(it))
+        .filter(is_object)?;
+    let is_open = output.iter().any(|it| has_conditions.is_match(it))
+        || legend.iter().rev().take(4).any(|it| asks.is_match(it));
+    let has_order = regex!(r"\b((in|de)creasing|(a|de)scending|sorted|only one|exists and)\b");
+    (is_open && !output.iter().any(|it| has_order.is_match(it))).then_some(found)
 }

@@ -1,16 +1,13 @@
-//! What one sentence says of the input. The words that are left beside its facts show whether it
-//! says more than was understood.
+//! What one sentence says of the input, and of which values.
 
 use regex_lite::Captures;
 
-use super::facts::{Fact, Trait, facts_of, terms};
+use super::facts::{Fact, terms};
 use super::graph_words;
-use super::kinds::{quoted_kinds, without_condition, without_kinds};
-use super::leftover::{
-    adds_nothing, is_only_about_the_story, limits_alphabet, permits, restricts, words_of,
-};
+use super::kinds::{without_condition, without_kinds};
+use super::leftover::{is_only_about_the_story, lacks_a_formula, limits_alphabet, permits};
 use super::meanings::Meanings;
-use super::phrases::rewritten;
+use super::reading::Reading;
 use super::term::{Name, Term};
 use crate::statement::{groups, regex};
 
@@ -22,6 +19,7 @@ pub enum Place {
     Legend,
 }
 
+#[derive(Clone)]
 pub struct Claim {
     pub sentence: String,
     pub place: Place,
@@ -56,7 +54,7 @@ impl Claim {
         Self {
             sentence: sentence.to_owned(),
             is_over_tests,
-            is_whole: read.is_whole && !limits_alphabet(sentence),
+            is_whole: read.is_whole && !limits_alphabet(sentence) && !lacks_a_formula(sentence),
             ..read
         }
     }
@@ -141,122 +139,24 @@ impl Claim {
             }
             (false, _) => (sentence.to_owned(), Vec::new(), None),
         };
-        // What integers stand for, such as a road of length `d`, makes none of them a string.
-        let explains = regex!(
-            r"^([^—]*\bintegers? [^—]*[≤<][^—]*?(?:—|where|denoting|representing|describing).*)\blength\b"
-        );
-        let is_of_text =
-            regex!(r"\b(a|one|the|binary) (string|word)s? [^$]|letter|character|digit")
-                .is_match(text.split('—').next().unwrap_or_default());
-        let text = rewritten(&if is_of_text {
-            text
-        } else {
-            explains.replace(&text, "${1}extent").into()
-        });
-        let is_conditional = regex!(
-            r"(?i)\b(if|otherwise|unless|either|or|not|when|possible that|may be|exists?)\b"
-        )
-        .is_match(&words_of(&text));
-        let (mut facts, mut is_whole) = (Vec::new(), true);
-        for found in regex!("MATH").captures_iter(&text) {
-            let (formula, before) = (&found[1], &text[..found.get(0).map_or(0, |it| it.start())]);
-            let is_enclosed = before.matches('(').count() > before.matches(')').count();
-            let is_relation = formula.contains(['≤', '≥', '<', '>', '≠', '=', '∈']);
-            // A formula in a description is often an example, or one case of several.
-            let is_plain_rule =
-                !is_conditional && (!formula.contains('=') || formula.contains(['|', '≤', '#']));
-            let is_phrase = formula.contains('∈')
-                || regex!(r":[a-z]{3,}$|^[*.]:").is_match(formula)
-                || formula.contains('@') && !text.starts_with("If");
-            let declares = regex!(r"\bintegers? $").is_match(before) && !text.starts_with("If");
-            let is_rule = is_strict || is_enclosed || declares || is_plain_rule || is_phrase;
-            match facts_of(formula) {
-                Some(found) if is_rule => facts.extend(found),
-                None if is_rule && is_relation => is_whole = false,
-                _ => {}
-            }
-        }
-        // Words stand between a sum and its bound, which therefore went to something else.
-        if regex!(r"\$∑[^$≤≥<>=]*\$ [a-z ]*\bof \$[^$]*[≤<]").is_match(&text) {
-            (facts, is_whole) = (Vec::new(), false);
-        }
+        let mut reading = Reading::of(&text, is_strict);
         // "If $t=1$, … ($1≤x≤9$)" bounds `x` in that kind of line alone.
-        if facts.iter().any(|it| matches!(it, Fact::Chain(_)))
+        if reading.facts.iter().any(|it| matches!(it, Fact::Chain(_)))
             && !is_strict
             && sentence.starts_with("If")
             && let Some((_, column, kind)) = condition
         {
             (kinds, kind_column) = (vec![kind], Some(column));
         }
-        let alternatives = regex!(r"\([^()]*\$ or \$[^()]*\)").is_match(&text);
-        // A formula says more exactly than words which list is in order.
-        let has_order = regex!(r"[<≤>≥]…|_\{?[ij]\}?[<≤>≥]\w_\{[ij]\+1\}|_\{i-1\}[<≤>≥]\w_\{?i")
-            .is_match(&text);
-        if has_order {
-            facts.retain(|it| {
-                !matches!(
-                    it,
-                    Fact::Trait(_, Trait::Sorted | Trait::Increasing | Trait::Descending)
-                )
-            });
+        let is_whole = permits(sentence) || reading.is_whole(sentence);
+        if !is_whole && reading.has_cases() {
+            reading.facts.retain(|it| !matches!(it, Fact::Chain(_)));
         }
-        let has_members = facts.iter().any(|it| matches!(it, Fact::Members(..)))
-            || !quoted_kinds(sentence).is_empty();
-        let mut rest = words_of(&text);
-        // These words say more than the facts, unless a fact says them.
-        for (words, is_said) in [
-            (regex!("either"), has_members),
-            (regex!("total"), text.contains('∑')),
-            (
-                regex!(
-                    r"number of primes?|prime (factor|divisor)\w*|(to be|being) sorted|if and only if"
-                ),
-                true,
-            ),
-            (
-                regex!(r"\bprimes?\b"),
-                text.contains(":prime") || text.contains(":Prime"),
-            ),
-            (
-                regex!(
-                    r"[a-z -]*(sorted|ordered|(in|de)creasing|(a|de)scending|chronological)[a-z -]*(, so)?"
-                ),
-                has_order,
-            ),
-        ] {
-            if is_said {
-                rest = words.replace_all(&rest, "").into();
-            }
-        }
-        // "Such a $w$ exists" is a promise, though each of its words adds nothing elsewhere.
-        let only_exists = is_strict
-            && facts.is_empty()
-            && (rest.contains("exists") || rest.contains("there") && text.contains('$'));
-        is_whole &= !alternatives
-            && !only_exists
-            && if is_strict {
-                adds_nothing(&rest)
-            } else {
-                !restricts(&rest)
-            };
-        if permits(sentence) {
-            is_whole = true;
-        } else if !is_whole && (is_conditional && is_strict || alternatives) {
-            facts.retain(|it| !matches!(it, Fact::Chain(_)) || !is_strict && !alternatives);
-        }
-        let unbounded = regex!("(?:between|from) MATH (?:and|to) MATH|of (?:length|size) MATH")
-            .replace_all(sentence, "");
-        let subjects = regex!("MATH")
-            .captures_iter(&unbounded)
-            .find_map(|it| terms(&it[1]).filter(|it| it.iter().any(|it| it.name().is_some())));
-        let joined = regex!(r"^[^$]*\$([^$]+)\$,? and \$([^$]+)\$")
-            .captures(sentence)
-            .and_then(|it| terms(&format!("{},{}", &it[1], &it[2])));
         Self {
             sentence: sentence.to_owned(),
             place,
-            facts,
-            subjects: joined.or(subjects).unwrap_or_default(),
+            facts: reading.facts,
+            subjects: subjects_of(sentence),
             is_whole,
             is_casual: !is_strict,
             is_over_tests: regex!(r"(?i)\b(tests?|testcases|cases)\b").is_match(sentence),
@@ -264,6 +164,18 @@ impl Claim {
             kind_column,
         }
     }
+}
+
+fn subjects_of(sentence: &str) -> Vec<Term> {
+    let joined = regex!(r"^[^$]*\$([^$]+)\$,? and \$([^$]+)\$")
+        .captures(sentence)
+        .and_then(|it| terms(&format!("{},{}", &it[1], &it[2])));
+    let unbounded = regex!("(?:between|from) MATH (?:and|to) MATH|of (?:length|size) MATH")
+        .replace_all(sentence, "");
+    let first = regex!("MATH")
+        .captures_iter(&unbounded)
+        .find_map(|it| terms(&it[1]).filter(|it| it.iter().any(|it| it.name().is_some())));
+    joined.or(first).unwrap_or_default()
 }
 
 /// "That is, …" says the sentence before it again. One of the two is enough.

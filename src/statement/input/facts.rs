@@ -2,7 +2,7 @@
 
 use super::term::{self, Chain, Function, Term};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Fact {
     Chain(Chain),
     /// The values or the letters that the subjects may have.
@@ -11,7 +11,7 @@ pub enum Fact {
     /// How often a letter or a number occurs in a subject. It may also be `distinct` or `each`.
     Count(Vec<Term>, Vec<Term>, char, Term),
     /// The range of the numbers that have none of their own.
-    UsualRange(Term, Term),
+    UsualRange(Option<Term>, Term),
     Decimals(u32),
     /// A number is called the length of these, which holds for those that are strings.
     Length(Vec<Term>, Term),
@@ -83,7 +83,7 @@ pub fn facts_of(formula: &str) -> Option<Vec<Fact>> {
         &Vec::from_iter(formula.split(':'))[..],
         &Vec::from_iter(formula.split('#'))[..],
     ) {
-        (["*", low, high], _) => Fact::UsualRange(Term::parse(low)?, Term::parse(high)?),
+        (["*", low, high], _) => Fact::UsualRange(Term::parse(low), Term::parse(high)?),
         ([".", places], _) => Fact::Decimals(places.parse().ok()?),
         ([subjects, name], _) => {
             let subjects = if subjects.is_empty() {

@@ -1,6 +1,8 @@
 //! Finds what the task says of the input. It is a story, in which only a promise counts, and what
 //! it says is given.
 
+use std::cell::LazyCell;
+
 use super::claims::{Claim, Place};
 use super::facts::{Fact, Trait};
 use super::layout::Field;
@@ -13,11 +15,12 @@ use crate::statement::{groups, regex};
 impl Claim {
     /// A page that `has_all_constraints`, as AtCoder's do, repeats every promise among those.
     pub fn of_legend(sentence: &str, has_all_constraints: bool, meanings: &Meanings) -> Vec<Self> {
-        let claim = || Self::explained(sentence, Place::Legend, meanings);
+        // Most sentences of a story need no reading.
+        let claim = LazyCell::new(|| Self::explained(sentence, Place::Legend, meanings));
         let with = |facts, is_whole| Self {
             facts,
             is_whole,
-            ..claim()
+            ..claim.clone()
         };
         let is_latin = regex!(r"(?i)\b(each|every) row\b.*\bcolumn\b.*\bpermutation|latin square");
         let is_given = regex!(
@@ -27,13 +30,14 @@ impl Claim {
         if may_promise && (is_latin.is_match(sentence) || limits_alphabet(sentence)) {
             return vec![with(Vec::new(), false)];
         }
-        let promise = (may_promise && promises(sentence)).then(claim);
+        let is_promise = may_promise && promises(sentence);
         let is_order = |it: &Fact| matches!(it, Fact::Trait(_, Trait::Permutation));
-        let given = match promise {
-            Some(promise) if !promise.facts.iter().any(is_order) => return vec![promise],
-            promise => promise.or_else(|| is_given.is_match(sentence).then(claim)),
-        };
-        let given = given.map(|it| with(it.facts.into_iter().filter(is_of_a_kind).collect(), true));
+        if is_promise && !claim.facts.iter().any(is_order) {
+            return vec![claim.clone()];
+        }
+        let kinds = || claim.facts.iter().filter(|it| is_of_a_kind(it)).cloned();
+        let given =
+            (is_promise || is_given.is_match(sentence)).then(|| with(kinds().collect(), true));
         let distinct = distinct(sentence).filter(|_| may_promise);
         given
             .into_iter()

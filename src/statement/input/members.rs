@@ -101,17 +101,40 @@ impl Rules<'_> {
     pub fn take_seen_members(&mut self) {
         for at in 0..self.known.len() {
             let members = match self.is_text(at) {
-                _ if !self.known[at].members.is_empty() => continue,
+                true if !self.known[at].members.is_empty() => self.quoted_members(at),
+                false if !self.known[at].members.is_empty() => None,
                 true => self.explained_letters(at),
                 false => self.explained_digits(at),
             };
-            self.known[at].members = members.unwrap_or_default();
+            let mut members = members.unwrap_or_else(|| self.known[at].members.clone());
+            // In "`L` or `R`, for `left` or `right`", only the letters are in the input.
+            let is_single = |it: &String| it.len() == 1;
+            if self.is_text(at)
+                && self.is_letter(at)
+                && members.iter().filter(|it| is_single(it)).count() > 1
+            {
+                members.retain(is_single);
+            }
+            self.known[at].members = members;
         }
+    }
+
+    /// "Uppercase letters" are only those that the page explains, if the samples have many of
+    /// those and no other.
+    fn quoted_members(&self, at: usize) -> Option<BTreeSet<String>> {
+        let (seen, quoted) = (self.seen_letters(at), &self.page.quoted_letters);
+        let members = &self.known[at].members;
+        (members.len() >= 26 && seen.len() > 4 && seen.is_subset(quoted)).then(|| members & quoted)
+    }
+
+    fn seen_letters(&self, at: usize) -> BTreeSet<String> {
+        let seen = self.layout.fields[at].seen.iter();
+        seen.flat_map(|it| it.chars()).map(String::from).collect()
     }
 
     fn explained_letters(&self, at: usize) -> Option<BTreeSet<String>> {
         let (seen, words) = (self.layout.fields[at].seen.concat(), &self.page.words);
-        let letters = BTreeSet::from_iter(seen.chars().map(String::from));
+        let letters = self.seen_letters(at);
         if letters.len() > 1
             && [
                 Some(&self.page.quoted_letters),

@@ -23,10 +23,12 @@ mod members;
 mod phrases;
 mod prose;
 mod ranges;
+mod reading;
 mod rules;
 mod structure;
 mod subjects;
 mod term;
+mod wordings;
 mod write;
 
 use std::collections::BTreeSet;
@@ -35,8 +37,9 @@ use self::claims::{Claim, Place};
 use self::layout::{Field, Layout};
 use self::meanings::Meanings;
 use self::rules::{Rules, Wording};
+use super::regex;
 use super::sections::Sections;
-use super::{regex, sentences};
+use super::sentences::{self, Sentences};
 use crate::input::{self, Description, Size};
 use crate::text;
 
@@ -55,24 +58,28 @@ pub struct InputText {
 }
 
 impl InputText {
-    pub fn of(sections: &Sections) -> Self {
-        let [legend, input, constraints] =
-            [&sections.legend, &sections.input, &sections.constraints].map(|it| sentences::of(it));
+    pub fn of(sections: &Sections, sentences: &Sentences) -> Self {
+        let Sentences {
+            legend,
+            constraints,
+            input,
+            output,
+        } = sentences;
         let has_block = regex!(r"(?i)following formats?\b|format below").is_match(&sections.input)
             && input.iter().any(|it| format_block::is_line(it));
         let mut layouts = match has_block {
-            true => format_block::layouts(&input, &legend),
+            true => format_block::layouts(input, legend),
             false => Vec::new(),
         };
         let is_prose = layouts.is_empty() && !sections.input.contains("Standard Input");
         if is_prose {
-            layouts = prose::layouts(&input, &legend);
+            layouts = prose::layouts(input, legend);
         }
         let of_input = input
             .iter()
             .enumerate()
             .filter(|(_, it)| is_prose || !format_block::is_line(it));
-        let meanings = Meanings::of(&input, &legend);
+        let meanings = Meanings::of(input, legend);
         let mut claims =
             Vec::from_iter(of_input.flat_map(|(at, it)| Claim::of_input(it, at, &meanings)));
         claims::doubt_totals(&mut claims);
@@ -87,17 +94,20 @@ impl InputText {
                 .flat_map(|it| Claim::of_legend(it, !is_prose, &meanings)),
         );
         if is_prose {
-            let output = sentences::of(&sections.output);
-            claims.extend((output.iter()).filter_map(|it| Claim::of_output(it, &meanings)));
+            claims.extend(
+                output
+                    .iter()
+                    .filter_map(|it| Claim::of_output(it, &meanings)),
+            );
         }
         let kinds = BTreeSet::from_iter(claims.iter().flat_map(|it| &it.kinds));
         if let Some(column) = claims.iter().find_map(|it| it.kind_column.as_ref()) {
             let both = |it: Layout| it.with_kinds(column, &kinds).into_iter().chain([it]);
             layouts = layouts.into_iter().flat_map(both).collect();
         }
-        let bounded = prose::search::fields(if is_prose { &input } else { &[] });
+        let bounded = prose::search::fields(if is_prose { input } else { &[] });
         let digits = Vec::from_iter(input.iter().map(|it| members::digits_in(it)));
-        let text = [legend, input, constraints].concat().join(" ");
+        let text = [&legend[..], input, constraints].concat().join(" ");
         let letters = regex!(r"[\u{e000}-\u{e07f}]+").find_iter(&text);
         Self {
             layouts,

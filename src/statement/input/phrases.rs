@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
+use super::wordings::WORDINGS;
 use crate::statement::sentences::quote;
 use crate::statement::{Rewrites, regex};
 
@@ -15,18 +16,13 @@ use crate::statement::{Rewrites, regex};
 #[rustfmt::skip]
 const PHRASES: &[(&str, &str)] = &[
     // Words that add nothing.
-    (r"\bwon['’]t\b", "will not"),
     (r"\b([a-z])_\{(\w)\}([=≠,…$])", "${1}_$2$3"),
-    (r"\b(do|does|is|are)n['’]t\b", "$1 not"),
-    (r"\b(?:guaranteed|guarantees),|\bgu[a-z]{3,5}teed\b", "guaranteed"),
     (r"^(?:similarly|additionally|also|furthermore|moreover|in addition),? |^(?:the )?input (?:guarantees|ensures)", ""),
-    (r"\b(?:is|are) guaranteed (?:to not|not to) exceed", "does not exceed"),
     (r"\bexactly ((?:PLAIN|one|two|three|four) (?:\w+[ -]){0,2}(?:lines?|integers?|numbers?)\b)", "$1"),
     (r"\b(of|has|have) (?:an? |the )?length (?:of |exactly |equal to )+\$", "$1 length $$"),
     (r"\b(?:of the|has|have) length \$", "of length $$"),
     (r" ?\((?:i\.e\.,? )?(?:not )?divisible by \$2\$\)", ""),
     (r"\b((?:array|permutations?)(?: \$\w\$)?) of (?:length|size) PLAIN", "$1"),
-    (r"\b(?:the )?(?:string|word) is not empty(?: and)?|^all (?:the )?strings are not empty", ""),
     (r"PLAIN zero(?:e)?s and PLAIN ones", "$$$1,\u{e030}$$ and $$$2,\u{e031}$$"),
     (r"PLAIN opening and PLAIN closing (?:brackets|parentheses)", "$$$1,\u{e028}$$ and $$$2,\u{e029}$$"),
     (r"\$([^$,\u{e000}-\u{e07f}]+),([\u{e000}-\u{e07f}])s?\$s? and \$([^$,]+),([\u{e000}-\u{e07f}])s?\$s?", "$$@∈⦃$2,$4⦄$$ $$@#$2#=$1$$ $$@#$4#=$3$$"),
@@ -54,18 +50,18 @@ const PHRASES: &[(&str, &str)] = &[
     (r"\b(?:that is )?a permutation of (?:the string )?(\$[\u{e061}-\u{e07a}]{2,}\$)", "$$@:letters$$ $$@:covering$$ consisting of $1"),
     (r"^\$(\w_i)\$ is between \$1\$ and PLAIN or \$-1\$", "$$-1≤$1≤$2$$ $$$1≠0$$"),
     (r"^\$(\w_i)\$ is \$1,2,…\$,? or PLAIN", "$$1≤$1≤$2$$"),
-    (r"\bdoes no exceed\b", "does not exceed"),
     (r"\bthroughout the\b", "in the"),
     (r" \((?:denoting|meaning) [a-z ]+\)", ""),
     (r"\b(?:the )?(?:total|sum of(?: the)?) (?:(?:length|size)s? of (?:all |the )*(?:array|sequence|list)s|array (?:length|size)s)", "the sum of $$|§|$$"),
     (r"(PLAIN) (?:space[ -]separated )?prime numbers\b", "$1 $$@:prime$$ numbers"),
     (r"\bforms a permutation\b", "is a permutation"),
     (r"(?:^|\bthat )the \w+ (?:will|does|can) ?not contain any other (?:characters|symbols)\b.*|^[a-z ]+ (?:processed|solved) independently\b.*|^equal \w+ (?:stand for|denote|mean) .*|^the [a-z ]+ are given in (?:any|arbitrary|random) order(?: \(.*\))?\.$", ""),
-    (r"\bin the same format\b|\bin this version of the problem\b", ""),
+    (r"\bin this version of the problem\b", ""),
+    (r"\bin (?:the |a )?(?:same|similar) (?:format|manner)\b|^this problem does not have subproblems", ""),
+    (r"^(?:you (?:can|may) )?(?:assume|consider) (?:that )?(?:the )?(?:[a-z]+ ){1,5}are (?:numbered|indexed)(?: (?:by|with) integers)? (?:from )?\$1\$ (?:to|through) \$\w\$(?: in some (?:way|manner))?\.$", ""),
     (r"\b(string|word)s? (?:is|are) +and\b", "$1"),
     (r"\bboth (does|do) not\b", "$1 not"),
     (r"\band (?:the )?sum \$", "and the sum of $$"),
-    (r"\b(?:no|not) bigger than\b", "no more than"),
     (r"\bsummary length\b|\bcombined length\b|\btotal number of (?:characters|letters)(?: in)?\b", "total length of"),
     (r"\btotal length of of\b", "total length of"),
     (r"\btheir total length\b", "the total length of strings"),
@@ -81,7 +77,6 @@ const PHRASES: &[(&str, &str)] = &[
     (r"\bof length PLAIN or (?:greater|more)", "of length at least $$$1$$"),
     (r"\bat least one and at most PLAIN", "between $$1$$ and $$$1$$"),
     (r"\bhas (?:from|between) PLAIN (?:to|and) PLAIN digits", "$$@:digits$$ $$$1≤|@|≤$2$$"),
-    (r"\binteger numbers\b", "integers"),
     (r"\bis (?:made(?: up)?|formed|comprised) of", "consists of"),
     (r"\bthe (?:two|three|four|five|six) (characters|letters) (\$[\u{e000}-\u{e07f}])", "the $1 $2"),
     (r",? ?\(?(?:both )?inclusive\)?|\(?without (?:the )?quot\w+(?: marks)?\)?|\bnon-?empty,? ", " "),
@@ -184,6 +179,7 @@ const PHRASES_OF_VALUES: &[(&str, &str)] = &[
     (r"(?:(?:the )?length of (?:the|each|this) (?:string|word)|its length)", "$$|@|$$"),
     (r"of (?:length|size) PLAIN|length[- ]PLAIN|of length (?:\$\|@\|=([^$]+)\$)", "$$@:string$$ $$|@|=$1$2$3$$"),
     (r"(?:both )?(?:the )?(?:total )?(?:sums?|total) of (?:the |all |values? |elements? |in |of )*PLAIN", "$$∑($1)$$"),
+    (r"\$∑\((\w_\{?1[^$]*\+…[^$]*)\)\$", "$$$1$$"),
     (r"\$([∑|][^$≤=]*)\$,? and (?:\$[^$]*:string\$ )?PLAIN", "$$$1,$2$$"),
     (r"(\$∑[^$]*\$) (?:over|across|in|for|among) (?:[a-z ]|\$[tT]\$)+?( (?:does|do|is|are|will|cannot))", "$1$2"),
     // Comparisons.
@@ -193,7 +189,7 @@ const PHRASES_OF_VALUES: &[(&str, &str)] = &[
     (r"(permutation of (?:the )?(?:integers|numbers)) \$1≤⋄≤[^$]+\$", "permutation"),
     (r"\b(integers|numbers) \$([^$]+)≤⋄≤([^$]+)\$", "$1 $$$2≤@≤$3$$"),
     (r"PLAIN,? (?:(?:is|are|will be) )?(?:all |each |both )?(?:an? )?(?:integers? )?\$([^$]+)≤⋄≤([^$]+)\$", "$$$2≤$1≤$3$$"),
-    (r"^(?:all|each|every|both) (?:of the |of these |the )?(?:\w+ ){1,2}(?:is|are|will be) (?:integers )?\$([^$]+)≤⋄≤([^$]+)\$", "$$*:$1:$2$$"),
+    (r"(?:^|\bthat )(?:all|each|every|both) (?:of the |of these |the )?(?:\w+ ){1,2}(?:is|are|will be) (?:integers )?\$([^$]+)≤⋄≤([^$]+)\$", "$$*:$1:$2$$"),
     (r"^(?:the (?:numbers|integers|indices|values|\w+ numbers)|each (?:number of \w+|of them)|they|these (?:integers|numbers))((?: are given [a-z -]+,? and)?) (?:is|are) (?:integers )?\$([^$]+)≤⋄≤([^$]+)\$", "$$$2≤@≤$3$$$1"),
     (r"\b(integers?|numbers?|values?|each|and) \$(-?\d[^$]*)≤⋄≤([^$]+)\$", "$1 $$$2≤@≤$3$$"),
     (r"\$([^$]+)≤⋄≤([^$]+)\$", "from $$$1$$ to $$$2$$"),
@@ -207,7 +203,7 @@ const PHRASES_OF_VALUES: &[(&str, &str)] = &[
     (r"\$([^$,]+),([^$,]+)≤([^$,]+),([^$,]+)\$,? respectively", "$$$1≤$3;$2≤$4$$"),
     (r"PLAIN (?:is|are) (?:an? )?(?:integers? )?(?:at least|(?:greater than|larger than) or equal to|not? (?:less|smaller) than) PLAIN", "$$$1≥$2$$"),
     (r"PLAIN (?:is|are) (?:an? )?(?:integers? )?(?:greater|larger) than PLAIN", "$$$1>$2$$"),
-    (r"(?:^(?:all|each|every) [a-z -]+|the coordinates) (?:(?:(?:is|are|will be) at most|do not exceed) PLAIN (?:in|by) absolute value|(?:has|have|with) (?:an )?absolute values? (?:of )?at most PLAIN)", "$$*:-$1$2:$1$2$$"),
+    (r"^(?:all|each|every) [a-z -]+ with (?:an )?absolute values? (?:of )?at most PLAIN", "$$*:-$1:$1$$"),
     (r"\b(integers?|numbers?),? (?:that (?:is|are) |each )?(?:less than or equal to|no (?:greater|larger|more) than|not (?:exceeding|greater than)|at most) \$(\d[^$≤<=]*)\$", "$1 $$@≤$2$$"),
     (r"\b(integers?|numbers?),? (?:less|smaller) than \$(\d[^$≤<=]*)\$", "$1 $$@<$2$$"),
     (r"(?:^(?:each|all) of (?:these|them)(?: \w+)? (?:is|are) at most|none of (?:which|them) exceeds?|number of test ?cases, at most) \$(\d[^$≤<=]*)\$", "$$@≤$1$$"),
@@ -351,8 +347,12 @@ pub fn rewritten(sentence: &str) -> String {
             patterns.iter().map(|(from, to)| (&**from, *to)),
         ))
     }
-    static TABLES: LazyLock<[Rewrites; 2]> =
-        LazyLock::new(|| [table(PHRASES), table(PHRASES_OF_VALUES)]);
+    static TABLES: LazyLock<[Rewrites; 2]> = LazyLock::new(|| {
+        [
+            table(&[WORDINGS, PHRASES].concat()),
+            table(PHRASES_OF_VALUES),
+        ]
+    });
     let text = TABLES[0].apply(&with_ordinals_as_numbers(&with_numbers_as_digits(sentence)));
     TABLES[1].apply(
         &regex!("‹(.-.)›").replace_all(&text, |it: &Captures| format!("${}$", quote(&it[1]))),

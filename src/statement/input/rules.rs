@@ -16,7 +16,7 @@ pub struct Rules<'a> {
     /// Columns whose values, taken together, differ from line to line.
     pub distinct_columns: Vec<Vec<usize>>,
     pub graph: Vec<Trait>,
-    pub usual_range: Option<(Term, Term)>,
+    pub usual_range: Option<(Option<Term>, Term)>,
     pub decimals: Option<u32>,
     /// Kinds of line that must occur.
     pub needed_kinds: BTreeSet<String>,
@@ -108,8 +108,11 @@ impl<'a> Rules<'a> {
                 let is_foreign = |it: &Name| {
                     it.base.len() == 1 && !it.is_topic() && self.layout.matching(it).is_empty()
                 };
-                let mut names = chain.groups.iter().flatten().flat_map(Term::names);
-                names.any(is_foreign) && self.declared_in(claim).is_empty()
+                let terms = || chain.groups.iter().flatten();
+                let has_sum = terms().any(|it| matches!(it, Term::Call(Function::Sum, _)));
+                terms().flat_map(Term::names).any(is_foreign)
+                    && !has_sum
+                    && self.declared_in(claim).is_empty()
                     || self.is_length_of_a_row(chain)
             }
             Fact::Count(..)

@@ -3,6 +3,7 @@
 use super::claims::{Claim, Place};
 use super::comparisons::Comparison;
 use super::facts::{Fact, Trait};
+use super::layout::Part;
 use super::rules::Rules;
 use super::term::Term;
 use crate::statement::regex;
@@ -40,7 +41,11 @@ impl Rules<'_> {
         if regex!(r"(?i)\bpermutations?\b|exactly once").is_match(&claim.sentence)
             && (claim.place == Place::Legend || claim.is_casual)
         {
-            let is_permutation = |&at: &usize| !self.layout.fields[at].is_no_permutation;
+            let is_permutation = |&at: &usize| {
+                let (field, high) = (&self.layout.fields[at], self.range(at, false).high);
+                let is_full = |it: Term| [it.clone().plus(1), it].map(Some).contains(&field.length);
+                !field.is_no_permutation && high.is_none_or(|it| it.is_constant() || is_full(it))
+            };
             let permutations = Vec::from_iter(arrays.iter().copied().filter(is_permutation));
             for at in permutations.into_iter().filter(|_| is_used) {
                 self.known[at].traits.push(Trait::Permutation);
@@ -54,14 +59,24 @@ impl Rules<'_> {
         let says_tree = claim
             .facts
             .iter()
-            .any(|it| matches!(it, Fact::Trait(_, Trait::Tree)));
+            .any(|it| matches!(it, Fact::Trait(_, Trait::Tree)))
+            || claim.sentence.contains("tree") && self.has_lines_of_parents();
         let has_lists = (0..self.known.len()).any(|it| self.is_list(it));
         let names_parents = has_lists && regex!("parent|ancestor").is_match(&self.page.words);
         !says_tree
             || is_edge_list
             || has_parents
             || names_parents && is_used && self.take_parents().is_some()
-            || claim.place == Place::Legend && !(has_lists && self.page.words.contains("parent"))
+            || claim.place == Place::Legend
+                && !(has_lists && self.page.words.contains("parent") || self.has_lines_of_parents())
+    }
+
+    /// Whether there are `n-1` lines that start with a number up to `n`.
+    fn has_lines_of_parents(&self) -> bool {
+        self.layout.repeats().into_iter().any(|(count, line)| {
+            let is_vertex = |at| self.range(at, false).high == Some(count.clone().plus(1));
+            count.is_one_less() && matches!(*line, [Part::Field(at), ..] if is_vertex(at))
+        })
     }
 
     /// The only array that has one item less than the bound of its items.

@@ -126,11 +126,14 @@ impl Rules<'_> {
             .copied()
             .filter(|&it| wants_text && self.known[it].members.is_empty());
         let sentence_of = |at: &usize| self.layout.fields[*at].sentence;
-        let is_of_each =
-            wants_text && regex!(r"(?i)\blengths? of each (string|word)").is_match(&claim.sentence);
+        let each_string = regex!(
+            r"(?i)\blengths? of (each|both|all|any|every) |\btheir lengths?\b|^all (the )?(lines|strings|words)"
+        );
+        let is_of_each = wants_text && each_string.is_match(&claim.sentence);
+        let is_plural =
+            regex!(r"^(Both|They|These|Each of (them|these))\b").is_match(&claim.sentence);
         let latest = earlier.iter().copied().filter(|it| {
-            let is_beside = claim.sentence.starts_with("Both")
-                && earlier.last().map(sentence_of) == Some(sentence_of(it));
+            let is_beside = is_plural && earlier.last().map(sentence_of) == Some(sentence_of(it));
             is_beside || is_of_each || earlier.last() == Some(it)
         });
         let last = Vec::from_iter(BTreeSet::from_iter(lacking.chain(latest)));

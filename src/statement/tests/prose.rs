@@ -384,3 +384,141 @@ fn names_that_a_copy_joins_with_commas_keep_their_order() {
         assert_eq!(described(&page).unwrap().trim_end(), expected);
     }
 }
+
+#[test]
+fn bounds_and_lengths_can_be_given_in_words() {
+    let numbers = "The second line contains $n$ integers.";
+    let strings = "The next $n$ lines contain one string $s_i$ of lowercase letters each.";
+    for (values, words, expected) in [
+        (
+            numbers,
+            "These numbers don't exceed $50$ by their absolute value.",
+            "in -50..50\n",
+        ),
+        (
+            numbers,
+            "They are positive integers, not exceeding $50$.",
+            "in 1..50\n",
+        ),
+        (
+            numbers,
+            "Each of these integers is in range from $2$ to $50$.",
+            "in 2..50\n",
+        ),
+        (
+            numbers,
+            "All the numbers in the input lie between $0$ and $50$.",
+            "in 0..50\n",
+        ),
+        (
+            strings,
+            "The length of each line does not exceed $50$.",
+            "[1..50] in \"a-z\"\n",
+        ),
+        (
+            strings,
+            "The total length of $s_i$ is not greater than $50$ characters.",
+            " <= 50\n",
+        ),
+    ] {
+        let sample = if values == numbers {
+            "2\n4 7"
+        } else {
+            "2\nab\nc"
+        };
+        let text = after_count(&format!("{values} {words}"), sample);
+        assert!(
+            text.ends_with(expected) && !text.contains('?'),
+            "{words}\n{text}"
+        );
+    }
+}
+
+#[test]
+fn the_samples_settle_a_line_that_the_words_leave_open() {
+    for (words, sample, expected) in [
+        (
+            "The second line contains the weights. They are integers from $1$ to $7$.",
+            "2\n4 7",
+            "x[n] in 1..7\n",
+        ),
+        (
+            r"Then follow $n$ integers $w_i$ ($1 \le w_i \le 7$).",
+            "2\n4\n7",
+            "n times: w in 1..7\n",
+        ),
+        (
+            "The second line contains a string of $n$ lowercase letters. \
+             The third line describes the other shelf in the same format.",
+            "2\nab\ncd",
+            "s[n] in \"a-z\"\ns_2[n] in \"a-z\"\n",
+        ),
+    ] {
+        assert_eq!(after_count(words, sample), expected);
+    }
+}
+
+#[test]
+fn letters_are_no_more_than_the_page_explains() {
+    for (words, sample, expected) in [
+        (
+            "Each of the next $n$ lines contains a character $d$ (`L` or `R`, for `left` or `right`).",
+            "2\nL\nR",
+            "in \"LR\"\n",
+        ),
+        (
+            "The second line contains a string of $n$ uppercase letters. \
+             A crate is `C`, a barrel is `B`, a sack is `S`, a jar is `J` and a keg is `K`.",
+            "5\nCBSJK",
+            "in \"BCJKS\"\n",
+        ),
+    ] {
+        let text = after_count(words, sample);
+        assert!(text.ends_with(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_rule_in_a_description_is_kept() {
+    for (words, sample) in [
+        (
+            r"The next line contains an integer $x$ ($1 \le x \le 9$). This $x$ can't be equal to $5$.",
+            "2\n4",
+        ),
+        (
+            r"The next line contains a binary number $x$ ($0 \le x < 2^{20}$).",
+            "2\n101",
+        ),
+        (
+            r"The next line contains $n$ integers from $1$ to $9$. The sum of $w_i$ does not exceed $9$.",
+            "2\n4 1",
+        ),
+        (
+            r"The next $n$ lines contain a string $s$ ($1 \le |s| \le 9$) of lowercase letters. The lengths of the strings are equal.",
+            "2\nab\ncd",
+        ),
+    ] {
+        let text = after_count(words, sample);
+        assert!(text.contains("\n? "), "{text}");
+    }
+}
+
+#[test]
+fn the_story_makes_no_list_what_it_cannot_be() {
+    let read = |story: &str, words: &str, sample| {
+        let page = page(&format!("{COUNT} {words}"), &[], sample);
+        described(&page.replace("Count the crates.", story)).unwrap()
+    };
+    let queries = read(
+        "You are given a permutation.",
+        r"The second line contains an integer $m$ ($1 \le m \le 9$). The third line contains $m$ integers $b_i$ ($1 \le b_i \le n$).",
+        "3\n2\n2 1",
+    );
+    assert!(queries.ends_with("b[m] in 1..n\n"), "{queries}");
+    let edges = read(
+        "You are given a tree.",
+        r"Each of the next $n-1$ lines contains two integers $p_i$ and $c_i$ ($1 \le p_i \le n$, $0 \le c_i \le 9$).",
+        "3\n1 0\n1 5",
+    );
+    assert!(edges.contains("? You are given a tree."), "{edges}");
+}

@@ -8,7 +8,7 @@ pub mod search;
 mod words;
 
 use super::layout::{Field, Layout, Part};
-use super::term::Term;
+use super::term::{Term, is_running};
 use crate::statement::regex;
 
 /// No real input has more, and the limit keeps the search small.
@@ -38,7 +38,11 @@ pub fn layouts(sentences: &[String], legend: &[String]) -> Vec<Layout> {
     let has_tests = is_named_t || sentences.iter().any(|it| mentions_tests.is_match(it));
 
     let shortened = shortened(&layout, sentences);
-    let each = [layout].into_iter().chain(shortened);
+    let others = [lengthened(&layout), one_on_each_line(&layout)];
+    let each = [layout]
+        .into_iter()
+        .chain(shortened)
+        .chain(others.into_iter().flatten());
     Vec::from_iter(each.flat_map(|it| readings(&it, has_tests)))
 }
 
@@ -65,6 +69,51 @@ fn shortened(layout: &Layout, sentences: &[String]) -> Vec<Layout> {
         is_shortened: true,
         ..layout.clone()
     }))
+}
+
+/// "The second line contains the heights" does not say how many. This layout has `n` of them.
+fn lengthened(layout: &Layout) -> Option<Layout> {
+    let mut layout = layout.clone();
+    let fields = &layout.fields;
+    let first = fields
+        .iter()
+        .take_while(|it| it.sentence == fields[0].sentence);
+    let count = match &Vec::from_iter(first.map(|it| &it.name))[..] {
+        [only] => (*only).clone(),
+        names => names
+            .iter()
+            .copied()
+            .find(|it| it.base.eq_ignore_ascii_case("n"))?
+            .clone(),
+    };
+    let is_list = |it: &Field| {
+        let is_alone = fields
+            .iter()
+            .filter(|other| other.sentence == it.sentence)
+            .count()
+            == 1;
+        let runs = it.name.indices.iter().any(|it| is_running(it));
+        is_alone && it.length.is_none() && !it.is_text && (runs || it.name.base.starts_with('_'))
+    };
+    let lists = (1..fields.len()).filter(|&it| layout.parts.contains(&Part::Field(it)));
+    let lists = Vec::from_iter(lists.filter(|&it| is_list(&fields[it])));
+    for &at in &lists {
+        layout.fields[at].length = Some(Term::Name(count.clone()));
+    }
+    (!lists.is_empty()).then_some(layout)
+}
+
+/// "Then $n$ strings follow" may mean `n` lines. This layout has those for each array.
+fn one_on_each_line(layout: &Layout) -> Option<Layout> {
+    let mut changed = layout.clone();
+    for part in &mut changed.parts {
+        if let Part::Field(at) = *part
+            && let Some(count) = changed.fields[at].length.take_if(|it| !it.is_constant())
+        {
+            *part = Part::Repeat(count, vec![Part::Field(at)]);
+        }
+    }
+    (changed.parts != layout.parts).then_some(changed)
 }
 
 /// The ways in which its lines may be repeated.

@@ -14,6 +14,7 @@ pub fn layout(sentences: &[String], legend: &[String]) -> Layout {
         reader.sentence = at;
         reader.read(sentence);
     }
+    reader.fill_line();
     if reader.open.as_ref().is_some_and(|it| it.1.is_empty()) {
         legend.iter().for_each(|it| _ = reader.kinds(it));
     }
@@ -37,6 +38,8 @@ struct ProseReader {
     is_listing: bool,
     /// The last field has no name, and the next one mentioned may be its.
     awaits_name: bool,
+    /// The sentence that began a single line, while that line has no value.
+    empty_line: Option<usize>,
     sentence: usize,
 }
 
@@ -88,6 +91,35 @@ impl ProseReader {
         }
         self.flush();
         self.name_by_bounds(&bounded);
+        let is_like_the_last = regex!(r"\bin (the |a )?(same|similar) (format|manner)");
+        if is_like_the_last.is_match(sentence) && self.empty_line.take().is_some() {
+            self.repeat_last_line();
+        }
+    }
+
+    /// The copies keep their sentence, so all that it says is said of them too.
+    fn repeat_last_line(&mut self) {
+        let fields = Vec::from_iter(self.visible().cloned());
+        for field in &fields {
+            if fields
+                .last()
+                .is_some_and(|it| it.sentence == field.sentence)
+            {
+                let part = self.layout.add(field.clone());
+                self.layout.parts.push(part);
+            }
+        }
+    }
+
+    /// A line that is described with no word for a value, as by "contains the message", has one.
+    fn fill_line(&mut self) {
+        if let Some(sentence) = self.empty_line.take() {
+            let part = self.layout.add(Field {
+                sentence: Some(sentence),
+                ..Field::default()
+            });
+            self.layout.parts.push(part);
+        }
     }
 
     /// "$n$ integers — the array ($1≤a_i≤9$)": only the bounds may name the values.
@@ -122,7 +154,7 @@ impl ProseReader {
             )
         });
         let is_one_number = matches!(word, "a" | "an")
-            && noun(head) == Some(false)
+            && (noun(head) == Some(false) || matches!(head, "character" | "letter"))
             && self.starts_a_line()
             && words.get(skipped + 1) != Some(&"of");
         match (
@@ -136,6 +168,8 @@ impl ProseReader {
                     .as_ref()
                     .is_some_and(|it| it.0 == count && it.1.is_empty())
                 {
+                    self.empty_line.take_if(|it| *it == self.sentence);
+                    self.fill_line();
                     self.close();
                     self.open = Some((count, Vec::new()));
                 }
@@ -193,6 +227,9 @@ impl ProseReader {
             {
                 self.next_line()
             }
+            "only" | "single" if head == "line" && self.layout.fields.is_empty() => {
+                self.next_line()
+            }
             "then" | "finally" | "after"
                 if before.is_empty() && self.open.as_ref().is_some_and(|it| !it.1.is_empty()) =>
             {
@@ -212,7 +249,8 @@ impl ProseReader {
                 self.is_listing = true;
             }
             "contain" | "contains" | "containing" | "contans" | "has" | "have" | "consist"
-            | "consists" | "given" | "followed" | "follows" | "follow" => {
+            | "consists" | "given" | "written" | "described" | "represented" | "starts"
+            | "followed" | "follows" | "follow" => {
                 self.awaits_name &= word != "followed";
                 self.is_listing = true;
             }
@@ -239,6 +277,8 @@ impl ProseReader {
                 self.flush();
                 self.is_listing = false;
             }
+            // "Operation number $i$".
+            "number" if next == "$i$" && !matches!(before, "a" | "the" | "one") => {}
             _ => match noun(word) {
                 Some(is_text)
                     if self.announced.is_none()
@@ -399,7 +439,7 @@ impl ProseReader {
     }
 
     fn declare(&mut self, mut field: Field) {
-        field.sentence = Some(self.sentence);
+        (field.sentence, self.empty_line) = (Some(self.sentence), None);
         let is_named = !field.name.base.is_empty();
         if std::mem::replace(&mut self.awaits_name, !is_named)
             && is_named
@@ -450,7 +490,10 @@ impl ProseReader {
 
     fn next_line(&mut self) {
         self.flush();
+        self.empty_line.take_if(|it| *it == self.sentence);
+        self.fill_line();
         self.close();
+        self.empty_line = Some(self.sentence);
         self.is_listing = true;
     }
 

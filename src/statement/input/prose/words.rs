@@ -93,7 +93,7 @@ pub fn noun(word: &str) -> Option<bool> {
 /// The word after the first and its adjectives, with its position.
 pub fn head_of<'a>(words: &[&'a str]) -> (usize, &'a str) {
     let adjective = regex!(
-        r"^(of|space|spaced|non-decreasing|non-increasing|separated|space-separated|distinct|different|pairwise|positive|non-negative|nonnegative|non-zero|even|odd|non-empty|nonempty|binary|lowercase|uppercase|lower-case|upper-case|small|capital|prime|english|latin|decimal|floating|point|floating-point|unique|single|following|next|more|subsequent|such|input|other)$"
+        r"^(of|space|spaced|non-decreasing|non-increasing|separated|space-separated|distinct|different|pairwise|positive|non-negative|nonnegative|non-zero|even|odd|non-empty|nonempty|binary|lowercase|uppercase|lower-case|upper-case|small|capital|prime|english|latin|decimal|floating|point|floating-point|unique|single|following|next|more|subsequent|such|input|other|natural|another)$"
     );
     let at = 1 + words[1..]
         .iter()

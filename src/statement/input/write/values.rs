@@ -189,7 +189,7 @@ impl Writer<'_> {
             .filter(|_| !is_string && high.is_none())
         {
             let bind = |term| rules.layout.bind(term, at.saturating_sub(1), &field.scope);
-            (low, high) = (low.or(bind(least)), bind(most));
+            (low, high) = (low.or(least.as_ref().and_then(bind)), bind(most));
         }
         let is_above_a_sum = rules
             .comparisons
