@@ -79,17 +79,25 @@ fn how_to_add(language: Family, name: &str, message: &str) -> Option<String> {
         _ => return None,
     };
     let found = Regex::new(pattern).ok()?.captures(message)?;
-    let (what, example) = match found[1].starts_with("atcoder/") {
-        true => (
+    let missing = text::clipped(&found[1], 100);
+    let (what, example) = match (language, found[1].split(['/', '.']).next()?) {
+        (Family::Python, "atcoder") => (
+            "Run `pip install ac-library-python`. Or, if you have a copy, add its folder",
+            "ac-library-python",
+        ),
+        (Family::Python, _) => (
+            "If it is a package, install it with pip. If it is in your library, add that folder",
+            "my-library",
+        ),
+        (_, "atcoder") => (
             "Get AtCoder Library from github.com/atcoder/ac-library, and add its folder",
             "ac-library",
         ),
-        false => ("If it is in your library, add that folder", "my-library"),
+        _ => ("If it is in your library, add that folder", "my-library"),
     };
     Some(text::visible(format!(
-        "`{}` is not found. {what} to the list in {}: \
-         `include_dirs = [\"~/{example}\"]` under `[languages.{name}]`",
-        text::clipped(&found[1], 100),
+        "`{missing}` is not found. {what} to `include_dirs` under `[languages.{name}]` in {}. \
+         If there is no such list yet, write `include_dirs = [\"~/{example}\"]`",
         os::settings_file().display(),
     )))
 }

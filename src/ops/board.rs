@@ -170,14 +170,20 @@ pub fn usual_file(workspace: &Workspace, sources: &[Saved]) -> Option<UserPath> 
     Some(first.filter(|_| board.is_running()).unwrap_or(last).clone())
 }
 
-/// The language of new solutions: the one `given`, the workspace's, that of the file saved last, or
-/// that of the user's template.
+/// The language of new solutions: the one `given`, the workspace's, the usual one of the files saved
+/// last, or a template's.
 pub fn usual_language(
     workspace: &Workspace,
     given: Option<&str>,
     sources: &[Saved],
 ) -> Option<String> {
-    let last = || Some(&*workspace.languages.of_file(&sources.first()?.0)?.name);
+    let language = |at: usize| Some(&*workspace.languages.of_file(&sources.get(at)?.0)?.name);
+    // One problem that was easier in Python does not change the language of the next.
+    let last = || {
+        language(1)
+            .filter(|&it| language(2) == Some(it))
+            .or(language(0))
+    };
     let stated = given.or(workspace.settings.language.as_deref());
     let of_template = || {
         Some(

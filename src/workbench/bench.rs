@@ -30,7 +30,7 @@ pub struct Options {
     /// Where to start: a problem, a file, or both.
     #[arg(skip)]
     pub targets: Vec<PathBuf>,
-    /// The language of new solutions [default: the workspace's, or that of the file saved last]
+    /// The language of new solutions [default: the workspace's, or the one that you have been using]
     #[arg(long = "lang", value_name = "LANGUAGE")]
     pub language: Option<String>,
     /// Listen on this port or, if repeated, on the first that is free [default: the extension's]

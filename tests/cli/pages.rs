@@ -88,6 +88,8 @@ fn a_page_completes_only_its_own_problem_and_keeps_what_that_has() {
         .run("import page.txt")
         .exits(0)
         .says("has all that the page gives");
+    folder.write("second.txt", PAGE.replace("A. Half", "C. Half"));
+    folder.run("import second.txt").exits(0).says("h has all");
     folder.run(undo_in(&said)).exits(0);
     assert_eq!(folder.read("problems/h/problem.toml"), settings);
     assert_eq!(folder.files("problems/h").len(), 1);

@@ -52,8 +52,9 @@ fn debug_opens_the_debugger_at_the_crash() {
     let source = "#include <stdio.h>\nint main(void) {\n    int a, b, v[2];\n    scanf(\"%d%d\", &a, &b);\n    return v[b];\n}";
     folder.write("solutions/sum/a.c", source);
     folder
-        .run_with_stdin("run solutions/sum/a.c --case sample --debug", "backtrace\n")
+        .run_with_stdin("run solutions/sum/a.c --case sample --debug", "print b\n")
         .says("index 2 out of bounds")
+        .says("$1 = 2")
         .says("in main () at")
         .says("solutions/sum/a.c:5")
         .never_says("arbiter_main");
@@ -140,7 +141,8 @@ fn the_debugger_stops_at_a_panic() {
                 "a.rs",
                 "fn main() {\n    let seven = 7;\n    panic!(\"{seven}\");\n}",
             )
-            .run_with_stdin("run sum a.rs --case sample --debug", "")
+            .run_with_stdin("run sum a.rs --case sample --debug", "print seven\n")
+            .says("$1 = 7")
             .says("main () at")
             .says("a.rs:3")
             .never_says("arbiter_");

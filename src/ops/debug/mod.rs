@@ -120,7 +120,11 @@ fn gdb(mut command: Command, debuggee: &Debuggee, own_folder: &Path) -> Result<C
     fs::copy(program, &named)?;
     let mut lines = debuggee.gdb_setup()?;
     lines.extend(match stop {
-        Stop::Crash => vec!["run".into(), "backtrace".into()],
+        Stop::Crash => [
+            vec!["run".into(), "backtrace".into()],
+            select_user_frame(&debuggee.launch, own_folder)?,
+        ]
+        .concat(),
         Stop::Line(line) => vec![
             format!("tbreak -source {} -line {line}", quoted(source)),
             "run".into(),
@@ -146,6 +150,20 @@ fn gdb(mut command: Command, debuggee: &Debuggee, own_folder: &Path) -> Result<C
         .args(lines.iter().flat_map(|line| ["-ex", line]))
         .arg(named);
     Ok(command)
+}
+
+/// gdb's commands that go up to the innermost call in the user's files.
+fn select_user_frame(launch: &DebugLaunch, own_folder: &Path) -> Result<Vec<String>> {
+    let script = own_folder.join("user_frame.py");
+    let files = serde_json::to_string(&Vec::from_iter(launch.copies.iter().map(|it| &it.1)))?;
+    let function = include_str!("user_frame.py");
+    fs::write(&script, format!("{function}find_user_frame({files})\n"))?;
+    // `-s` keeps a gdb with no Python quiet.
+    Ok(vec![
+        "set $user_frame = 0".into(),
+        format!("frame apply level 0 -q -s source {}", script.display()),
+        "frame level $user_frame".into(),
+    ])
 }
 
 fn lldb(mut command: Command, debuggee: &Debuggee) -> Result<Command> {

@@ -34,6 +34,7 @@ impl Match {
                 Self::No
             }
             (Some(a), Some(b)) if is_same_title(a, b) => Self::Yes,
+            (Some(a), Some(b)) if known > 0 && is_in_two_divisions(a, b) => Self::Yes,
             // The easy and the hard version of a problem often have the same samples.
             (Some(_), Some(_)) => Self::No,
             _ if known > 0 && known == samples.len() => Self::Yes,
@@ -50,6 +51,16 @@ fn is_same_title(a: &str, b: &str) -> bool {
         (long.split_once('-')).is_some_and(|(letter, rest)| letter.len() <= 2 && rest == short)
     };
     a == b || adds_letter(&a, &b) || adds_letter(&b, &a)
+}
+
+/// "A. Two Sums" of one division is "C. Two Sums" of another.
+fn is_in_two_divisions(a: &str, b: &str) -> bool {
+    let name = |title| {
+        let slug = slug(title);
+        let (letter, name) = slug.split_once('-')?;
+        (letter.len() == 1).then(|| name.to_owned())
+    };
+    name(a).is_some_and(|it| Some(it) == name(b))
 }
 
 pub fn import(cx: Context<'_>, page: &SitePage, id: Option<&str>, options: &Options) -> Result<()> {

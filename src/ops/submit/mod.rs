@@ -76,6 +76,9 @@ impl Request {
         if !self.force && !has_passed(&outcome.report) {
             return Ok(outcome);
         }
+        if !self.force && !outcome.report.ok {
+            cx.notice("a case with no answer does not stop a submission");
+        }
         if let Some(finding) = stress::standing_finding(cx, &plan) {
             if finding.is_failure() && !self.force && !self.despite_finding {
                 outcome.finding = Some(finding);

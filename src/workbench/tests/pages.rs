@@ -97,3 +97,17 @@ fn a_helper_that_is_still_the_template_passes_and_accuses_nothing() {
     user.runs(StartInteractor).gets("JE JE");
     user.runs(Undo).gets("AC AC");
 }
+
+#[test]
+fn one_solution_in_another_language_does_not_change_that_of_the_next() {
+    let Some(mut user) = User::solving(RIGHT, &[]) else {
+        return;
+    };
+    let saved = |name| (user.folder.join(name), std::time::UNIX_EPOCH);
+    user.bench.sources = ["c.c", "b.py", "a.py"].map(saved).into();
+    let page = PAGE
+        .replace("A. Add Two", "D. Other")
+        .replace("1 2\n", "2 1\n");
+    user.bench.paste(&page.replace("20 22", "22 20"));
+    user.is_told("received d-other/d-other.py");
+}

@@ -53,6 +53,11 @@ fn a_missing_module_says_where_to_name_its_folder() {
     user.finds("/cases/0/advice/text", "under `[languages.python]`");
     user.writes("arbiter.toml", "[languages.python]\ninclude_dirs = ['lib']");
     user.gets("AC AC");
+    user.writes(
+        "a.py",
+        "raise ModuleNotFoundError(\"No module named 'atcoder'\")\n",
+    )
+    .finds("/cases/0/advice/text", "pip install ac-library-python");
 }
 
 #[test]

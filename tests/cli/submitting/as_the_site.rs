@@ -50,7 +50,10 @@ fn every_case_counts_and_one_with_no_answer_only_if_it_crashes() {
     desk.run("submit", "a.py").exits(1).says("ValueError");
     assert!(!desk.has("clipboard"));
     desk.folder.write("testdata/sum/mine.in", "5 5\n");
-    desk.run("submit", "a.py").exits(0).says("on the clipboard");
+    desk.run("submit", "a.py")
+        .exits(0)
+        .says("does not stop a submission")
+        .says("on the clipboard");
 }
 
 #[test]
