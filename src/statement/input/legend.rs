@@ -27,7 +27,11 @@ impl Claim {
             r"(?i)\bstring consisting of|\b(given|have|has|there is) (is )?(an?|two) ([\w-]+ ){0,3}strings? \$|\b(given|there is|you have|we have|has|consider) (is )?(an?|two) [^.]{0,60}\b(tree|graph|permutations?|distinct)\b|\ba permutation\b"
         );
         let may_promise = !has_all_constraints;
-        if may_promise && (is_latin.is_match(sentence) || limits_alphabet(sentence)) {
+        if may_promise
+            && (is_latin.is_match(sentence)
+                || limits_alphabet(sentence)
+                || is_about_the_tests(sentence) && !promises(sentence))
+        {
             return vec![with(Vec::new(), false)];
         }
         let is_promise = may_promise && promises(sentence);
@@ -47,12 +51,11 @@ impl Claim {
 
     /// The section on the output may promise that the tests have an answer.
     pub fn of_output(sentence: &str, meanings: &Meanings) -> Option<Self> {
-        let is_of_tests = regex!(r"(?i)^(for|in) (all |the )*given (inputs?|tests|data),");
         let claim = || Self::explained(sentence, Place::Legend, meanings);
         if promises(sentence) {
             return Some(claim());
         }
-        is_of_tests.is_match(sentence).then(|| Self {
+        is_about_the_tests(sentence).then(|| Self {
             is_whole: false,
             ..claim()
         })
@@ -68,6 +71,15 @@ fn promises(sentence: &str) -> bool {
     );
     guarantees.is_match(sentence) && !is_of_a_player.is_match(sentence)
         || assumes.is_match(sentence)
+}
+
+/// A promise with no word such as "guaranteed".
+fn is_about_the_tests(sentence: &str) -> bool {
+    regex!(
+        r"(?i)^(for|in) (all |the )*given (inputs?|tests|data),|\b(data|inputs?|tests?|test ?cases) (is|are|will be|has been|have been|was|were) (always )?(set|chosen|constructed|designed|made|generated|given|built|selected|such)( in)? ?(such|so|that|to)\b"
+    )
+    .is_match(sentence)
+        && !sentence.starts_with("If")
 }
 
 /// Whether it says what kind of string or graph is given.

@@ -37,7 +37,15 @@ impl Rules<'_> {
         if claim.place != Place::Legend {
             arrays.retain(|it| declared.contains(it));
         }
-        let is_edge_list = self.edges().is_some();
+        // The language cannot say that each edge of a tree points away from the root.
+        let points_down = regex!(r"\b(directed|one-way|parent|child)\b").is_match(&claim.sentence)
+            && self.page.words.contains("root");
+        let edges = self.edges();
+        if points_down && edges.is_some_and(|it| it.1.is_one_less() && declared.contains(&it.0[0]))
+        {
+            return false;
+        }
+        let is_edge_list = edges.is_some();
         if regex!(r"(?i)\bpermutations?\b|exactly once").is_match(&claim.sentence)
             && (claim.place == Place::Legend || claim.is_casual)
         {

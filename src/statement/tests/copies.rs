@@ -114,7 +114,7 @@ fn an_older_page_of_codeforces_has_formulas_with_thin_spaces() {
         ),
         (
             "The first line contains an integer n (2≤n≤9). \
-             Next n~-~1 lines have the format \"xi yi\" (1≤xi≤5,~xi~≠~yi,~1≤yi≤7).",
+             Next n–1 lines have the format \"xi yi\" (1≤xi≤5,~xi~≠~yi,~1≤yi≤7).",
             "2\n4 1",
             "n in 2..9\nn-1 times: x in 1..5, y in 1..7, x != y\n",
         ),

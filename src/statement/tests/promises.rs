@@ -193,3 +193,24 @@ fn a_promise_in_the_section_on_the_output_is_kept() {
         assert_eq!(text.contains("\n? "), is_a_rule, "{words}\n{text}");
     }
 }
+
+#[test]
+fn a_promise_on_the_tests_needs_no_guarantee() {
+    let page = page(
+        r"The only line contains an integer $n$ ($1 \le n \le 9$).",
+        &[],
+        "7",
+    );
+    let promise = "The tests are chosen so that some crate is left.";
+    for place in ["Count the crates.", "Print the count."] {
+        let text = described(&page.replace(place, &format!("{place} {promise}"))).unwrap();
+        assert!(text.ends_with(&format!("? {promise}\n")), "{text}");
+    }
+}
+
+#[test]
+fn edges_that_point_away_from_a_root_are_not_any_tree() {
+    let words = r"Each of the next $n-1$ lines contains two integers $a$ and $b$ ($1 \le a, b \le n$), where $a$ is the parent of $b$. They form a tree with root $1$.";
+    let text = after_count(words, "3\n1 2\n1 3");
+    assert!(text.contains("\n? Each of the next"), "{text}");
+}
