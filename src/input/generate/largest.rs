@@ -30,6 +30,9 @@ impl<'a> Plan<'a> {
             applicable: vec![Shape::Random],
         };
         plan.block(&rules.nodes, 1);
+        if (0..rules.variables.len()).any(|it| plan.is_parameter(it)) {
+            plan.applicable.push(Shape::LeastParameters);
+        }
         plan
     }
 
@@ -70,6 +73,18 @@ impl<'a> Plan<'a> {
     pub fn is_single(&self, var: Var) -> bool {
         let rules = self.state.rules;
         rules.variables[var].depth <= usize::from(rules.tests().is_some())
+    }
+
+    /// Whether it is a single number that is no size, and on which no other's range depends.
+    pub fn is_parameter(&self, var: Var) -> bool {
+        let variables = &self.state.rules.variables;
+        let (this, mut others) = (&variables[var], variables.iter().map(|it| &it.bounds));
+        this.origin == Origin::Number
+            && !this.is_size
+            && this.extremes.0 < this.extremes.1
+            && self.is_single(var)
+            && self.main() != Some(var)
+            && !others.any(|it| it.low.mentions(var) || it.high.mentions(var))
     }
 
     /// What each number that sets the size of the input is, at a fraction of its full size.

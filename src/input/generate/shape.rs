@@ -22,6 +22,8 @@ pub enum Shape {
     Alternating,
     /// Numbers at their bounds, ranges at their widest, and the last letter of an alphabet.
     Extremes,
+    /// Numbers such as a step or a target, which are no sizes, at their least.
+    LeastParameters,
     Path,
     Star,
     /// Where rows and columns share a limit; other shapes are square.
@@ -32,7 +34,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Random,
         Self::OneHugeTest,
         Self::MostTests,
@@ -43,6 +45,7 @@ impl Shape {
         Self::CountingUp,
         Self::Alternating,
         Self::Extremes,
+        Self::LeastParameters,
         Self::Path,
         Self::Star,
         Self::LongRows,
@@ -63,6 +66,7 @@ impl Shape {
             Self::CountingUp => "counting up",
             Self::Alternating => "two values in turn",
             Self::Extremes => "extremes",
+            Self::LeastParameters => "the least parameters",
             Self::Path => "a path",
             Self::Star => "a star",
             Self::LongRows => "long rows",

@@ -34,6 +34,9 @@ impl Shaped {
             let is_upper_end = !bounds.low.variables().is_empty();
             match target {
                 Some(target) => Role::Planned(target),
+                None if plan.shape == Shape::LeastParameters && plan.is_parameter(var) => {
+                    Role::Planned(i128::MIN)
+                }
                 None if is_lower_end || is_upper_end || rules.is_index(bounds) => Role::Index {
                     is_lower_end,
                     is_single,

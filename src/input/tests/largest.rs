@@ -54,6 +54,12 @@ fn sizes_fill_their_limits_and_scale_together() {
     let grid = "n m in 1..900, n*m <= 900\ng[n][m] in '.#'";
     assert_eq!(largest(grid, Shape::Random, 1.0).0, [30, 30]);
     assert_eq!(largest(grid, Shape::LongRows, 1.0).0, [1, 900]);
+    let steps = "s in 2..1e6, t in 1..s-1, n in 1..9\na[n] in 1..s";
+    assert!(parse(steps).shapes().contains(&Shape::LeastParameters));
+    assert_eq!(
+        largest(steps, Shape::LeastParameters, 1.0).0[..3],
+        [1_000_000, 1, 9]
+    );
     assert_eq!(largest("n in 1..1e6", Shape::Random, 0.5).1, "n = 500,000");
     assert_eq!(
         largest("s[1..99] in 'ab'", Shape::Random, 1.0).1,
