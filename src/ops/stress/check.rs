@@ -127,6 +127,9 @@ impl Stress<'_> {
         let time = match &result.scaling {
             Some(it) if it.is_guessed => format!("{} at a guessed largest input", it.cpu),
             Some(it) => format!("{} at the largest input", it.cpu),
+            None if self.inputs.generator().is_some() => {
+                "speed not checked, as the inputs are the generator's".to_owned()
+            }
             None => "the largest input not tried".to_owned(),
         };
         let overflow = match self.tester.debug.is_partial() {

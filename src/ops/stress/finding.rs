@@ -89,7 +89,8 @@ impl Stress<'_> {
             StressOutcome::Unsure(Doubt::RulesInWords { rules, .. }) => {
                 let rules = rules.join(" ");
                 let rules = clipped(&rules, 120);
-                CheckOutcome::Unsure.saying(format!("{line}, if that input keeps to: {rules}"))
+                CheckOutcome::Unsure
+                    .saying(format!("{line}, if that input follows the rule: {rules}"))
             }
             StressOutcome::Unsure(Doubt::UnusedRules { .. }) => {
                 CheckOutcome::Unsure.saying(line + ", but the statement may accept both")
@@ -100,7 +101,7 @@ impl Stress<'_> {
 
     /// Such as "when n = 200,000".
     fn size(&self, word: &str, failure: &Trial) -> String {
-        let description = self.inputs.description();
+        let description = self.inputs.bounds();
         match description.and_then(|it| it.measure(failure.input.as_bytes())) {
             _ if failure.case.name != CaseResult::UNSAVED => {
                 format!("on case {}", failure.case.name)

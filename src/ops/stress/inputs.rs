@@ -34,6 +34,8 @@ const EMPTY_SEEDS: u64 = 10;
 
 pub struct Inputs<'a> {
     source: InputSource<'a>,
+    /// For the largest inputs beside a generator's, which are small.
+    bounds: Option<&'a Description>,
     pub seed: u64,
     /// The largest size to make. Until it is lowered, edge cases and the largest inputs come too.
     ceiling: AtomicU64,
@@ -68,6 +70,7 @@ impl<'a> Inputs<'a> {
     pub fn new(source: InputSource<'a>, seed: u64) -> Self {
         Self {
             source,
+            bounds: None,
             seed,
             ceiling: AtomicU64::new(u64::MAX),
             has_small_values: AtomicBool::new(false),
@@ -79,6 +82,15 @@ impl<'a> Inputs<'a> {
             InputSource::Description(description) => Some(description),
             InputSource::Generator(_) => None,
         }
+    }
+
+    pub fn with_bounds(self, bounds: Option<&'a Description>) -> Self {
+        Self { bounds, ..self }
+    }
+
+    /// What makes the largest inputs.
+    pub fn bounds(&self) -> Option<&Description> {
+        self.description().or(self.bounds)
     }
 
     /// Its name.

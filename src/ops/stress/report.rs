@@ -156,7 +156,7 @@ impl Stress<'_> {
 
     /// In the statement's words, if a description knows them.
     fn size_of(&self, input: &str) -> String {
-        let description = (self.plan.problem.description.as_ref()).or(self.inputs.description());
+        let description = (self.plan.problem.description.as_ref()).or(self.inputs.bounds());
         match description.and_then(|it| it.measure(input.as_bytes())) {
             Some(measure) => measure.to_string(),
             None => format!("{} of input", Bytes(input.len() as u64)),

@@ -99,7 +99,7 @@ impl Stress<'_> {
             Some(failure) if is_wanted => self.announce(&mut runners[0], failure, None)?,
             _ => {}
         }
-        let description = self.inputs.description().filter(|_| is_wanted);
+        let description = self.inputs.bounds().filter(|_| is_wanted);
         let largest = description.map(|it| self.try_largest(it)).transpose()?;
         let failed = largest.as_ref().and_then(|it| it.failure.as_ref());
         // A small failure would be surer than this one, so look for one.

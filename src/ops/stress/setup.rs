@@ -56,7 +56,13 @@ pub fn inputs<'a>(
     let source = Source::new(&file, &cx.workspace().languages)?;
     let program = runner.require(problem.jury_build(&source))?;
     let generator = Generator::new(file.to_string(), program, arguments);
-    Ok(Inputs::new(InputSource::Generator(generator.into()), seed))
+    // Whoever names a generator may know better than the page's description.
+    let bounds = request
+        .generator
+        .is_none()
+        .then(|| problem.known_description());
+    let bounds = bounds.flatten().filter(|it| !it.has_guesses());
+    Ok(Inputs::new(InputSource::Generator(generator.into()), seed).with_bounds(bounds))
 }
 
 /// The solution whose output is the answer, if there is one.
