@@ -70,7 +70,10 @@ fn account(statement: &Statement, description: Option<&str>) -> Vec<String> {
     }
     for line in description.unwrap_or_default().lines().map(str::trim) {
         match line.strip_prefix('?') {
-            Some(rule) => lines.push(format!("kept in words: {}", rule.trim())),
+            Some(rule) => lines.push(format!(
+                "a rule in words, which nothing checks: {}",
+                rule.trim()
+            )),
             None if line.contains('?') => lines.push(format!("guessed, at each `?`: {line}")),
             None => {}
         }

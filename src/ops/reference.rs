@@ -18,7 +18,7 @@ pub fn check(cx: Context<'_>, plan: &Plan, solution: &Solution) -> Result<()> {
     }
     ensure!(
         !helper::is_template(cx, problem, &source.path),
-        "{name} is still the template, so it cannot write answers: solve the problem first, or give the answer"
+        "{name} is still the template, so it cannot write answers: write its code first"
     );
     let answered = problem.cases.iter().filter(|case| case.answer.is_some());
     let mut trial = plan.clone().with_cases(answered.cloned().collect());

@@ -180,12 +180,12 @@ impl Doubt {
             }
             Self::RulesInWords { verdict, rules, .. } => match &rules[..] {
                 [rule] => format!(
-                    "{} if this input keeps the statement's rule: {}",
+                    "{} if this input follows the statement's rule: {}",
                     fault(verdict),
                     clipped(rule, 120)
                 ),
                 _ => format!(
-                    "{} if this input keeps {} of the statement",
+                    "{} if this input follows {} of the statement",
                     fault(verdict),
                     counted(rules.len(), "rule")
                 ),

@@ -3,6 +3,7 @@
 use super::commands::Command::{self, *};
 use super::results::Row;
 use super::state::State;
+use crate::language::Family;
 
 impl Command {
     pub fn title(self) -> &'static str {
@@ -59,6 +60,15 @@ impl State {
         problem.is_some_and(|it| row.case.input.file().is_some() || it.tests.is_file())
     }
 
+    pub fn has_debugger(&self) -> bool {
+        let loaded = self.results.loaded.as_ref();
+        loaded.is_some_and(|it| {
+            let language = &it.source().language;
+            !it.plan.problem.is_interactive()
+                && (language.family == Family::Python || !language.debug_flags.is_empty())
+        })
+    }
+
     /// The likeliest first.
     pub fn actions(&self) -> Vec<Command> {
         let (results, row) = (&self.results, self.results.row());
@@ -72,7 +82,7 @@ impl State {
         let has_answer = row.is_some_and(|it| it.case.answer.is_some());
         let can_keep = row.and_then(Row::sub_test).is_some_and(|it| it.fails_alone)
             || self.found().is_some_and(|it| it.unsaved.is_some());
-        let (problem, is_on_site) = (&loaded.plan.problem, !loaded.plan.is_practice);
+        let is_on_site = !loaded.plan.is_practice;
         let all = [
             (CloseForm, self.form.is_some() || self.contests.is_some()),
             (Stop, is_running),
@@ -80,7 +90,7 @@ impl State {
             (Submit, true),
             (Stress, true),
             (Keep, can_keep),
-            (Debug, row.is_some() && !problem.is_interactive()),
+            (Debug, row.is_some() && self.has_debugger()),
             (JudgeCase, row.is_some()),
             (Prints, row.is_some()),
             (TakeOutput, offers_output),

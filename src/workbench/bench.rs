@@ -93,6 +93,10 @@ pub struct Workbench {
     pub(super) batch: Option<String>,
     /// A LeetCode page that waits for its stub.
     pub(super) page: Option<LeetCodePage>,
+    /// The last command started it, so `Edit` opens it.
+    pub(super) new_helper: Option<UserPath>,
+    /// cph-submit did not come for a submission, so later ones do not wait for it.
+    pub(super) lacks_extension: bool,
     /// The case whose cause is being looked for.
     pub(super) failed_case: Option<String>,
     /// The open file is being read again.
@@ -155,6 +159,8 @@ impl Workbench {
             received: Vec::new(),
             batch: None,
             page: None,
+            new_helper: None,
+            lacks_extension: false,
             failed_case: None,
             board_read: Instant::now(),
             is_loading: false,
@@ -260,7 +266,7 @@ impl Workbench {
             let mark = state.mark();
             state.results = Results::default();
             state.marks.extend(state.file.replace(file).zip(Some(mark)));
-            (state.stress, self.next_case) = (None, None);
+            (state.stress, self.next_case, self.new_helper) = (None, None, None);
             self.check_submit_port();
             self.reload();
         }

@@ -7,6 +7,7 @@ use super::bench::{Request, Workbench};
 use super::form::Topic;
 use super::jobs::Accept;
 use super::results::Mark;
+use super::whole::Part;
 use super::work::Work;
 use crate::ops::helper::Helper;
 use crate::ops::{board, stress};
@@ -66,7 +67,7 @@ impl Workbench {
     }
 
     pub fn try_run(&mut self, command: Command) -> Result<()> {
-        let state = &mut self.state;
+        let (state, new_helper) = (&mut self.state, self.new_helper.take());
         let case = state.results.row().map(|row| row.case.clone());
         let case = case.context("there is no case yet");
         match command {
@@ -117,19 +118,31 @@ impl Workbench {
                 None if state.check.iter().any(|it| it.is_running) => {
                     state.say("the check has no input to save yet")
                 }
-                None => self.begin_after_judging(Work::SubTest(case?)),
+                None => {
+                    let case = case?;
+                    match state.found().and_then(|it| it.saved.as_ref()) == Some(&case.name) {
+                        true => state.say(format!("that input is the case {} already", case.name)),
+                        false => self.begin_after_judging(Work::SubTest(case)),
+                    }
+                }
             },
             Command::Prints => self.begin_after_judging(Work::Prints(case?)),
-            Command::Debug => self.begin_after_judging(Work::Debug(case?.input)),
+            Command::Debug => {
+                let of_sub_test = state.results.shown_sub_test().is_some();
+                let input = state.whole_text(Some(&case?.name), Part::Input, of_sub_test)?;
+                self.begin_after_judging(Work::Debug(input));
+            }
             Command::RunByHand => self.requests.push(Request::RunByHand),
             Command::Edit => {
                 let file = state.file.clone().context("there is no file to open")?;
-                let (file, line) = state.fault_place().unwrap_or((file, None));
+                let helper = new_helper.map(|it| (it, None));
+                let (file, line) = helper.or(state.fault_place()).unwrap_or((file, None));
                 self.requests.push(Request::Edit(file, line));
             }
             Command::Submit => {
                 let has_failed = state.activity.is_none() && state.results.rows.is_empty()
-                    || !matches!(state.results.mark(), Mark::Passed | Mark::Unknown);
+                    || !matches!(state.results.mark(), Mark::Passed | Mark::Unknown)
+                        && !state.results.only_lacks_answers();
                 let loaded = self.loaded()?;
                 let finding = loaded.quietly(|cx| stress::standing_finding(cx, &loaded.plan));
                 let has_finding = finding.as_ref().is_some_and(|it| it.is_failure());

@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::bench::{Request, Workbench};
+use super::bench::{FrontEnd, Request, Workbench};
 use super::form::{self, Form, Topic};
 use super::jobs::Accept;
 use super::loaded::Loaded;
@@ -70,7 +70,7 @@ impl Workbench {
                     selection: loaded.selection.clone(),
                     force: has_failed,
                     despite_finding: has_finding,
-                    ..submit::Request::default()
+                    paste: self.lacks_extension,
                 };
                 self.stop_check();
                 let job = work::submit(&self.sender, loaded.clone(), request, self.front_end);
@@ -190,6 +190,9 @@ impl Workbench {
         let (edit, file) =
             loaded.quietly(|cx| edit::start_helper(cx, problem, helper, solution))?;
         self.record(&loaded, edit);
+        if self.front_end == FrontEnd::Terminal {
+            self.new_helper.clone_from(&file);
+        }
         self.requests.extend(file.map(Request::EditNew));
         Ok(())
     }

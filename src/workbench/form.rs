@@ -79,7 +79,7 @@ impl Form {
             Topic::Input => "Describe the input:".to_owned(),
             Topic::SiteVerdict => {
                 loaded.ensure_on_site()?;
-                "The site's verdict and test, such as WA 3:".to_owned()
+                format!("The site's verdict and test for {name}, such as WA 3:")
             }
             Topic::Submit { .. } if loaded.plan.cases.is_empty() && !loaded.plan.is_practice => {
                 format!("Submit {name}, although no case has tested it?")

@@ -50,6 +50,8 @@ pub enum Kind {
     SoundOutput(String, Accept),
     /// A solution has gone to its site.
     Submitted(Arc<Loaded>),
+    /// It was offered to cph-submit, which did not ask for it.
+    NoExtension,
     Stressed(Stress),
     Checked(Check),
     /// A job has found a case for the solution in `file`. With no `edit`, it was there already.

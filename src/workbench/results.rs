@@ -283,6 +283,17 @@ impl Results {
     }
 
     /// The earliest failure in the order of judging or, with none, case with no answer.
+    /// Whether it passes some cases, and the others have no answer.
+    pub(super) fn only_lacks_answers(&self) -> bool {
+        let is_passed = |row: &Row| row.mark() == Mark::Passed;
+        let is_unanswered = |row: &Row| row.fresh().is_some_and(|it| it.result.is_unanswered);
+        self.rows.iter().any(is_passed)
+            && self
+                .rows
+                .iter()
+                .all(|it| is_passed(it) || is_unanswered(it))
+    }
+
     fn first_failure(&self) -> Option<usize> {
         let rank = |(index, row): (usize, &Row)| match row.mark() {
             Mark::Failed(_) => Some((false, row.turn.unwrap_or(usize::MAX), index)),

@@ -53,6 +53,7 @@ impl Workbench {
             )),
             Kind::Prints(case, prints) => state.results.add_prints(&case, prints),
             Kind::SubTest(case, texts) => state.results.add_sub_test(&case, texts),
+            Kind::NoExtension => self.lacks_extension = true,
             Kind::Submitted(it) => {
                 _ = state
                     .submitted

@@ -269,9 +269,12 @@ impl Collector {
         None
     }
 
-    pub fn into_stress(self, result: StressResult, loaded: &Arc<Loaded>) -> Stress {
+    pub fn into_stress(self, mut result: StressResult, loaded: &Arc<Loaded>) -> Stress {
         let (failure, cause, notices) = self.0.into_inner().unwrap();
         let outcome = &result.conclusion.outcome;
+        if matches!(outcome, StressOutcome::Passed) && result.largest_compared.is_none() {
+            result.conclusion.line += "; answers not checked";
+        }
         let can_save = (matches!(outcome, StressOutcome::Failed) || outcome.is_guess())
             && loaded.plan.problem.ensure_changeable().is_ok();
         Stress {
@@ -342,6 +345,9 @@ fn submit_to_site(
         front_end == FrontEnd::Terminal
     };
     let mut outcome = request.run(cx, &tell_terminal)?;
+    if outcome.has_waited {
+        sender.send(Kind::NoExtension);
+    }
     // The editor may be on another machine, with the user's clipboard and browser.
     if let Some(it) = outcome.submitted.as_mut()
         && front_end == FrontEnd::Panel

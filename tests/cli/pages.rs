@@ -170,7 +170,7 @@ fn a_failure_that_may_break_a_rule_in_words_shows_the_rule() {
     );
     folder.write("a.py", "assert int(input()) % 2 == 0");
     (folder.run("stress a.py").exits(2))
-        .says("? runtime error if this input keeps the statement's rule: n is even.");
+        .says("? runtime error if this input follows the statement's rule: n is even.");
     let result = folder.run("stress a.py --format json").exits(2).json();
     assert_eq!(result["rules"], json!(["n is even."]));
 }
@@ -202,4 +202,18 @@ fn a_page_that_only_adds_files_is_undone_too() {
 fn undo_in(said: &Outcome) -> &str {
     let mut commands = said.stderr.split('`');
     commands.find_map(|it| it.strip_prefix("arbiter ")).unwrap()
+}
+
+#[test]
+fn a_page_gives_the_largest_inputs_beside_a_generator_of_small_ones() {
+    if !has(&["python"]) {
+        return;
+    }
+    let folder = Folder::new();
+    folder
+        .write("a.statement.md", PAGE)
+        .write("a.py", "n = int(input())\nassert n < 99\nprint(n / 2)")
+        .write("gen.py", "import sys\nprint(1 + int(sys.argv[-1]) % 50)");
+    (folder.run("stress a.py --runs 20 --generator gen.py")).exits(0);
+    (folder.run("stress a.py --runs 20 --no-save").exits(1)).says("│ 99");
 }

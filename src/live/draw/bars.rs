@@ -210,6 +210,7 @@ fn likely_keys(state: &State) -> String {
     let is_closed = |key| {
         is_running && (key == 'S' || is_sample && "edyY".contains(key))
             || !offers_output && "yY".contains(key)
+            || key == 'g' && !state.has_debugger()
     };
     let sub_test = results.row().and_then(|row| row.sub_test());
     let can_save = sub_test.is_some_and(|it| it.fails_alone)

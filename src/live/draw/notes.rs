@@ -172,7 +172,11 @@ impl Notes {
             (Some(file), Some(line)) => format!("{file}:{line}: "),
             _ => String::new(),
         };
-        self.add("cause: ", BAD.bold(), &(place + &explanation.cause));
+        let (label, style) = match explanation.is_warning {
+            true => ("hint: ", NOTABLE),
+            false => ("cause: ", BAD.bold()),
+        };
+        self.add(label, style, &(place + &explanation.cause));
         if let Some(code) = &explanation.code {
             self.add_unwrapped(FAINT, &format!("       {code}"));
         }

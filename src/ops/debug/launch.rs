@@ -84,7 +84,7 @@ impl Debuggee {
         };
         ensure!(
             kind == Kind::Python || program.profile().is_debug(),
-            "there is no debugger for {}: only for Python, and for compiled languages with `debug_flags`",
+            "there is no debugger for {}: only for C, C++, Rust, Python, and languages with `debug_flags`",
             language.name
         );
         ensure!(

@@ -46,6 +46,8 @@ pub struct Outcome {
     pub submitted: Option<Submitted>,
     /// Why it was refused, if it passes the cases.
     pub finding: Option<Finding>,
+    /// It was offered to cph-submit, which did not ask for it.
+    pub has_waited: bool,
 }
 
 impl Request {
@@ -72,6 +74,7 @@ impl Request {
             report,
             submitted: None,
             finding: None,
+            has_waited: false,
         };
         if !self.force && !has_passed(&outcome.report) {
             return Ok(outcome);
@@ -98,7 +101,9 @@ impl Request {
 
         cx.cancel.check()?;
         let copied = desktop::copy(&bundled.text, terminal);
-        let sent = target.map_or(Ok(false), |target| send(cx, &target, &bundled))?;
+        let offer = target.map_or(Ok(Offer::NotMade), |target| send(cx, &target, &bundled))?;
+        let sent = offer == Offer::Taken;
+        outcome.has_waited = offer == Offer::NotTaken;
         let page = page.map(|page| page.submit);
         let submitted = Submitted {
             problem: plan.problem.id.clone(),
@@ -181,8 +186,15 @@ fn has_passed(report: &Report) -> bool {
             && cases().all(|case| is_right(case) || case.is_unanswered)
 }
 
-/// Whether cph-submit has taken it.
-fn send(cx: Context<'_>, target: &Target, bundled: &Bundled) -> Result<bool> {
+/// Of a submission to cph-submit.
+#[derive(PartialEq)]
+enum Offer {
+    NotMade,
+    NotTaken,
+    Taken,
+}
+
+fn send(cx: Context<'_>, target: &Target, bundled: &Bundled) -> Result<Offer> {
     let (language, standard) = (&bundled.source.language.name, standard_of(bundled));
     let Some(language_id) = target.language_id(language, &standard) else {
         cx.notice(format!(
@@ -190,7 +202,7 @@ fn send(cx: Context<'_>, target: &Target, bundled: &Bundled) -> Result<bool> {
             format!("{language} {standard}").trim_end(),
             bundled.source.path
         ));
-        return Ok(false);
+        return Ok(Offer::NotMade);
     };
     let submission = Submission {
         url: &target.url,
@@ -201,8 +213,7 @@ fn send(cx: Context<'_>, target: &Target, bundled: &Bundled) -> Result<bool> {
     offer(cx, &submission)
 }
 
-/// Whether cph-submit came for it.
-fn offer(cx: Context<'_>, submission: &Submission<'_>) -> Result<bool> {
+fn offer(cx: Context<'_>, submission: &Submission<'_>) -> Result<Offer> {
     const POLL: Duration = Duration::from_millis(25);
     let port = Listener::submit_port()?;
     let outbox = cx.session.outbox();
@@ -218,18 +229,21 @@ fn offer(cx: Context<'_>, submission: &Submission<'_>) -> Result<bool> {
         }
     }
     if offer.close() {
-        return Ok(true);
+        return Ok(Offer::Taken);
     }
     cx.cancel.check()?;
     cx.notice(match listener {
         Some(_) => format!(
-            "the cph-submit extension did not ask for it{}",
-            cx.by_flag(": --paste saves the wait", "")
+            "the optional cph-submit extension did not ask for it{}",
+            cx.by_flag(
+                ": --paste saves the wait",
+                ", so the next submission will not wait"
+            )
         ),
         None => format!(
             "the cph-submit extension did not ask for it, or asked whatever holds port {port}: \
              cph or CP Editor, perhaps"
         ),
     });
-    Ok(false)
+    Ok(Offer::NotTaken)
 }

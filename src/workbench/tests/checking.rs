@@ -2,6 +2,7 @@
 
 use super::Command::*;
 use super::*;
+use crate::workbench::Request;
 
 const DESCRIBED: (&str, &str) = (
     "a.problem.toml",
@@ -114,6 +115,9 @@ fn a_generator_that_is_still_the_template_is_left_out() {
         .is_told("a_gen.py")
         .gets("AC AC");
     user.is_checked("nothing_found", "paste the problem's page");
+    user.runs(Edit);
+    let opened = user.bench.requests.last();
+    assert!(matches!(opened, Some(Request::Edit(file, _)) if file.name() == "a_gen.py"));
 }
 
 #[test]

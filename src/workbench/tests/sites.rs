@@ -69,3 +69,12 @@ fn a_past_contest_opens_at_its_first_unsolved_problem() {
     assert_eq!(user.sees("/problems/0/site"), accepted);
     assert!(user.sees("/contests").is_null());
 }
+
+#[test]
+fn a_case_with_no_answer_is_no_failure_to_submit_despite() {
+    let Some(mut user) = User::solving(RIGHT, &[("a-3.in", "5 5\n")]) else {
+        return;
+    };
+    user.until(|it| it.bench.state.activity.is_none() && it.sees("/cases/2/summary").is_string());
+    user.runs(Submit).finds("/form/label", "Submit a.py?");
+}

@@ -15,6 +15,7 @@ fn stress_asks_for_the_input_and_its_case_can_be_undone() {
     user.types("a b in 25..99", "").gets("WA");
     assert_eq!(user.sees("/stress/outcome"), "failed");
     assert_eq!(user.sees("/cases/0/texts/input/text"), "25 25\n");
+    user.runs(Keep).is_told("is the case stress-1 already");
     assert!(user.runs(Undo).gets("").sees("/stress").is_null());
 }
 
@@ -81,4 +82,18 @@ fn the_failing_sub_test_is_named_and_kept_on_command() {
     user.runs(Keep).gets("WA WA");
     assert_eq!(user.read("a-sub-test-1.in"), "1\n40 1\n");
     assert_eq!(user.runs(Undo).gets("WA").files(), files.map(|it| it.0));
+}
+
+#[test]
+fn a_pass_with_nothing_to_compare_with_says_so() {
+    let described = [(
+        "a.problem.toml",
+        "time_limit = 20\ninput = 'a b in 1..99'\n",
+    )];
+    let Some(mut user) = User::solving(RIGHT, &described) else {
+        return;
+    };
+    user.gets("AC AC")
+        .runs(Stress)
+        .finds("/stress/line", "answers not checked");
 }

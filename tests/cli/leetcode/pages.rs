@@ -50,7 +50,7 @@ fn a_page_and_a_solution_make_the_whole_problem() {
         .write("solutions/repeated-stamps/b.py", RIGHT.replace(">= k", "== k"))
         .run("stress solutions/repeated-stamps/b.py --against solutions/repeated-stamps/a.py --seed 1")
         .exits(2)
-        .says("wrong answer if this input keeps the statement's rule: No stamp is forged.");
+        .says("wrong answer if this input follows the statement's rule: No stamp is forged.");
 }
 
 #[test]

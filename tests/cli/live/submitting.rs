@@ -145,3 +145,28 @@ fn scores_show_by_group_and_an_ioi_contest_adds_up_the_best() {
         .shows(" A ✗ 30")
         .lacks("penalty");
 }
+
+#[test]
+fn only_the_first_submission_waits_for_an_extension_that_is_not_there() {
+    let (folder, port) = (
+        lone(&format!("# problem: {CODEFORCES}\n{RIGHT}")),
+        free_port(),
+    );
+    let Some(terminal) = Terminal::with_shell(&folder, [200, 30]) else {
+        return;
+    };
+    let remote = format!("env SSH_TTY=1 BROWSER=true ARBITER_SUBMIT_PORT={port}");
+    terminal
+        .types(&format!("{remote} \"$A\" live --port 0"))
+        .presses("Enter");
+    let submit = || {
+        terminal
+            .presses("S")
+            .shows("Submit a.py?")
+            .lacks("codeforces.com");
+        terminal.presses("Enter").shows("codeforces.com")
+    };
+    terminal.settles_on("✓ AC 2/2");
+    submit().shows("did not ask for it");
+    submit().lacks("did not ask for it");
+}

@@ -74,7 +74,7 @@ fn a_failure_on_a_guessed_input_is_shown_and_saved_only_on_request() {
     folder.write("a.problem.toml", stated(", n % 2 = 0"));
     folder.run("stress a.py --runs 20").exits(0);
     folder.write("a.problem.toml", stated("\n? n is even"));
-    let rule = "? runtime error if this input keeps the statement's rule: n is even";
+    let rule = "? runtime error if this input follows the statement's rule: n is even";
     unsure(&folder, "a.py", rule);
     folder.write("a.problem.toml", stated(""));
     folder.run("stress a.py --no-save").exits(1);
@@ -222,7 +222,7 @@ fn an_imported_description_that_omits_a_rule_of_the_statement_is_a_guess() {
         .write("solutions/p/b.py", solution("(n + 1) // 2"))
         .case("testdata/p/sample/1", "4\n", "2\n");
     let arguments = "solutions/p/b.py --against solutions/p/a.py --seed 1";
-    let line = "? wrong answer if this input keeps the statement's rule: n is even.";
+    let line = "? wrong answer if this input follows the statement's rule: n is even.";
     unsure(&folder, arguments, line).says("n is even.");
 
     folder
