@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import gdb  # type: ignore[import-not-found]
+import gdb  # type: ignore[import-untyped]
 
 
 def find_user_frame(files: list[str]) -> None:
