@@ -24,7 +24,7 @@ pub fn sentence(
 
 fn allows_any(sentence: &str) -> bool {
     regex!(
-        r"(?i)\b(print|output|find|return|give|report|submit|choose|construct) (any|an arbitrary|one of (them|these))\b|\bany (one )?of (them|these|those)\b|\bany (valid |such |correct |one |possible |optimal )?\w+ (will|would|is|are|can|may) (be )?(accepted|do\b|acceptable|considered|printed|fine)|(multiple|several|many|more than one)( (valid|possible|correct|such|optimal|different|suitable))* (answers?|solutions?|outputs?)\b.*\bany\b|in (any|(an )?arbitrary) order|(do not|don't) (have|need) to minimi[sz]e|\b(print|output) (an example|one (possible|valid|such))|(\bcontain |[—(] ?|^)any (valid|such|good|correct|suitable)\b|\bany [a-z ]+ (that|which) satisfies|\byour (list|graph|sequence|grid|array|construction) (must|should|is not allowed)\b|\b(print|output) a (sequence|list) of [a-z ]+(\([a-z, ]+\) )?(such )?that\b|\b(use|and) any (way|appropriate)\b|, arbitrary order\b"
+        r"(?i)\b(print|output|find|return|give|report|submit|choose|construct) (any|an arbitrary|one of (them|these))\b|\bany (one )?of (them|these|those)\b|\bany (valid |such |correct |one |possible |optimal )?\w+ (will|would|is|are|can|may) (be )?(accepted|do\b|acceptable|considered|printed|fine)|(multiple|several|many|more than one)( (valid|possible|correct|such|optimal|different|suitable))* (answers?|solutions?|outputs?)\b.*\bany\b|in (any|(an )?arbitrary) order|(do not|don't) (have|need) to minimi[sz]e|\b(print|output) (an example|one (possible|valid|such))|(\bcontain |[—(] ?|^)any (valid|such|good|correct|suitable)\b|\bany [a-z ]+ (that|which) satisfies|\byour (list|graph|sequence|grid|array|construction) (must|should|is not allowed)\b|\b(print|output) (a (sequence|list) of [a-z ]+|the sequence of (operations|moves) )(\([a-z, ]+\) )?(such )?that\b|\b(use|and) any (way|appropriate)\b|, arbitrary order\b"
     )
     .is_match(sentence)
 }
@@ -52,7 +52,9 @@ fn construction<'a>(output: &'a [String], legend: &[String]) -> Option<&'a Strin
         r"(?i)\b(next|following|second|then|after (this|that))\b.*\b(print|output|contains?|describ\w+)\b.*\b(operations?|moves?|swaps?)\b|\b(print|output) (\$\w\$ lines )?(that )?descri\w+ (of )?(the )?(operations|moves|swaps)"
     );
     let own_count = regex!(r"(?i)\(\$[^$]*≤[^$]*\$\)[ ,—–:-]*(where \$\w\$ is )?the number of");
-    let later_lines = regex!(r"(?i)\b(next|following|second) (\$[^$]+\$ )?lines?\b|followed by");
+    let later_lines = regex!(
+        r"(?i)\b(next|following|second) (\$[^$]+\$ |two |three |four )?lines?\b|followed by"
+    );
     let is_yes = |it: &&String| regex!(r"(?i)\byes\b").is_match(&sentences::unquote(it));
     let after_yes = output.iter().skip_while(|it| !is_yes(it));
     let mut witnesses = after_yes.filter(|it| later_lines.is_match(it));

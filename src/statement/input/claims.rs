@@ -152,6 +152,9 @@ impl Claim {
         if !is_whole && reading.has_cases() {
             reading.facts.retain(|it| !matches!(it, Fact::Chain(_)));
         }
+        if sentence.contains("not guaranteed") {
+            (reading.facts).retain(|it| matches!(it, Fact::Chain(_) | Fact::Members(..)));
+        }
         Self {
             sentence: sentence.to_owned(),
             place,

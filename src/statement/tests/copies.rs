@@ -119,6 +119,18 @@ fn an_older_page_of_codeforces_has_formulas_with_thin_spaces() {
             "n in 2..9\nn-1 times: x in 1..5, y in 1..7, x != y\n",
         ),
         (
+            "The first line contains an integer k (1≤k≤9). Each of the next k lines is one query:\n\n\
+             1 ri ai (1≤ri≤5, 1≤ai≤9), to paint a row;\n2 ci ai (1≤ci≤7, 1≤ai≤9), to paint a column.",
+            "2\n1 1 3\n2 2 1",
+            "k in 1..9\nk times: 1, r in 1..5, a in 1..9 | 2, c in 1..7, a_2 in 1..9\n",
+        ),
+        (
+            "The line contains a string s (1≤|s|≤9) of characters \"X\" and \"Y\". \
+             It is not guaranteed that it contains at least one letter \"X\".",
+            "XY",
+            "s[1..9] in \"XY\"\n",
+        ),
+        (
             "The line contains a string of uppercase Latin letters N, S and W. \
              The string's length doesn't exceed 105. Please, do not use the %lld specifier.",
             "NS",

@@ -92,6 +92,14 @@ fn a_construction_or_a_samples_explanation_shows_several_answers() {
             "In the following lines, print the moves that are lexicographically smallest.",
             false,
         ),
+        (
+            "Print YES or NO. If it exists, print the corners in the next three lines.",
+            true,
+        ),
+        (
+            "Print the sequence of operations that sorts the crates.",
+            true,
+        ),
         ("Print the least number of moves.", false),
         (
             r"Print $n$ integers $b_1, \dots, b_n$ ($1 \le b_i \le 9$), the labels.",
