@@ -7,9 +7,10 @@
 //! | Plain text, on older pages of Codeforces | `1 ≤ ai ≤ 109`, with thin spaces |
 //! | KaTeX, on CSES | Its TeX, with no dollar signs |
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex_lite::Captures;
+use regex_lite::{Captures, Regex};
 
 use super::sentences::is_quoted;
 use super::{Rewrites, regex};
@@ -145,11 +146,13 @@ fn with_powers(text: &str) -> String {
 
 /// `n2` is a square where `n` has a bound of its own, and there is no `n1`.
 fn with_squares(text: &str) -> String {
+    let names = |form: &Regex| {
+        BTreeSet::from_iter(form.captures_iter(text).map(|it| it.extract::<1>().1[0]))
+    };
+    let single = &names(regex!(r"[≤,]([a-z])[≤,]")) - &names(regex!(r"\b([a-z])[1i]\b"));
     let squares = regex!(r"([≤<+(])([a-z])2\b").replace_all(text, |it: &Captures| {
         let (whole, [before, name]) = it.extract();
-        let mut scripts = regex!(r"\b([a-z])[1i]\b").captures_iter(text);
-        let mut bounded = regex!(r"[≤,]([a-z])[≤,]").captures_iter(text);
-        match bounded.any(|it| &it[1] == name) && !scripts.any(|it| &it[1] == name) {
+        match single.contains(name) {
             true => format!("{before}{name}^{{2}}"),
             false => whole.to_owned(),
         }
@@ -161,7 +164,7 @@ fn with_squares(text: &str) -> String {
 fn with_long_names(text: &str) -> String {
     let formulas = regex!(r"\S*[≤<]\S*").find_iter(text);
     let names = formulas.flat_map(|it| regex!(r"\b[A-Za-z]{2,}\b").find_iter(it.as_str()));
-    let names = Vec::from_iter(names.map(|it| it.as_str()));
+    let names = BTreeSet::from_iter(names.map(|it| it.as_str()));
     let lists = regex!(
         r"\b((?:integers?|numbers?|strings?)[:,]? )((?:[\w{}]+(?:, ?| and |, and ))*[\w{}]+)"
     );
@@ -170,7 +173,7 @@ fn with_long_names(text: &str) -> String {
         let items = items.replace_all(&list[2], |it: &Captures| {
             match it[2]
                 .split(',')
-                .all(|it| names.contains(&it) || it.len() == 1)
+                .all(|it| names.contains(it) || it.len() == 1)
             {
                 true => format!("{}${}$", &it[1], &it[2]),
                 false => it[0].to_owned(),

@@ -8,7 +8,7 @@ pub mod search;
 mod words;
 
 use super::layout::{Field, Layout, Part};
-use super::term::{Term, is_running};
+use super::term::{Name, Term, is_running};
 use crate::statement::regex;
 
 /// No real input has more, and the limit keeps the search small.
@@ -73,34 +73,26 @@ fn shortened(layout: &Layout, sentences: &[String]) -> Vec<Layout> {
 
 /// "The second line contains the heights" does not say how many. This layout has `n` of them.
 fn lengthened(layout: &Layout) -> Option<Layout> {
-    let mut layout = layout.clone();
     let fields = &layout.fields;
-    let first = fields
-        .iter()
-        .take_while(|it| it.sentence == fields[0].sentence);
-    let count = match &Vec::from_iter(first.map(|it| &it.name))[..] {
-        [only] => (*only).clone(),
-        names => names
+    let on_line_of = |at: usize| {
+        fields
             .iter()
-            .copied()
-            .find(|it| it.base.eq_ignore_ascii_case("n"))?
-            .clone(),
+            .filter(move |it| it.sentence == fields[at].sentence)
     };
-    let is_list = |it: &Field| {
-        let is_alone = fields
-            .iter()
-            .filter(|other| other.sentence == it.sentence)
-            .count()
-            == 1;
-        let runs = it.name.indices.iter().any(|it| is_running(it));
-        is_alone && it.length.is_none() && !it.is_text && (runs || it.name.base.starts_with('_'))
-    };
-    let lists = (1..fields.len()).filter(|&it| layout.parts.contains(&Part::Field(it)));
-    let lists = Vec::from_iter(lists.filter(|&it| is_list(&fields[it])));
-    for &at in &lists {
-        layout.fields[at].length = Some(Term::Name(count.clone()));
+    let is_only = !fields.is_empty() && on_line_of(0).count() == 1;
+    let is_count = |it: &&Field| is_only || it.name.base.eq_ignore_ascii_case("n");
+    let count = Term::Name(on_line_of(0).find(is_count)?.name.clone());
+    let mut changed = layout.clone();
+    for (at, field) in changed.fields.iter_mut().enumerate().skip(1) {
+        let Name { base, indices } = &field.name;
+        let may_be_list = base.starts_with('_') || indices.iter().any(|it| is_running(it));
+        let is_alone = layout.parts.contains(&Part::Field(at)) && on_line_of(at).count() == 1;
+        if may_be_list && is_alone && !field.is_text {
+            field.length.get_or_insert_with(|| count.clone());
+        }
     }
-    (!lists.is_empty()).then_some(layout)
+    let mut pairs = changed.fields.iter().zip(fields);
+    pairs.any(|(a, b)| a.length != b.length).then_some(changed)
 }
 
 /// "Then $n$ strings follow" may mean `n` lines. This layout has those for each array.
