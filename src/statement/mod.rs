@@ -54,7 +54,6 @@ pub struct Sample {
 impl Statement {
     pub const LARGEST: Bytes = Bytes::mib(1);
 
-    /// `text` has LF line ends.
     pub fn parse(text: &str) -> Result<Self> {
         ensure!(
             text.len() as u64 <= Self::LARGEST.0,

@@ -76,8 +76,9 @@ impl Heading {
 
 impl Sections {
     pub fn of(page: &str) -> Self {
+        let page = regex!(r"\r\n?").replace_all(page, "\n");
         // Some Markdown names each sample's fence, and has no heading for it.
-        let page = regex!(r"(?m)^```(input|output)\d*$").replace_all(page, "Sample $1\n```");
+        let page = regex!(r"(?m)^```(input|output)\d*$").replace_all(&page, "Sample $1\n```");
         let page = page.replace('\u{a0}', " ").replace('\u{feff}', "");
         let (mut sections, mut under) = (Self::default(), Heading::Legend);
         let (mut is_fenced, mut in_examples) = (false, false);

@@ -228,6 +228,8 @@ fn prose_makes_a_whole_description() {
         described(&page(TESTS_IN_PROSE, &[], TESTS_SAMPLE)).unwrap(),
         TESTS_DESCRIBED
     );
+    let with_cr = page(TESTS_IN_PROSE, &[], TESTS_SAMPLE).replace('\n', "\r");
+    assert_eq!(described(&with_cr).unwrap(), TESTS_DESCRIBED);
     let queries = r#"The first line has a string of length $n$ that consists of characters a–z.
 
 The next line has an integer $q$. Finally, there are $q$ lines. Each line is either "1 $k$" or "2 $a$ $b$"."#;
