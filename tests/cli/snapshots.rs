@@ -26,6 +26,11 @@ const MASKS: &[(&str, &str)] = &[
         r#""$1":[measured]"#,
     ),
     (r#""containment":\{[^}]*\}"#, r#""containment":[machine]"#),
+    // The slowest of shapes that all take no time.
+    (
+        r#"( on |"worst_shape":")(?:random|the least parameters)"#,
+        "$1[shape]",
+    ),
     (r#""fingerprint":"\w+""#, r#""fingerprint":[hash]"#),
     (r#"\btime="[\d.]+""#, r#"time="[time]""#),
     (r"(?s)<style>.*</style>", "<style>[css]</style>"),
