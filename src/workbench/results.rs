@@ -282,7 +282,6 @@ impl Results {
         }
     }
 
-    /// The earliest failure in the order of judging or, with none, case with no answer.
     /// Whether it passes some cases, and the others have no answer.
     pub(super) fn only_lacks_answers(&self) -> bool {
         let is_passed = |row: &Row| row.mark() == Mark::Passed;
@@ -294,6 +293,7 @@ impl Results {
                 .all(|it| is_passed(it) || is_unanswered(it))
     }
 
+    /// The earliest failure in the order of judging or, with none, case with no answer.
     fn first_failure(&self) -> Option<usize> {
         let rank = |(index, row): (usize, &Row)| match row.mark() {
             Mark::Failed(_) => Some((false, row.turn.unwrap_or(usize::MAX), index)),

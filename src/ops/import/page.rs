@@ -47,20 +47,19 @@ impl Match {
 /// One of them may lack the letter of "C1. Two Sums".
 fn is_same_title(a: &str, b: &str) -> bool {
     let (a, b) = (slug(a), slug(b));
-    let adds_letter = |long: &str, short: &str| {
-        (long.split_once('-')).is_some_and(|(letter, rest)| letter.len() <= 2 && rest == short)
-    };
-    a == b || adds_letter(&a, &b) || adds_letter(&b, &a)
+    a == b || without_letter(&a, 2) == Some(&b) || without_letter(&b, 2) == Some(&a)
 }
 
 /// "A. Two Sums" of one division is "C. Two Sums" of another.
 fn is_in_two_divisions(a: &str, b: &str) -> bool {
-    let name = |title| {
-        let slug = slug(title);
-        let (letter, name) = slug.split_once('-')?;
-        (letter.len() == 1).then(|| name.to_owned())
-    };
-    name(a).is_some_and(|it| Some(it) == name(b))
+    let (a, b) = (slug(a), slug(b));
+    without_letter(&a, 1).is_some_and(|it| Some(it) == without_letter(&b, 1))
+}
+
+/// The rest of a slug, if its first word has at most `longest` letters.
+fn without_letter(slug: &str, longest: usize) -> Option<&str> {
+    let (letter, rest) = slug.split_once('-')?;
+    (letter.len() <= longest).then_some(rest)
 }
 
 pub fn import(cx: Context<'_>, page: &SitePage, id: Option<&str>, options: &Options) -> Result<()> {

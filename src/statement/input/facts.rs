@@ -83,7 +83,8 @@ pub fn facts_of(formula: &str) -> Option<Vec<Fact>> {
         &Vec::from_iter(formula.split(':'))[..],
         &Vec::from_iter(formula.split('#'))[..],
     ) {
-        (["*", low, high], _) => Fact::UsualRange(Term::parse(low), Term::parse(high)?),
+        (["*", "", high], _) => Fact::UsualRange(None, Term::parse(high)?),
+        (["*", low, high], _) => Fact::UsualRange(Some(Term::parse(low)?), Term::parse(high)?),
         ([".", places], _) => Fact::Decimals(places.parse().ok()?),
         ([subjects, name], _) => {
             let subjects = if subjects.is_empty() {

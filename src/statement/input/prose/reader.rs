@@ -168,9 +168,7 @@ impl ProseReader {
                     .as_ref()
                     .is_some_and(|it| it.0 == count && it.1.is_empty())
                 {
-                    self.empty_line.take_if(|it| *it == self.sentence);
-                    self.fill_line();
-                    self.close();
+                    self.end_line();
                     self.open = Some((count, Vec::new()));
                 }
                 self.is_listing = true;
@@ -490,11 +488,16 @@ impl ProseReader {
 
     fn next_line(&mut self) {
         self.flush();
+        self.end_line();
+        self.empty_line = Some(self.sentence);
+        self.is_listing = true;
+    }
+
+    /// A line that this very sentence began is the one that now starts, and gets no value.
+    fn end_line(&mut self) {
         self.empty_line.take_if(|it| *it == self.sentence);
         self.fill_line();
         self.close();
-        self.empty_line = Some(self.sentence);
-        self.is_listing = true;
     }
 
     fn close(&mut self) {
