@@ -11,9 +11,9 @@ const MEASURABLE_MS: f64 = 8.0;
 #[derive(Clone, Debug, Serialize)]
 pub struct Scaling {
     /// The shapes that were tried at the largest size.
-    pub shapes: Vec<&'static str>,
+    pub shapes: Vec<String>,
     /// The one that took the longest.
-    pub worst_shape: &'static str,
+    pub worst_shape: String,
     /// Such as "n = 200,000". `None` if inputs have no size.
     pub size: Option<String>,
     /// The description's bounds are guesses, so passing a limit is not a sure failure.

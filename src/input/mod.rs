@@ -35,7 +35,7 @@ use std::ops::{ControlFlow, Range};
 
 pub use draft::{Draft, Example, briefly, drafts};
 use generate::Plan;
-pub use generate::Shape;
+pub use generate::{Mix, Shape};
 use read::Guesses;
 use rules::{Rules, Value};
 pub use split::SubTests;
@@ -177,12 +177,21 @@ impl Description {
 
     /// The shapes that make a difference to this input. The first has random values.
     pub fn shapes(&self) -> Vec<Shape> {
-        Plan::new(&self.rules, Shape::Random).shapes()
+        Plan::new(&self.rules, Shape::Random.into()).shapes()
     }
 
-    /// A valid input of that shape, with its sizes at `fraction` (0 to 1) of their limits.
-    pub fn largest(&self, shape: Shape, fraction: f64, seed: u64) -> Result<Large, GenerateError> {
-        let plan = Plan::new(&self.rules, shape);
+    /// A mix that is like this one. `None` if no part of the input can have another shape.
+    pub fn varied(&self, mix: &Mix, seed: u64) -> Option<Mix> {
+        Plan::new(&self.rules, mix.clone()).varied(seed)
+    }
+
+    pub fn name_of(&self, mix: &Mix) -> String {
+        mix.name(&self.rules)
+    }
+
+    /// A valid input of those shapes, with its sizes at `fraction` (0 to 1) of their limits.
+    pub fn largest(&self, mix: &Mix, fraction: f64, seed: u64) -> Result<Large, GenerateError> {
+        let plan = Plan::new(&self.rules, mix.clone());
         let text = generate::largest(&plan, fraction, seed)?;
         let size = self.measure_by(&plan, text.as_bytes());
         Ok(Large { text, size })
@@ -190,7 +199,7 @@ impl Description {
 
     /// The size of a valid input; of its largest test, if it has several.
     pub fn measure(&self, input: &[u8]) -> Option<Measure> {
-        self.measure_by(&Plan::new(&self.rules, Shape::Random), input)
+        self.measure_by(&Plan::new(&self.rules, Shape::Random.into()), input)
     }
 
     fn measure_by(&self, plan: &Plan<'_>, input: &[u8]) -> Option<Measure> {

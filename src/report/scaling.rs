@@ -23,7 +23,7 @@ pub fn scaling(scaling: &Scaling) -> String {
         "  {FAINT}largest ({}{guess}{}):{FAINT:#} {time} on {}, {memory} of {memory_limit}\n",
         size.unwrap_or_default(),
         counted(scaling.shapes.len(), "shape"),
-        scaling.worst_shape,
+        visible(&scaling.worst_shape),
     );
     let curve = &scaling.curve[scaling.curve.len().saturating_sub(CHART_ROWS)..];
     let longest = (curve.iter()).fold(1e-3, |most, it| it.cpu.as_millis().max(most));

@@ -2,6 +2,7 @@
 
 mod caveats;
 mod references;
+mod slower;
 mod unsure;
 
 use crate::support::*;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Interval;
+use super::mix::Part;
 use super::sampler::width;
 use super::shape::List;
 use super::{Generator, Result, dead_end};
@@ -24,7 +25,7 @@ pub struct Drawn {
 impl Generator<'_> {
     pub(super) fn array(&mut self, node: &Node, array: &Array) -> Result<Value> {
         let length = self.length(node, &array.length)?;
-        self.sampler.turn_to(array.item);
+        self.turn_to(Part::Values(array.item));
         let items = if array.bounds.vary_with_position() {
             self.items_by_position(array, length)
         } else {

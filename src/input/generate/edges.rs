@@ -18,9 +18,11 @@ pub struct Direction {
     pub down: bool,
 }
 
-/// `count` edges over the vertices in `range`, or `None` if there is no such graph.
+/// `count` edges over the vertices in `range`, or `None` if there is no such graph. `order` is
+/// how they are written.
 pub fn build(
     sampler: &mut Sampler,
+    order: Option<Shape>,
     traits: GraphTraits,
     direction: Direction,
     path: Option<Path<i128>>,
@@ -46,6 +48,11 @@ pub fn build(
     if traits.is_forest() && edges.len() < count {
         return None;
     }
+    // Random edges would be short cuts, and the graph would no longer be deep.
+    if sampler.shape == Some(Shape::Path) {
+        let near = (2..joined).flat_map(|step| (0..joined - step).map(move |it| (it, it + step)));
+        edges.extend(near.take(count - edges.len()));
+    }
     if traits.simple {
         add_distinct(sampler, &mut edges, pairs, vertices, count)?;
     } else {
@@ -67,7 +74,7 @@ pub fn build(
     // Shuffling the labels of 10^9 vertices would cost more than the input.
     let scramble = match sampler.shape {
         // A path is deepest from its end, and searches start at the first vertex.
-        Some(shape) => !matches!(shape, Shape::Path | Shape::Star),
+        Some(shape) => !shape.is_of_a_graph() || order == Some(Shape::Random),
         None => !sampler.is_smallest() && sampler.rng.u8(..4) > 0,
     };
     let mut labels: Vec<i128> = Vec::new();
@@ -91,11 +98,15 @@ pub fn build(
     for edge in &mut edges {
         let (from, to) = (label(edge.0), label(edge.1));
         let flip = if is_free {
-            scramble && !traits.directed && sampler.rng.bool()
+            order == Some(Shape::Turned) && path.is_none()
+                || scramble && !traits.directed && sampler.rng.bool()
         } else {
             (from < to) != direction.up
         };
         *edge = if flip { (to, from) } else { (from, to) };
+    }
+    if order == Some(Shape::Reversed) {
+        edges.reverse();
     }
     Some(edges)
 }
@@ -109,19 +120,20 @@ fn swapped(label: i128, a: i128, b: i128) -> i128 {
 }
 
 fn tree(sampler: &mut Sampler, vertices: i128) -> Vec<Edge> {
-    let shape = match sampler.shape {
-        Some(Shape::Path) => Some(0),
-        Some(Shape::Star) => Some(2),
-        _ => sampler.wants_degenerate().then(|| sampler.rng.u8(..5)),
-    };
+    use Shape::*;
+    let shape = sampler.shape.or_else(|| {
+        let shapes = [Path, Path, Star, BinaryTree, Caterpillar];
+        (sampler.wants_degenerate()).then(|| shapes[usize::from(sampler.rng.u8(..5))])
+    });
     let spine = (vertices + 1) / 2;
     let parent = |child: i128| match shape {
-        Some(0 | 1) => child - 1,              // a path
-        Some(2) => 0,                          // a star
-        Some(3) => (child - 1) / 2,            // a complete binary tree
-        Some(_) if child < spine => child - 1, // a caterpillar
-        Some(_) => child - spine,
-        None => sampler.between(0, child - 1),
+        Some(Path) => child - 1,
+        Some(Star) => 0,
+        Some(BinaryTree) => (child - 1) / 2,
+        Some(Caterpillar | Broom) if child < spine => child - 1,
+        Some(Caterpillar) => child - spine,
+        Some(Broom) => spine - 1,
+        _ => sampler.between(0, child - 1),
     };
     (1..vertices).map(parent).zip(1..).collect()
 }

@@ -1,10 +1,13 @@
 //! Plans the largest inputs: which shapes apply, how large each size is in one, and which size
 //! stands for the whole input.
 
+use fastrand::Rng;
+
+use super::mix::{self, Choices, Mix, Part};
 use super::shape::Shape;
 use crate::expr::{Expr, Var};
 use crate::feasible;
-use crate::rules::{Bounds, Form, Kind, Node, Origin, Relation, Rules, Traits, extremes};
+use crate::rules::{Form, Kind, Node, Origin, Relation, Rules, Traits, extremes};
 use crate::state::WalkState;
 
 /// With fewer values than this to choose from, too few keys collide to matter.
@@ -16,16 +19,18 @@ const MINOR: i128 = 20;
 
 /// The numbers of an input at its full size, found by walking the first of each repetition.
 pub struct Plan<'a> {
-    pub shape: Shape,
+    pub mix: Mix,
     state: WalkState<'a>,
     /// The shapes that would change something.
     applicable: Vec<Shape>,
+    parts: Vec<Choices>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(rules: &'a Rules, shape: Shape) -> Self {
+    pub fn new(rules: &'a Rules, mix: Mix) -> Self {
         let mut plan = Self {
-            shape,
+            mix,
+            parts: Vec::new(),
             state: WalkState::new(rules),
             applicable: vec![Shape::Random],
         };
@@ -42,14 +47,25 @@ impl<'a> Plan<'a> {
 
     pub fn shapes(&self) -> Vec<Shape> {
         let applies = |shape: &Shape| self.applicable.contains(shape);
-        Shape::ALL.into_iter().filter(applies).collect()
+        Shape::WHOLE.into_iter().filter(applies).collect()
+    }
+
+    /// A mix that is like this one. `None` if nothing can have another shape.
+    pub fn varied(&self, seed: u64) -> Option<Mix> {
+        let mut parts = self.parts.clone();
+        let mut sizes = parts.iter_mut().filter(|it| it.1 == mix::OF_SIZES);
+        // Less of the only size is just a smaller input.
+        if let (Some(only), None) = (sizes.next(), sizes.next()) {
+            only.1 = mix::OF_THE_SIZE;
+        }
+        self.mix.varied(&parts, &mut Rng::with_seed(seed))
     }
 
     /// The number that a statement would call the input's size.
     pub fn main(&self) -> Option<Var> {
         let rules = self.state.rules;
         let tests = rules.tests().map(|(count, _)| count);
-        if self.shape == Shape::MostTests {
+        if self.mix.shape == Shape::MostTests {
             return tests;
         }
         let greatest = |is_size| {
@@ -120,9 +136,10 @@ impl<'a> Plan<'a> {
                         continue;
                     }
                     if array.bounds.vary_with_position() {
-                        self.by_position(&array.bounds);
+                        self.by_position(array.item);
                     } else if low < high {
-                        self.list((low, high), array.form.has_letters(), array.traits);
+                        let letters = array.form.has_letters();
+                        self.list(array.item, (low, high), letters, array.traits);
                     }
                     if matches!(array.form, Form::BinaryTree) {
                         self.applicable.push(Shape::Path);
@@ -132,18 +149,27 @@ impl<'a> Plan<'a> {
                     let count = self.state.evaluate(&repeat.count).max(1);
                     if repeat.graph.is_some() {
                         self.applicable.extend([Shape::Path, Shape::Star]);
+                        self.parts.push((Part::Graph, mix::OF_A_GRAPH));
+                        self.parts.push((Part::Edges, mix::OF_EDGES));
                     }
                     self.state.enter(count as usize);
                     self.block(&repeat.body, count);
                     self.state.leave();
+                    let ends = repeat.graph.iter().flat_map(|it| it.ends).map(Part::Values);
+                    self.parts.retain(|it| !ends.clone().any(|end| it.0 == end));
                 }
-                Kind::Choice(options) => options.iter().for_each(|it| self.block(&it.nodes, rows)),
+                Kind::Choice(options) => {
+                    self.parts.push((Part::Kinds, mix::OF_KINDS));
+                    options.iter().for_each(|it| self.block(&it.nodes, rows));
+                }
             }
         }
     }
 
     /// Values up to `i` are the parents in a tree.
-    fn by_position(&mut self, bounds: &Bounds) {
+    fn by_position(&mut self, var: Var) {
+        let bounds = &self.state.rules.variables[var].bounds;
+        self.parts.push((Part::Values(var), mix::OF_BOUNDED));
         if bounds.high.mentions_position() && bounds.high.variables().is_empty() {
             self.applicable.extend([Shape::Path, Shape::Star]);
         } else {
@@ -151,14 +177,17 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn list(&mut self, (low, high): (i128, i128), letters: bool, traits: Traits) {
+    fn list(&mut self, var: Var, (low, high): (i128, i128), letters: bool, traits: Traits) {
         let (distinct, ordered) = (traits.distinct, traits.order.is_some());
         let collides = high - low.max(0) >= KEYS_TO_COLLIDE;
+        let follows_a_list = (var.checked_sub(1))
+            .is_some_and(|it| self.parts.contains(&(Part::Values(it), mix::OF_NUMBERS)));
         let shapes = [
             (Shape::AllEqual, !letters && !distinct),
             (Shape::OneLetter, letters && !distinct),
             (Shape::Sorted, !ordered),
             (Shape::Reversed, !ordered),
+            (Shape::Opposed, !ordered && follows_a_list),
             (Shape::CountingUp, !distinct && !letters && high - low > 1),
             (Shape::Alternating, !distinct && !ordered),
             (Shape::Extremes, true),
@@ -167,6 +196,12 @@ impl<'a> Plan<'a> {
         ];
         let applicable = shapes.into_iter().filter(|&(_, applies)| applies);
         self.applicable.extend(applicable.map(|(shape, _)| shape));
+        let choices = match (distinct, letters) {
+            (true, _) => mix::OF_DISTINCT,
+            (false, true) => mix::OF_LETTERS,
+            (false, false) => mix::OF_NUMBERS,
+        };
+        self.parts.push((Part::Values(var), choices));
     }
 
     fn number(&mut self, var: Var, rest: &[Node], rows: i128) {
@@ -181,32 +216,49 @@ impl<'a> Plan<'a> {
             if fewest < high {
                 self.applicable = vec![Shape::OneHugeTest, Shape::MostTests];
             }
-            if self.shape != Shape::MostTests {
+            if self.mix.shape != Shape::MostTests {
                 target = fewest;
             }
         } else if variable.is_size && variable.shares_a_limit {
             self.applicable.extend([Shape::LongRows, Shape::ShortRows]);
-            target = match self.shape {
+            target = match self.mix.shape {
                 Shape::LongRows => low.max(1).min(high),
                 Shape::ShortRows => high,
                 _ => feasible::bisect(low, high.saturating_add(1), |side| self.fits(var, side)),
             };
         } else if variable.counts_cases && self.full_repetitions(var) < high {
             self.applicable.push(Shape::LongRows);
-            if self.shape == Shape::LongRows {
+            if self.mix.shape == Shape::LongRows {
                 target = self.full_repetitions(var).max(low);
             }
         } else if !variable.is_size && low < high {
             if variable.bounds.vary_with_position() {
-                self.by_position(&variable.bounds);
+                self.by_position(var);
             } else if rules.is_index(&variable.bounds) || is_lower_end(rules, var) {
                 self.applicable.push(Shape::Extremes);
             } else if !self.is_single(var) && rows >= LONG {
-                self.list((low, high), false, variable.column);
+                self.list(var, (low, high), false, variable.column);
             }
         }
+        self.add_part(var, low < high);
         let value = feasible::nearest(&mut self.state, var, (low, high), target, rest);
         self.state.values[var] = value.unwrap_or(target);
+    }
+
+    /// For a number that is not yet a part.
+    fn add_part(&mut self, var: Var, has_room: bool) {
+        let (rules, part) = (self.state.rules, Part::Values(var));
+        let (variable, is_single) = (&rules.variables[var], self.is_single(var));
+        let choices = match variable.is_size {
+            _ if variable.counts_cases || self.parts.iter().any(|it| it.0 == part) => return,
+            // The plan has the lower end of a range at its greatest, which leaves no room here.
+            false if !is_single && is_upper_end(rules, var) => mix::OF_BOUNDED,
+            _ if !has_room => return,
+            true => mix::OF_SIZES,
+            false if is_single => mix::OF_A_NUMBER,
+            false => mix::OF_INDICES,
+        };
+        self.parts.push((part, choices));
     }
 
     /// How many of the repetitions that `count` counts fit at their largest, under the sums.
@@ -255,4 +307,9 @@ pub fn is_lower_end(rules: &Rules, var: Var) -> bool {
                 Relation::Equal | Relation::Unequal => false,
             })
     })
+}
+
+/// Whether this is the `r` of a range `l r`.
+pub fn is_upper_end(rules: &Rules, var: Var) -> bool {
+    !rules.variables[var].bounds.low.variables().is_empty()
 }

@@ -2,13 +2,14 @@
 //!
 //! This walks the rules. `sampler` decides what the values look like, `feasible` keeps each number where
 //! the rest of the input can still be completed, `repeat` makes repeated lines and `edges` graphs. For the largest inputs,
-//! `largest` plans the sizes and `shaped` chooses the values. `vary` starts from a sample instead.
+//! `largest` plans the sizes and `shaped` chooses the values, as a `mix` of shapes asks. `vary` starts from a sample instead.
 
 mod array;
 mod collide;
 mod echo;
 mod edges;
 mod largest;
+mod mix;
 mod pattern;
 mod repeat;
 mod sampler;
@@ -26,6 +27,8 @@ use super::{GenerateError, Size, feasible, prime, read, repair, write};
 
 use array::Drawn;
 pub use largest::Plan;
+pub use mix::Mix;
+use mix::Part;
 use sampler::{Sampler, TINY, width};
 pub use shape::Shape;
 use shaped::Shaped;
@@ -99,7 +102,7 @@ fn in_turn(rules: &Rules, seed: u64) -> Option<String> {
 pub fn largest(plan: &Plan<'_>, mut fraction: f64, seed: u64) -> Result<String> {
     let mut rng = Rng::with_seed(seed);
     loop {
-        let sampler = Sampler::shaped(rng.fork(), plan.shape);
+        let sampler = Sampler::shaped(rng.fork(), plan.mix.shape);
         match attempt(plan.rules(), sampler, Some(Shaped::new(plan, fraction))) {
             Err(_) if fraction > LEAST_FRACTION => fraction /= 2.0,
             // What is too large is no size that the plan scales.
@@ -184,7 +187,9 @@ impl Generator<'_> {
     }
 
     fn choice(&mut self, options: &[Alternative], planned: Option<i128>) -> Result<Value> {
-        let start = planned.map_or_else(|| self.sampler.kind(options.len()), |it| it as usize);
+        let start = (planned.map(|it| it as usize))
+            .or_else(|| self.shaped_kind(options.len()))
+            .unwrap_or_else(|| self.sampler.kind(options.len()));
         let chosen = (start..options.len()).chain(0..start).find(|&option| {
             self.state.barring(&options[option]).is_none()
                 && feasible::can_complete(&mut self.state, &options[option].nodes)
@@ -204,7 +209,7 @@ impl Generator<'_> {
     ) -> Result<Value> {
         let rules = self.state.rules;
         let variable = &rules.variables[var];
-        self.sampler.turn_to(var);
+        self.turn_to(Part::Values(var));
         let no_value = || {
             let name = if node.name.is_empty() {
                 "the length"

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::edges::{self, Direction};
+use super::mix::Part;
 use super::{Generator, Result, dead_end};
 use crate::graph::Edge;
 use crate::rules::{Graph, Node, Repeat, Value};
@@ -130,8 +131,11 @@ impl Generator<'_> {
     fn edges(&mut self, graph: &Graph, count: usize) -> Option<Vec<Edge>> {
         let (vertices, path) = (self.state.range(&graph.vertices), self.state.path(graph));
         let direction = self.direction(graph);
+        let order = self.exception(Part::Edges);
+        self.turn_to(Part::Graph);
         edges::build(
             &mut self.sampler,
+            order,
             graph.traits,
             direction,
             path,

@@ -46,7 +46,7 @@ pub struct Sampler {
     scale: i128,
     spread: Spread,
     pattern: Pattern,
-    /// The shape of a largest input, which overrides the patterns.
+    /// The shape of the current part of a largest input, which overrides the patterns.
     pub shape: Option<Shape>,
     diversified: bool,
     /// How many letters of an alphabet are used; few make for repeats.
@@ -176,7 +176,7 @@ impl Sampler {
     /// Whether to build a path, a star or the like rather than something random.
     pub fn wants_degenerate(&mut self) -> bool {
         match self.shape {
-            Some(shape) => matches!(shape, Shape::Path | Shape::Star),
+            Some(shape) => shape.is_of_a_graph(),
             None => self.size == Size::Edge || self.rng.u8(..3) == 0,
         }
     }

@@ -6,7 +6,7 @@ use super::{GALLERY, numbers, parse};
 use crate::Shape;
 
 fn largest(text: &str, shape: Shape, fraction: f64) -> (Vec<i64>, String) {
-    let large = parse(text).largest(shape, fraction, 1).unwrap();
+    let large = parse(text).largest(&shape.into(), fraction, 1).unwrap();
     (numbers(&large.text), large.size.unwrap().to_string())
 }
 
@@ -17,7 +17,7 @@ fn every_shape_that_applies_is_valid_at_any_fraction() {
         for shape in description.shapes() {
             for fraction in [0.0, 0.3, 1.0] {
                 let large = description
-                    .largest(shape, fraction, 7)
+                    .largest(&shape.into(), fraction, 7)
                     .unwrap_or_else(|error| panic!("{text}\n{shape:?}: {error}"));
                 description.validate(large.text.as_bytes()).unwrap();
             }
@@ -60,6 +60,7 @@ fn sizes_fill_their_limits_and_scale_together() {
         largest(steps, Shape::LeastParameters, 1.0).0[..3],
         [1_000_000, 1, 9]
     );
+    assert_eq!(largest(steps, Shape::Random, 1.0).0[1], 500_000);
     assert_eq!(largest("n in 1..1e6", Shape::Random, 0.5).1, "n = 500,000");
     assert_eq!(
         largest("s[1..99] in 'ab'", Shape::Random, 1.0).1,
@@ -90,7 +91,7 @@ fn bounds_that_allow_too_much_limit_only_what_is_generated() {
 fn lines_with_a_short_word_are_measured_by_their_number() {
     let names = "n in 1..800\nn times: s[1..2] in 'a-z', x in 1..9, distinct s";
     assert_eq!(largest(names, Shape::Random, 0.25).1, "n = 200");
-    assert!(parse(names).largest(Shape::Random, 1.0, 1).is_ok());
+    assert!(parse(names).largest(&Shape::Random.into(), 1.0, 1).is_ok());
 }
 
 #[test]
@@ -122,6 +123,17 @@ fn arrays_columns_and_trees_take_their_shape() {
             [1, 1_000_000_000, 1]
         );
     }
+    let pairs = "n in 1..99\nn times: w v in 1..1e9";
+    assert!(parse(pairs).shapes().contains(&Shape::Opposed));
+    let (pairs, _) = largest(pairs, Shape::Opposed, 1.0);
+    let opposed = |it: &[i64]| (it[0] < it[2]) != (it[1] < it[3]);
+    assert!(pairs[1..].windows(4).step_by(2).all(opposed));
+    let graph = "n in 1..5, m in 1..6\nm edges: u v in 1..n";
+    assert!(
+        largest(graph, Shape::Path, 1.0)
+            .0
+            .ends_with(&[4, 5, 1, 3, 2, 4])
+    );
     let tree = "n in 1..4\ntree: u v in 1..n";
     assert_eq!(largest(tree, Shape::Path, 1.0).0, [4, 1, 2, 2, 3, 3, 4]);
     assert_eq!(largest(tree, Shape::Star, 1.0).0, [4, 1, 2, 1, 3, 1, 4]);

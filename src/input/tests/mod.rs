@@ -3,6 +3,7 @@
 mod drafting;
 mod generating;
 mod largest;
+mod mixes;
 mod parsing;
 mod shrinking;
 mod validating;

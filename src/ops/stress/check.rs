@@ -16,7 +16,7 @@ use crate::results::{Doubt, StressOutcome, StressResult};
 use crate::units::{Time, counted};
 use crate::workspace::{Overrides, Plan};
 
-/// With the same inputs at each save, a finding goes away only when its bug does.
+/// With the same seed at each save, a finding goes away only when its bug does.
 const SEED: u64 = 1;
 const RUNS: u64 = 500;
 const BUDGET: Time = Time::seconds(3);

@@ -1,7 +1,8 @@
 //! Looks for an input on which a solution fails, shrinks it, and keeps it as a test.
 //!
 //! `setup` chooses the `inputs` and the reference, and a `tester` tries one input. `search` tries
-//! many, with the `largest` among them. `shrink` makes a failing one smaller, and `report` decides
+//! many, with the `largest` among them, and then `slower` ones.
+//! `shrink` makes a failing one smaller, and `report` decides
 //! the outcome and sends it. `save` keeps the input. `debug_runs` and `caveats` tell a sure failure
 //! from one that the site may not see.
 //!
@@ -21,6 +22,7 @@ mod search;
 mod setup;
 mod shrink;
 mod slow_version;
+mod slower;
 mod standing;
 mod tester;
 

@@ -128,6 +128,12 @@ impl Stress<'_> {
             }
             self.add_caveat(&mut runners[0], failure, None)?;
         }
+        let largest = match description.zip(largest) {
+            Some((description, largest)) if search.failure.is_none() => {
+                Some(self.try_slower(description, largest)?)
+            }
+            other => other.map(|it| it.1),
+        };
         Ok(self.findings(search, largest))
     }
 
