@@ -110,6 +110,7 @@ fn without_thin_spaces(text: &str) -> String {
     static PLAIN: LazyLock<Rewrites> = LazyLock::new(|| {
         Rewrites::new(&[
             (r"\u{2009}-\u{2009}", "−"),
+            (r"\b10 - (\d\d?)\b", "10−$1"),
             (r"\u{2009}", ""),
             (r"\b([a-z])–(\d)\b", "$1−$2"),
             (r"[\u{2002}-\u{200a}]", " "),

@@ -45,7 +45,7 @@ impl Rules {
 
 fn tolerance(sentence: &str) -> Option<f64> {
     let is_about_error =
-        regex!(r"(?i)\berrors?\b|absolute|relative|within|precision|toleran|considered correct")
+        regex!(r"(?i)\berrors?\b|absolute|relative|within|precision|toleran|(considered|judged as) correct|differs? from")
             .is_match(sentence);
     let power = regex!(r"\b10\^?\{?-(\d{1,2})\b|\b1e-(\d{1,2})\b|\$0\.(0+1)\$").captures(sentence);
     let power = power.filter(|_| is_about_error)?;

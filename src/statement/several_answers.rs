@@ -17,7 +17,8 @@ pub fn sentence(
             && !regex!(r"(?i)^you (can|may) (choose|[^.]*(operation|perform|apply))").is_match(it)
     };
     let mut said = output.iter().chain(legend.iter().filter(|it| asks(it)));
-    let shown = || in_an_explanation(sections).or_else(|| construction(output, legend).cloned());
+    let open = || construction(output, legend).or_else(|| free_decimals(output));
+    let shown = || in_an_explanation(sections).or_else(|| open().cloned());
     // With a tolerance, other outputs are accepted for that reason.
     (said.find(|it| allows_any(it)).cloned()).or_else(|| shown().filter(|_| !has_tolerance))
 }
@@ -40,20 +41,26 @@ fn in_an_explanation(sections: &Sections) -> Option<String> {
     (!regex!(r"(?i)case|yes").is_match(found)).then(|| found.trim().to_owned())
 }
 
+/// It allows more digits than the answer has, and does not say which error is allowed.
+fn free_decimals(output: &[String]) -> Option<&String> {
+    let says = regex!(r"\b(at least|not? less than) \S+ (decimal (places|digits)|digits after)");
+    output.iter().find(|it| says.is_match(it))
+}
+
 /// Asking for moves or for an example, with no rule that chooses among them.
 fn construction<'a>(output: &'a [String], legend: &[String]) -> Option<&'a String> {
     let chooses = regex!(
         r"(?i)lexicogra|\buniquely\b|\b(is|are|be) unique|\bties?\b|exactly one (such|way|answer|solution)|if there are (multiple|several)"
     );
     let example = regex!(
-        r"(?i)^(print|output) (one way\b|an? (good|valid|correct)\b|an? (sequence|string|array|permutation)\b.*\bsatisf)"
+        r"(?i)^(print|output) (one way\b|an? (good|valid|correct)\b|an? (sequence|string|array|permutation)\b.*\bsatisf)|^They (should|must) (fulfil|satisfy)"
     );
     let steps = regex!(
         r"(?i)\b(next|following|second|then|after (this|that))\b.*\b(print|output|contains?|describ\w+)\b.*\b(operations?|moves?|swaps?)\b|\b(print|output) (\$\w\$ lines )?(that )?descri\w+ (of )?(the )?(operations|moves|swaps)"
     );
     let own_count = regex!(r"(?i)\(\$[^$]*≤[^$]*\$\)[ ,—–:-]*(where \$\w\$ is )?the number of");
     let later_lines = regex!(
-        r"(?i)\b(next|following|second) (\$[^$]+\$ |two |three |four )?lines?\b|followed by"
+        r"(?i)\b(next|following|second) (\$[^$]+\$ |two |three |four )?(line|row)s?\b|followed by"
     );
     let is_yes = |it: &&String| regex!(r"(?i)\byes\b").is_match(&sentences::unquote(it));
     let after_yes = output.iter().skip_while(|it| !is_yes(it));

@@ -2,7 +2,7 @@
 
 use super::lex::Token;
 use super::{Parser, Result, error};
-use crate::expr::Expr;
+use crate::expr::{Expr, Operator};
 use crate::long::{self, LongRange};
 use crate::rules::{Bounds, Form, Set, SortOrder, Structure, Traits};
 
@@ -179,6 +179,8 @@ impl Parser<'_> {
                 .filter(|it| !alphabet.contains(it))
                 .collect();
             alphabet.extend(others);
+        } else if space.is_none() && self.eat(Token::Word("first")) {
+            bounds.high = bounds.high.with(Operator::Min, self.expression()?.plus(-1));
         }
         Ok(Contents {
             space,

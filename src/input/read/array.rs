@@ -105,8 +105,8 @@ impl<'a> InputReader<'a> {
         index: usize,
     ) -> Result<i128> {
         let position = alphabet.iter().position(|&known| known == letter);
-        let is_allowed =
-            |&it: &i128| !array.bounds.guessed[1] || it <= self.state.allowed(&array.bounds).1;
+        let is_whole = !array.bounds.guessed[1] && matches!(array.bounds.high, Expr::Constant(_));
+        let is_allowed = |&it: &i128| is_whole || it <= self.state.allowed(&array.bounds).1;
         position
             .map(|position| position as i128)
             .filter(is_allowed)

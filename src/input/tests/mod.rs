@@ -20,6 +20,7 @@ const GALLERY: &[&str] = &[
     "n in 1..17",
     "a b in -10^18..10^18, a != b",
     "n in 1..9, x in 0..2^64-1\na[n] in 2^63..2^64-1 distinct",
+    "n in 1..30, k in 1..30\ns[n] in 'a-z' first k\ng[2][n] in 'A-Z' first k+1 chars",
     "8 times: row[8] in \".*\"",
     "n in 1..300, k in 1..min(n, 100)\na[n] in -1e9..1e9 distinct sorted\nb[k] in 0..n descending",
     "n in 1..200\np[n] permutation\nparent[n-1] in 1..i",

@@ -20,6 +20,12 @@ fn check(text: &str, valid: &str, invalid: &[(&str, &str)]) {
 }
 
 #[test]
+fn an_alphabet_ends_after_its_first_letters() {
+    let beyond = ("2\nabc", "line 2: item 3 of s is `c`, which is not in");
+    check("k in 1..9\ns[3] in 'a-z' first k", "3\nabc", &[beyond]);
+}
+
+#[test]
 fn single_items_and_letters() {
     check(
         "g[2][3] in '.#'\ng[2][3] = '.'\ng[i][i] = '#'\nr in 1..2, c in 1..3, g[r][c] != '#'",

@@ -5,7 +5,7 @@ use regex_lite::Captures;
 use super::facts::{Fact, terms};
 use super::graph_words;
 use super::kinds::{without_condition, without_kinds};
-use super::leftover::{is_only_about_the_story, lacks_a_formula, limits_alphabet, permits};
+use super::leftover::{is_only_about_the_story, lacks_a_formula, limit_of_alphabet, permits};
 use super::meanings::Meanings;
 use super::reading::Reading;
 use super::term::{Name, Term};
@@ -41,20 +41,37 @@ pub struct Claim {
 impl Claim {
     pub fn of(sentence: &str, place: Place) -> Self {
         let promises =
-            regex!(r"(?i)gu[a-z]{3,5}tee|\bassume|ensure|promise|it holds|additional constraint")
+            regex!(r"(?i)gu[a-z]{3,5}tee|\bassume|ensure|promise|it holds|it is (given|known) that|additional constraint")
                 .is_match(sentence);
         let is_strict =
             place == Place::Constraints || promises && !is_only_about_the_story(sentence);
-        let whole = Self::of_words(sentence, place, is_strict);
+        let mut whole = Self::of_words(sentence, place, is_strict);
+        // An equation with nothing beside it is no example. A recurrence makes values, and limits none.
+        if !is_strict
+            && whole.facts.is_empty()
+            && regex!("=|divisible").is_match(sentence)
+            && !sentence.contains("i-1")
+        {
+            let strict = Self::of_words(sentence, place, true);
+            whole
+                .facts
+                .extend(strict.facts.into_iter().filter(|_| strict.is_whole));
+        }
         let is_of_input = place != Place::Legend || is_strict;
         let other = (!whole.is_whole && is_of_input)
             .then(|| Self::in_other_words(sentence, place, is_strict));
         let is_over_tests = whole.is_over_tests;
-        let read = other.flatten().unwrap_or(whole);
+        let mut read = other.flatten().unwrap_or(whole);
+        if let Some(count) = limit_of_alphabet(sentence) {
+            // The phrase "$k$ letters" is no length here.
+            let length = [vec![Term::topic_length()], vec![count.clone()]];
+            (read.facts).retain(|it| !matches!(it, Fact::Chain(it) if it.groups == length));
+            read.facts.push(Fact::FirstLetters(count));
+        }
         Self {
             sentence: sentence.to_owned(),
             is_over_tests,
-            is_whole: read.is_whole && !limits_alphabet(sentence) && !lacks_a_formula(sentence),
+            is_whole: read.is_whole && !lacks_a_formula(sentence),
             ..read
         }
     }
@@ -76,6 +93,7 @@ impl Claim {
         let claim = |part: &str| Self::explained(part, Place::Input(at), meanings);
         let mut claims = Vec::from_iter(parts.unwrap_or(vec![sentence]).into_iter().map(claim));
         claims[0].facts.extend(meanings.lengths(at));
+        claims[0].facts.extend(meanings.indices(sentence));
         claims
     }
 
@@ -170,11 +188,12 @@ impl Claim {
 }
 
 fn subjects_of(sentence: &str) -> Vec<Term> {
+    let unbounded =
+        regex!("(?:between|from) MATH (?:and|to) MATH|of (?:length|size) MATH|MATH lines")
+            .replace_all(sentence, "");
     let joined = regex!(r"^[^$]*\$([^$]+)\$,? and \$([^$]+)\$")
-        .captures(sentence)
+        .captures(&unbounded)
         .and_then(|it| terms(&format!("{},{}", &it[1], &it[2])));
-    let unbounded = regex!("(?:between|from) MATH (?:and|to) MATH|of (?:length|size) MATH")
-        .replace_all(sentence, "");
     let first = regex!("MATH")
         .captures_iter(&unbounded)
         .find_map(|it| terms(&it[1]).filter(|it| it.iter().any(|it| it.name().is_some())));

@@ -113,7 +113,9 @@ impl Rules<'_> {
     fn take_single_points(&mut self) -> Option<()> {
         let is_named = |at: usize, axis: char| {
             let field = &self.layout.fields[at];
-            field.length.is_none() && field.name.base.to_lowercase().contains(axis)
+            field.length.is_none()
+                && !self.repeats_in_a_test(field)
+                && field.name.base.to_lowercase().contains(axis)
         };
         let ys = (1..self.known.len()).filter(|&it| is_named(it - 1, 'x') && is_named(it, 'y'));
         let point =

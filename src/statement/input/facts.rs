@@ -15,6 +15,10 @@ pub enum Fact {
     Decimals(u32),
     /// A number is called the length of these, which holds for those that are strings.
     Length(Vec<Term>, Term),
+    /// These, or else all that the sentence introduces, are among the things that a number counts.
+    Index(Vec<Term>, Term),
+    /// Strings have only so many of the first letters of their alphabet.
+    FirstLetters(Term),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]

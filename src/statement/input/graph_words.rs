@@ -27,14 +27,9 @@ pub fn traits(clause: &str) -> Option<String> {
         && !regex!(r"\b(at most|same|direct\w*)\b")
             .is_match(&words.replace("directly or indirectly", ""));
     let is_unique = regex!(r"\b(exactly one|unique)\b").is_match(&words);
-    let moves = is_plain
-        && regex!(r"\b(reach\w*|travel\w*|walk|get|go|move|paths?|routes?|way|connected)\b")
-            .is_match(&words);
-    let everywhere = regex!(
-        r"(?i)\b(any|every|each|all|a) (two|pairs? of)\b|\b(any|every|each|from one) .*\b(any|every|each|all|one another)\b|\b(any|every|each|all) .* from \w+ \$1\$|from \w+ \$1\$ to (any|every|all)\b"
-    );
+    let moves = is_plain && is_about_moving(&words);
     let to_the_last = regex!(r"from \w+ \$1\$ to \w+ \$[nN]\$|\w+ \$[nN]\$ from \w+ \$1\$");
-    let reaches_all = moves && everywhere.is_match(clause);
+    let reaches_all = moves && is_everywhere(clause);
     let traits = [
         ("single", is_single),
         (
@@ -61,4 +56,21 @@ pub fn traits(clause: &str) -> Option<String> {
         .map(|it| format!("$:{}$ ", it.0));
     let says_simple = regex!(r"\bsimple\b").is_match(&words.replace("simple path", ""));
     Some(String::from_iter(said)).filter(|it| !it.is_empty() && !says_simple)
+}
+
+/// Whether a sentence of the story speaks of going between all vertices.
+pub fn joins_all(sentence: &str) -> bool {
+    is_about_moving(sentence) && is_everywhere(sentence)
+}
+
+fn is_about_moving(words: &str) -> bool {
+    regex!(r"\b(reach\w*|travel\w*|walk|get|go|move|paths?|routes?|way|connected)\b")
+        .is_match(words)
+}
+
+fn is_everywhere(clause: &str) -> bool {
+    regex!(
+        r"(?i)\b(any|every|each|all|a) (two|pairs? of)\b|\b(any|every|each|from one) .*\b(any|every|each|all|one another)\b|\b(any|every|each|all) .* from \w+ \$1\$|from \w+ \$1\$ to (any|every|all)\b"
+    )
+    .is_match(clause)
 }

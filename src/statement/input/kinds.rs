@@ -43,7 +43,10 @@ impl Layout {
 pub fn quoted_kinds(sentence: &str) -> Vec<(String, Vec<Name>)> {
     let quoted = regex!(r"[\u{e000}-\u{e07f}]*\u{e020}[\u{e000}-\u{e07f}]+").find_iter(sentence);
     // An item of a list may start with one that is not quoted, or has no names.
-    let item = regex!(r"^\$([1-9\u{e031}-\u{e039}](?:,[\w,{}]+)?)\$,? ?[(—:-]").captures(sentence);
+    let item = regex!(
+        r"^\$([1-9\u{e031}-\u{e039}\u{e021}\u{e02b}\u{e02d}\u{e03f}](?:,[\w,{}]+)?)\$,? ?[(—:-]"
+    )
+    .captures(sentence);
     let texts = quoted
         .map(|it| unquote(it.as_str()))
         .chain(item.map(|it| unquote(&it[1]).replace(',', " ")));

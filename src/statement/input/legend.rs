@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use super::claims::{Claim, Place};
 use super::facts::{Fact, Trait};
 use super::layout::Field;
-use super::leftover::limits_alphabet;
+use super::leftover::limit_of_alphabet;
 use super::meanings::Meanings;
 use super::rules::Rules;
 use super::term::{Name, Term};
@@ -24,15 +24,16 @@ impl Claim {
         };
         let is_latin = regex!(r"(?i)\b(each|every) row\b.*\bcolumn\b.*\bpermutation|latin square");
         let is_given = regex!(
-            r"(?i)\bstring consisting of|\b(given|have|has|there is) (is )?(an?|two) ([\w-]+ ){0,3}strings? \$|\b(given|there is|you have|we have|has|consider) (is )?(an?|two) [^.]{0,60}\b(tree|graph|permutations?|distinct)\b|\ba permutation\b"
+            r"(?i)\bstring consisting of|\b(given|have|has|there is) (is )?(an?|two) ([\w-]+ ){0,3}strings? \$|\b(given|there is|you have|we have|has|consider) (is )?(an?|two) [^.]{0,60}\b(tree|graph|permutations?|distinct)\b|\ba permutation\b|^an? [a-z -]*\b(tree|graph) (consists|has)\b"
         );
         let may_promise = !has_all_constraints;
         if may_promise
-            && (is_latin.is_match(sentence)
-                || limits_alphabet(sentence)
-                || is_about_the_tests(sentence) && !promises(sentence))
+            && (is_latin.is_match(sentence) || is_about_the_tests(sentence) && !promises(sentence))
         {
             return vec![with(Vec::new(), false)];
+        }
+        if let Some(count) = limit_of_alphabet(sentence).filter(|_| may_promise) {
+            return vec![with(vec![Fact::FirstLetters(count)], !promises(sentence))];
         }
         let is_promise = may_promise && promises(sentence);
         let is_order = |it: &Fact| matches!(it, Fact::Trait(_, Trait::Permutation));

@@ -6,12 +6,15 @@
 use regex_lite::Captures;
 
 use super::facts::{Fact, terms};
+use super::only;
 use super::term::{Name, Term};
 use crate::statement::{groups, regex};
 
 pub struct Meanings {
     numbers: Vec<Meaning>,
     values: Vec<Explained>,
+    /// What the page calls a vertex, and that vertex: "Paris" and "city $1$".
+    places: Vec<(String, String)>,
 }
 
 /// A letter or a digit, and the words beside it.
@@ -38,12 +41,19 @@ impl Meanings {
             values: (input.iter().flat_map(|it| values_of(it, true)))
                 .chain(legend.iter().flat_map(|it| values_of(it, false)))
                 .collect(),
+            places: input.iter().flat_map(|it| places_in(it)).collect(),
         }
     }
 
     /// The sentence, with formulas in place of the words that are known.
     pub fn applied(&self, sentence: &str) -> String {
-        self.with_values(&self.with_counts(&self.with_sums(sentence)))
+        let numbered = |text: String, (name, vertex): &(String, String)| text.replace(name, vertex);
+        let places = self
+            .places
+            .iter()
+            .filter(|_| regex!("assume|guarantee").is_match(sentence));
+        let sentence = places.fold(sentence.to_owned(), numbered);
+        self.with_values(&self.with_counts(&self.with_sums(&sentence)))
     }
 
     /// The sentence, with each total that it gives in words as the sum of a number.
@@ -150,6 +160,25 @@ impl Meanings {
         found.all(|it| it.value == first.value).then_some(first)
     }
 
+    /// The values that a sentence calls by a word for what some number counts, as in "city $a$".
+    pub fn indices(&self, sentence: &str) -> Vec<Fact> {
+        let called = regex!(
+            r"\b([a-z]+) \$([a-z][\w{},]*)\$(?: and \$([a-z][\w{}]*)\$)?|(?:(?:indices|indexes|ids|numbers) of|(?:[—–,:]|denoting|describing) the) (?:the )?([a-z]+) (?:being|that|which|where|connected|belonging|we)\b"
+        );
+        let facts = called.captures_iter(sentence).filter_map(|found| {
+            let mut parts = groups(&found);
+            let noun = stem(parts.next()?);
+            let counts = |it: &&Meaning| {
+                let counted = it.words.strip_prefix("number of ");
+                counted.and_then(|it| it.split(' ').next()).map(stem) == Some(noun)
+            };
+            let count = Term::parse(&only(self.numbers.iter().filter(counts))?.name)?;
+            let names = parts.map(terms).collect::<Option<Vec<_>>>()?.concat();
+            Some(Fact::Index(names, count))
+        });
+        facts.collect()
+    }
+
     /// What a sentence says of the lengths of strings. `@` is a string with no name.
     pub fn lengths(&self, sentence: usize) -> impl Iterator<Item = Fact> {
         let length = regex!(
@@ -171,6 +200,18 @@ impl Meanings {
             Some(Fact::Length(strings, Term::parse(&it.name)?))
         })
     }
+}
+
+/// What the singular and the plural have in common.
+fn stem(noun: &str) -> &str {
+    let mut endings = ["ices", "exes", "ex", "ies", "y", "s"].into_iter();
+    endings.find_map(|it| noun.strip_suffix(it)).unwrap_or(noun)
+}
+
+fn places_in(sentence: &str) -> impl Iterator<Item = (String, String)> {
+    let named = regex!(r"\b(\w+ \$[1nN]\$) is ([A-Z][^ .,]+|the capital)(?:[.,]| and)");
+    let each = named.captures_iter(sentence);
+    each.map(|it| (it[2].to_owned(), it[1].to_owned()))
 }
 
 /// The clauses that explain one value each, as "`.` is an empty cell" does.
@@ -215,5 +256,11 @@ fn explained(sentence: &str, at: usize) -> Option<Vec<Meaning>> {
         name: (*name).to_owned(),
         words: words.trim_start_matches("the ").to_owned(),
     };
-    (names.len() == words.len()).then(|| names.iter().zip(&words).map(meaning).collect())
+    let mut all = Vec::from_iter(names.iter().zip(&words).map(meaning));
+    // In "the number of cities and roads", both are numbers.
+    if all.first()?.words.starts_with("number of ") {
+        let nouns = all.iter_mut().filter(|it| !it.words.contains(' '));
+        nouns.for_each(|it| it.words.insert_str(0, "number of "));
+    }
+    (names.len() == words.len()).then_some(all)
 }

@@ -6,6 +6,7 @@ use super::claims::{Claim, Place};
 use super::comparisons::Comparison;
 use super::facts::Trait;
 use super::layout::Part;
+use super::only;
 use super::rules::Rules;
 use super::term::{Name, Term};
 use crate::statement::regex;
@@ -25,6 +26,15 @@ pub fn digits_in(sentence: &str) -> BTreeSet<String> {
     values
         .flat_map(|it| Vec::from_iter(it[1].split(',').map(str::to_owned)))
         .collect()
+}
+
+/// The lists of single capitals, each perhaps with its meaning: "$U$ (up), $D$ (down) or $L$ (left)".
+pub fn capitals_in(sentence: &str) -> Vec<BTreeSet<String>> {
+    let text = unquote(sentence).replace('$', "");
+    let text = regex!(r" \([A-Za-z][a-z]+\)").replace_all(&text, "");
+    let lists = regex!(r"\b[A-Z]((,? or |, ?)[A-Z])*,? or [A-Z]\b").find_iter(&text);
+    let letters = |list: &str| list.matches(char::is_uppercase).map(String::from).collect();
+    lists.map(|it| letters(it.as_str())).collect()
 }
 
 impl Rules<'_> {
@@ -81,6 +91,19 @@ impl Rules<'_> {
         Some(())
     }
 
+    /// With two strings or more, the words may be about only one.
+    pub fn take_first_letters(&mut self, count: &Term) -> Option<()> {
+        let at = only((0..self.known.len()).filter(|&it| self.is_text(it)))?;
+        let field = &self.layout.fields[at];
+        let count = self.layout.bind(count, at, &field.scope)?;
+        let seen = field.seen.concat();
+        let mut alphabets = ['a'..='z', 'A'..='Z'].into_iter();
+        let alphabet = alphabets.find(|it| seen.chars().all(|letter| it.contains(&letter)))?;
+        self.known[at].members = alphabet.map(String::from).collect();
+        self.known[at].letters = Some(count);
+        Some(())
+    }
+
     pub fn take_number_as_digits(&mut self, subjects: &[Term], claim: &Claim) -> Option<()> {
         let at = match subjects == [Term::Name(Name::plain("@"))] {
             true => self.declared_in(claim).pop()?,
@@ -101,6 +124,7 @@ impl Rules<'_> {
     pub fn take_seen_members(&mut self) {
         for at in 0..self.known.len() {
             let members = match self.is_text(at) {
+                _ if self.known[at].letters.is_some() => None,
                 true if !self.known[at].members.is_empty() => self.quoted_members(at),
                 false if !self.known[at].members.is_empty() => None,
                 true => self.explained_letters(at),
@@ -143,6 +167,18 @@ impl Rules<'_> {
             .contains(&Some(&letters))
         {
             return Some(letters);
+        }
+        let are_letters = |list: &&BTreeSet<String>| {
+            let is_name = |it: &String| {
+                self.layout
+                    .fields
+                    .iter()
+                    .any(|field| field.name == Name::plain(it) && !field.is_text)
+            };
+            letters.len() > 1 && list.is_superset(&letters) && !list.iter().any(is_name)
+        };
+        if let Some(list) = self.page.listed_letters.iter().find(are_letters) {
+            return Some(list.clone());
         }
         let classes = [
             (

@@ -51,6 +51,8 @@ pub struct InputText {
     layouts: Vec<Layout>,
     /// Its layouts are different guesses. Those of a format block all mean the same lines.
     is_prose: bool,
+    /// Each is one guess at a length that the words leave out, in all its readings.
+    widened: Vec<Vec<Layout>>,
     /// For a layout that only the samples show.
     bounded: Vec<Field>,
     claims: Vec<Claim>,
@@ -72,8 +74,12 @@ impl InputText {
             false => Vec::new(),
         };
         let is_prose = layouts.is_empty() && !sections.input.contains("Standard Input");
+        let mut widened = Vec::new();
         if is_prose {
-            layouts = prose::layouts(input, legend);
+            prose::Layouts {
+                said: layouts,
+                widened,
+            } = prose::layouts(input, legend);
         }
         let of_input = input
             .iter()
@@ -112,11 +118,17 @@ impl InputText {
         Self {
             layouts,
             is_prose,
+            widened,
             bounded,
             claims: claims::without_restatements(claims),
             wording: Wording {
                 words: text.to_lowercase(),
                 digits,
+                listed_letters: input
+                    .iter()
+                    .flat_map(|it| members::capitals_in(it))
+                    .collect(),
+                joins_all: legend.iter().any(|it| graph_words::joins_all(it)),
                 quoted_letters: BTreeSet::from_iter(
                     letters
                         .map(|it| sentences::unquote(it.as_str()))
@@ -155,8 +167,10 @@ impl InputText {
         let fitting = fitting.take(if self.is_prose { 1 } else { usize::MAX });
         let searched = std::iter::once_with(|| self.describe_as(&self.searched(inputs)?, inputs));
         let searched = searched.flatten().filter(|it| !it.has_guessed_bounds());
+        let mut fitting = fitting.peekable();
+        let widened = fitting.peek().is_none().then(|| self.widened(inputs));
         let mut first = None;
-        for description in fitting
+        for description in (fitting.chain(widened.flatten()))
             .filter_map(|it| self.describe_as(&it, inputs))
             .chain(searched)
         {
@@ -171,8 +185,12 @@ impl InputText {
     /// The layout of the names that have bounds, if the inputs allow only one.
     fn searched(&self, inputs: &[&str]) -> Option<Layout> {
         let layouts = prose::search::layouts(&self.bounded, inputs);
-        let mut fitting = layouts.iter().filter_map(|it| self.fitted(it, inputs));
-        fitting.next().filter(|_| fitting.next().is_none())
+        only(layouts.iter().filter_map(|it| self.fitted(it, inputs)))
+    }
+
+    fn widened(&self, inputs: &[&str]) -> Option<Layout> {
+        let fitted = |all: &Vec<Layout>| all.iter().find_map(|it| self.fitted(it, inputs));
+        only(self.widened.iter().filter_map(fitted))
     }
 
     fn describe_as(&self, layout: &Layout, inputs: &[&str]) -> Option<Description> {
@@ -216,6 +234,10 @@ impl InputText {
         }
         fits(&text, inputs)
     }
+}
+
+fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
+    all.next().filter(|_| all.next().is_none())
 }
 
 fn fits(text: &str, inputs: &[&str]) -> Option<Description> {

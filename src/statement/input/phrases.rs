@@ -359,8 +359,9 @@ pub fn rewritten(sentence: &str) -> String {
     )
 }
 
-pub const NUMBERS: [&str; 10] = [
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+pub const NUMBERS: [&str; 12] = [
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve",
 ];
 
 /// Only where the word is a length, a count of letters or a number of decimals.

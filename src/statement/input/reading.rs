@@ -96,7 +96,9 @@ impl Reading {
             true => only_exists || !adds_nothing(&rest),
             false => restricts(&rest),
         };
-        !(self.has_unread_rule || self.has_alternatives() || says_more)
+        let has_own_diagonal =
+            !self.is_strict && regex!(r"\bif \$i[=≠]j\$.*\botherwise").is_match(sentence);
+        !(has_own_diagonal || self.has_unread_rule || self.has_alternatives() || says_more)
     }
 
     /// Some words make a rule, unless a fact says them.
@@ -109,7 +111,7 @@ impl Reading {
             (regex!("total"), text.contains('∑')),
             (
                 regex!(
-                    r"number of primes?|prime (factor|divisor)\w*|(to be|being) sorted|if and only if"
+                    r"number of primes?|prime (factor|divisor)\w*|(to be|being|incorrectly) sorted|if and only if"
                 ),
                 true,
             ),
@@ -137,7 +139,7 @@ const RELATIONS: [char; 7] = ['≤', '≥', '<', '>', '≠', '=', '∈'];
 /// What integers stand for, such as a road of length `d`, makes none of them a string.
 fn without_other_lengths(sentence: &str) -> String {
     let explains = regex!(
-        r"^([^—]*\bintegers? [^—]*[≤<][^—]*?(?:—|where|denoting|representing|describing|meaning|means).*)\blength\b"
+        r"^((?:[^—]*\bintegers? [^—]*[≤<][^—]*?(?:—|where|denoting|representing|describing|meaning|means)|Each line has \w+ integers [^:]*:).*)\blength\b"
     );
     let text = regex!(r"\b(a|one|the|binary) (string|word)s? [^$]|letter|character|digit");
     match text.is_match(sentence.split('—').next().unwrap_or_default()) {

@@ -31,6 +31,10 @@ pub struct Wording {
     pub digits: Vec<BTreeSet<String>>,
     /// The letters that it quotes one by one.
     pub quoted_letters: BTreeSet<String>,
+    /// Each list of capital letters in the words on the input, as in "L, R or U".
+    pub listed_letters: Vec<BTreeSet<String>>,
+    /// The story speaks of going between all vertices, so `n-1` edges are a tree.
+    pub joins_all: bool,
 }
 
 #[derive(Clone, Default)]
@@ -39,6 +43,8 @@ pub struct Known {
     pub members: BTreeSet<String>,
     /// What the statement calls a string's length, if that is not in the input.
     pub length_name: Option<Name>,
+    /// How many of the first letters of its alphabet it may have.
+    pub letters: Option<Term>,
     /// How often a member occurs: the member, a relation and a number.
     pub counts: Vec<(String, char, Term)>,
     pub previous: Vec<Previous>,
@@ -76,12 +82,17 @@ impl<'a> Rules<'a> {
                 .map(|(at, it)| it.is_whole && (is_used(at) || it.facts.is_empty())),
         );
         // What a name is must be known before what it is compared with.
-        for stage in 0..4 {
+        for stage in 0..5 {
             for (at, claim) in claims.iter().enumerate().filter(|it| is_used(it.0)) {
                 let stage_of = |fact: &&Fact| match fact {
                     Fact::Members(..) | Fact::Trait(_, Trait::String | Trait::Digits) => 0,
                     Fact::Chain(chain) if chain.relations == ['='] => 1,
-                    Fact::Length(..) => 3,
+                    Fact::Length(..) | Fact::Index(..) | Fact::FirstLetters(_) => 3,
+                    // Only with their bounds are two columns known to be edges.
+                    Fact::Trait(
+                        _,
+                        Trait::Path | Trait::Connected | Trait::Reachable | Trait::Acyclic,
+                    ) => 4,
                     _ => 2,
                 };
                 for fact in claim.facts.iter().filter(|it| stage_of(it) == stage) {
@@ -116,6 +127,7 @@ impl<'a> Rules<'a> {
                     || self.is_length_of_a_row(chain)
             }
             Fact::Count(..)
+            | Fact::FirstLetters(_)
             | Fact::Trait(
                 _,
                 Prime | Even | Odd | Symmetric | Balanced | Palindrome | Power | Covering,
@@ -204,6 +216,8 @@ impl<'a> Rules<'a> {
             }
             Fact::UsualRange(low, high) => self.usual_range = Some((low.clone(), high.clone())),
             Fact::Length(subjects, length) => self.take_length(subjects, length, claim),
+            Fact::Index(subjects, count) => self.take_indices(subjects, count, claim),
+            Fact::FirstLetters(count) => return self.take_first_letters(count),
             Fact::Decimals(places) => self.decimals = Some(*places),
         }
         Some(())
@@ -274,10 +288,7 @@ impl<'a> Rules<'a> {
             .find(|it| it.1.contains(&Part::Field(at)))?
             .0
             .clone();
-        self.comparisons.extend([
-            Comparison::of(Term::Integer(1), '≤', Term::Field(at)),
-            Comparison::of(Term::Field(at), '≤', count),
-        ]);
+        self.bound(at, Term::Integer(1), count);
         self.take_distinct_columns(vec![at])
     }
 }

@@ -19,13 +19,48 @@ impl Rules<'_> {
             let mut seen = ends.iter().flat_map(|&it| &self.layout.fields[it].seen);
             let first = i128::from(seen.all(|it| it != "0"));
             let last = count.clone().plus(first);
-            for end in ends.map(Term::Field) {
-                self.comparisons.extend([
-                    Comparison::of(Term::Integer(first), '≤', end.clone()),
-                    Comparison::of(end, '≤', last.clone()),
-                ]);
+            for end in ends {
+                self.bound(end, Term::Integer(first), last.clone());
             }
         }
+    }
+
+    /// Bounds the values that have no bound, if the page or the samples show that they count from 1.
+    pub fn take_indices(&mut self, subjects: &[Term], count: &Term, claim: &Claim) {
+        let declared = self.declared_in(claim);
+        let mut fields = declared.clone();
+        match self.fields(subjects, claim, false) {
+            Some(named) => fields.retain(|it| named.contains(it)),
+            None if subjects.is_empty() && fields.len() <= 2 => {}
+            None => return,
+        }
+        let seen = |at: usize| {
+            self.layout.fields[at]
+                .seen
+                .iter()
+                .map(|it| it.parse::<u64>().unwrap_or(0))
+        };
+        let is_from_one = regex!(r"(numbered|indexed) [a-z ]*\$1\b").is_match(&self.page.words);
+        let bounds = fields.iter().filter_map(|&at| {
+            let count = self.layout.bind(count, at, &self.layout.fields[at].scope)?;
+            let last = seen(*count.fields().first()?).max()?;
+            let reaches_count = declared.iter().any(|&it| seen(it).any(|it| it == last));
+            let is_open = self.range(at, false).high.is_none()
+                && !self.layout.is_size(at)
+                && self.usual_range.is_none();
+            (is_open && seen(at).all(|it| it > 0) && (is_from_one || reaches_count))
+                .then_some((at, count))
+        });
+        for (at, count) in Vec::from_iter(bounds) {
+            self.bound(at, Term::Integer(1), count);
+        }
+    }
+
+    pub fn bound(&mut self, at: usize, low: Term, high: Term) {
+        self.comparisons.extend([
+            Comparison::of(low, '≤', Term::Field(at)),
+            Comparison::of(Term::Field(at), '≤', high),
+        ]);
     }
 
     /// "The permutation" and "the tree" are promises too, wherever they stand.

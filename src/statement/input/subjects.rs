@@ -127,7 +127,7 @@ impl Rules<'_> {
             .filter(|&it| wants_text && self.known[it].members.is_empty());
         let sentence_of = |at: &usize| self.layout.fields[*at].sentence;
         let each_string = regex!(
-            r"(?i)\blengths? of (each|both|all|any|every) |\btheir lengths?\b|^all (the )?(lines|strings|words)"
+            r"(?i)\blengths? of (each|both|all|any|every) |\btheir lengths?\b|^all (the )?(lines|strings|words)|\b(each|both) (string|word)s? consists?\b"
         );
         let is_of_each = wants_text && each_string.is_match(&claim.sentence);
         let is_plural =
@@ -240,7 +240,7 @@ impl Rules<'_> {
     }
 
     pub fn is_directed(&self) -> bool {
-        regex!(r"\b(directed|oriented|one-way|unidirectional)\b").is_match(&self.page.words)
+        regex!(r"\b(directed|oriented|one-way|(uni|one-)directional)\b").is_match(&self.page.words)
     }
 
     /// The first two columns of each repeated line that starts with two numbers, and its count.

@@ -1,6 +1,7 @@
 //! The pages here were written for these tests, in each site's manner.
 
 mod copies;
+mod implied;
 mod output;
 mod promises;
 mod prose;

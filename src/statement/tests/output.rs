@@ -26,6 +26,25 @@ fn only_plain_words_loosen_the_check() {
             false,
             false,
         ),
+        ("The error may be ${10}^{-6}$.", Some(1e-6), false, false),
+        (
+            "It may differ from ours by 10\u{2009}-\u{2009}6.",
+            Some(1e-6),
+            false,
+            false,
+        ),
+        (
+            "Print it with at least five digits after the point.",
+            None,
+            false,
+            true,
+        ),
+        (
+            "Print $a$ and $b$. They should satisfy $a+b=n$.",
+            None,
+            false,
+            true,
+        ),
         ("You may print the answer in any case.", None, true, false),
         (
             "If there are multiple answers, print any of them.",

@@ -334,27 +334,6 @@ fn a_latin_square_in_the_story_is_kept_as_a_rule() {
 }
 
 #[test]
-fn an_alphabet_whose_size_is_in_the_input_is_kept_as_a_rule() {
-    let text = "The second line contains a string $s$ of $n$ lowercase Latin letters.";
-    for rule in [
-        "The string consists only of the first $n$ letters of the Latin alphabet.",
-        "Its characters are among the first $n$ lowercase letters.",
-        "Each character is one of the first $n$ characters of the alphabet.",
-        "Only the letters from `a` to the $n$-th letter of the alphabet appear.",
-    ] {
-        let in_story = page(&format!("{COUNT} {text}"), &[], "2\nab");
-        let in_story = in_story.replace("Count the crates.", rule);
-        for page in [
-            in_story,
-            page(&format!("{COUNT} {text} {rule}"), &[], "2\nab"),
-        ] {
-            let described = described(&page).unwrap();
-            assert!(described.contains("\n? "), "{rule}\n{described}");
-        }
-    }
-}
-
-#[test]
 fn a_total_of_what_later_lines_count_is_kept_as_a_rule() {
     let input = r"The first line contains two integers $n$ and $m$ ($1 \le n, m \le 9$), the number of crates and the total number of bottles.
 

@@ -15,8 +15,16 @@ use crate::statement::regex;
 const MOST_FIELDS: usize = 60;
 const MOST_DOUBTFUL: usize = 6;
 
-/// The likeliest first. `legend` may have the kinds of query.
-pub fn layouts(sentences: &[String], legend: &[String]) -> Vec<Layout> {
+#[derive(Default)]
+pub struct Layouts {
+    /// The likeliest first.
+    pub said: Vec<Layout>,
+    /// With a length that the words do not give.
+    pub widened: Vec<Vec<Layout>>,
+}
+
+/// `legend` may have the kinds of query.
+pub fn layouts(sentences: &[String], legend: &[String]) -> Layouts {
     let mut layout = reader::layout(sentences, legend);
     for (at, field) in layout
         .fields
@@ -27,7 +35,7 @@ pub fn layouts(sentences: &[String], legend: &[String]) -> Vec<Layout> {
         field.name.base = "_".repeat(at + 1);
     }
     if layout.fields.len() > MOST_FIELDS {
-        return Vec::new();
+        return Layouts::default();
     }
     let mentions_tests =
         regex!(r"(?i)number of (test|input data|data ?sets|sets|cases|scenarios)|test ?cases");
@@ -38,12 +46,14 @@ pub fn layouts(sentences: &[String], legend: &[String]) -> Vec<Layout> {
     let has_tests = is_named_t || sentences.iter().any(|it| mentions_tests.is_match(it));
 
     let shortened = shortened(&layout, sentences);
-    let others = [lengthened(&layout), one_on_each_line(&layout)];
+    let others = [lengthened, one_on_each_line, one_item_a_line].map(|it| it(&layout));
+    let widened = Vec::from_iter(widened(&layout).iter().map(|it| readings(it, has_tests)));
     let each = [layout]
         .into_iter()
         .chain(shortened)
         .chain(others.into_iter().flatten());
-    Vec::from_iter(each.flat_map(|it| readings(&it, has_tests)))
+    let said = Vec::from_iter(each.flat_map(|it| readings(&it, has_tests)));
+    Layouts { said, widened }
 }
 
 /// Words that explain a value can look like another one, as in "so there are n integers". These
@@ -106,6 +116,54 @@ fn one_on_each_line(layout: &Layout) -> Option<Layout> {
         }
     }
     (changed.parts != layout.parts).then_some(changed)
+}
+
+/// "The next $n$ lines contain $s_1,…,s_n$" has one of them on each line.
+fn one_item_a_line(layout: &Layout) -> Option<Layout> {
+    let mut changed = layout.clone();
+    let taken = layout.repeats().into_iter().filter_map(|it| match *it.1 {
+        [Part::Field(at)] => changed.fields[at].length.take_if(|length| length == it.0),
+        _ => None,
+    });
+    (taken.count() > 0).then_some(changed)
+}
+
+/// "Then $n$ lines contain the matrix" does not say how many values a line has. These layouts give
+/// one lone value each of the lengths that are usual. They count only if the samples allow just one.
+fn widened(layout: &Layout) -> Vec<Layout> {
+    let mut all = Vec::new();
+    for (at, field) in layout.fields.iter().enumerate() {
+        let may_be_list =
+            field.name.base.starts_with('_') || field.name.indices.iter().any(|it| is_running(it));
+        let is_row = layout.repeats().iter().any(|it| it.1 == [Part::Field(at)]);
+        let neighbours = layout
+            .fields
+            .iter()
+            .filter(|it| it.sentence == field.sentence);
+        let is_line = layout.parts.contains(&Part::Field(at)) && neighbours.count() == 1;
+        if !may_be_list || field.length.is_some() || !(is_row || is_line) {
+            continue;
+        }
+        let numbers = (layout.fields[..at].iter().zip(0..))
+            .filter(|(it, at)| {
+                it.length.is_none() && !it.is_text && layout.parts.contains(&Part::Field(*at))
+            })
+            .map(|it| Term::Name(it.0.name.clone()));
+        let lengths = numbers.flat_map(|it| {
+            [
+                it.clone().plus(-1),
+                it.clone().plus(1),
+                Term::Integer(2).with('*', it.clone()),
+                it,
+            ]
+        });
+        for length in lengths.chain([Term::Integer(2)]) {
+            let mut wider = layout.clone();
+            wider.fields[at].length = Some(length);
+            all.push(wider);
+        }
+    }
+    all
 }
 
 /// The ways in which its lines may be repeated.

@@ -46,7 +46,7 @@ struct ProseReader {
 impl ProseReader {
     fn read(&mut self, sentence: &str) {
         let is_remark = regex!(
-            r"(?i)^\(?(it is|it's|if|note|you (may|can)|we|the (total )?(sum|length)|additional|here|all|no|both|they|there (is|are) at (most|least)|(the|each) (string|word) will)\b|^\$\w\$ is the |guarantee"
+            r"(?i)^\(?(it is|it's|(and )?if|note|you (may|can)|we|the (total )?(sum|length)|additional|here|all|no|both|they|there (is|are) at (most|least)|(the|each) (string|word) will)\b|^\$\w\$ is the |guarantee|\b(does not|doesn['’]t) (\w+ )?contain|^Let "
         );
         let is_described =
             regex!(r"(?i)\blines?\b.*\b(contains?|has|consists)\b").is_match(sentence);
@@ -189,6 +189,7 @@ impl ProseReader {
                     || head.starts_with("string")
                 {
                     self.flush();
+                    self.expect_values(is_text);
                     self.announced = Some(Announced {
                         count: Some(count),
                         is_text,
@@ -284,6 +285,7 @@ impl ProseReader {
                             && (self.is_listing && !self.is_in_string()
                                 || matches!(before, "a" | "an") && word == "integer")) =>
                 {
+                    self.expect_values(is_text);
                     self.announced = Some(Announced {
                         count: None,
                         is_text,
@@ -364,6 +366,7 @@ impl ProseReader {
                             .chain(&name.indices)
                             .any(|it| term::is_running(it))
                         && !name.indices.is_empty()
+                    || this.open.is_some() && it.name.indices == ["0"] && name.indices == ["i"]
             });
             this.announced.is_some() && (is_list || is_new)
                 || is_new && !name.is_index() && (this.is_listing || bounded.contains(name))
@@ -446,7 +449,7 @@ impl ProseReader {
             let is_array = unnamed
                 .length
                 .as_ref()
-                .is_some_and(|it| !it.is_constant() || unnamed.is_text);
+                .is_some_and(|it| !matches!(it, Term::Integer(..=4)) || unnamed.is_text);
             field.length = field.length.or(unnamed.length.take().filter(|_| is_array));
             field.is_text |= unnamed.is_text;
             *unnamed = field;
@@ -468,6 +471,16 @@ impl ProseReader {
             .as_mut()
             .map_or(&mut self.layout.parts, |it| &mut it.1)
             .push(part);
+    }
+
+    /// The name of a number is not that of the string before it.
+    fn expect_values(&mut self, are_text: bool) {
+        self.awaits_name &= are_text || !self.is_in_text();
+    }
+
+    fn is_in_text(&self) -> bool {
+        let last = self.layout.fields.last();
+        last.is_some_and(|it| it.is_text && it.sentence == Some(self.sentence))
     }
 
     /// Values that were announced and never named are there all the same.
@@ -503,8 +516,21 @@ impl ProseReader {
     fn close(&mut self) {
         self.awaits_name = false;
         if let Some((count, mut body)) = self.open.take() {
-            if body.is_empty() {
+            let is_blank = body.is_empty();
+            if is_blank {
                 body.push(self.layout.add(Field::default()));
+            }
+            // On `n-1` lines, numbers with no names may be the ends of a tree's edges.
+            let is_pair = |it: &&mut Field| {
+                let is_unnamed = it.name.base.is_empty() && !it.is_text;
+                count.is_one_less()
+                    && is_unnamed
+                    && (is_blank || it.length == Some(Term::Integer(2)))
+            };
+            if let Some(pair) = self.layout.fields.last_mut().filter(is_pair) {
+                pair.length = None;
+                let second = pair.clone();
+                body.push(self.layout.add(second));
             }
             self.layout.parts.push(Part::Repeat(count, body));
         }

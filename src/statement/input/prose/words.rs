@@ -45,6 +45,26 @@ pub static USUAL_ORDER: LazyLock<Rewrites> = LazyLock::new(|| {
             r"^(An? \w+ \$\w\$.*) follows on the (\w+ line)",
             "The $2 contains $1",
         ),
+        (
+            r"(\$) +and ((?:an?|one) (?:[a-z-]+ ){0,2}(?:character|letter|string|word|real number) \$)",
+            "$1 followed by $2",
+        ),
+        (
+            r"\bone of (?:the )?\w+ characters \$[^$]*\$(?: or \$[^$]*\$)?",
+            "a character",
+        ),
+        (r"\b\d+-(?:letter|character) ", ""),
+        (r"\$\w=([^$=]+\$ (?:space-separated )?integers)", "$$$1"),
+        (r"\b(integer|real) numbers\b", "numbers"),
+        (r"^Line \$i\$ (?:first )?contains", "Each line contains"),
+        (
+            r"\$\w_\{?i\}?\$ +[—–] (\$\w\$ (?:distinct )?integers)",
+            "$1",
+        ),
+        (
+            r"\ba line with (\$\w\$) [a-z]+s\b",
+            "the next line contains $1 integers",
+        ),
         (r"\bdescribes [a-z ]+ as (a string)", "contains $1"),
     ])
 });
@@ -60,7 +80,7 @@ pub fn bounded_names(sentence: &str) -> Vec<Name> {
 /// The first word and the names of a line such as "If $t=1$, two integers $i$ and $x$ follow".
 pub fn conditional_kind(sentence: &str) -> Option<(String, Vec<Name>)> {
     let kind = regex!(
-        r"^If (?:\$(?:t|type|op|tp)(?:_\{?\w\}?)?=|the (?:\w+ )?type is \$)(\d)\$(?:[^$]*\bintegers?(?: follows?,?| is| are)? MATH(?:,? and MATH)?)?"
+        r"^(?:And i|I)f (?:\$(?:t|type|op|tp)(?:_\{?\w\}?)?=|the (?:\w+ )?type is \$)(\d)\$(?:(?:[^$]|\$\d\$)*\bintegers?(?: follows?,?| is| are)? MATH(?:,? and MATH)?)?"
     );
     let found = kind.captures(sentence)?;
     let lists = groups(&found).skip(1).map(term::list);
@@ -85,7 +105,8 @@ pub fn count_of(word: &str) -> Option<Term> {
 pub fn noun(word: &str) -> Option<bool> {
     match word.trim_end_matches('s') {
         "integer" | "interger" | "number" | "value" | "element" | "digit" | "real" => Some(false),
-        "string" | "character" | "letter" | "word" | "symbol" | "bit" | "char" => Some(true),
+        "string" | "character" | "letter" | "word" | "symbol" | "bit" | "char" | "sign"
+        | "bitstring" => Some(true),
         _ => None,
     }
 }

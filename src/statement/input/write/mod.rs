@@ -203,7 +203,10 @@ impl Writer<'_> {
         let is_tree = is_the_graph
             && is_one_less
             && rules.are_vertices(ends)
-            && (has(Trait::Tree) || has(Trait::Connected) || rules.page.words.contains("tree"));
+            && (has(Trait::Tree)
+                || has(Trait::Connected)
+                || rules.page.words.contains("tree")
+                || rules.page.joins_all && !rules.is_directed());
         let mentions_graph = regex!(r"\b(edges?|roads?|flights?|graph|bridges?|connections?)\b")
             .is_match(&rules.page.words)
             || is_the_graph && !rules.graph.is_empty();

@@ -98,8 +98,11 @@ impl Writer<'_> {
                 (true, false) => " chars",
                 (false, _) => "",
             };
+            let first = self.rules.known[at].letters.iter();
+            let first =
+                String::from_iter(first.map(|it| format!(" first {}", self.term(it, None))));
             return format!(
-                "in {}{}{form}{structure}",
+                "in {}{}{first}{form}{structure}",
                 alphabet(letters, are_guessed),
                 if are_guessed { "?" } else { "" }
             );
@@ -121,9 +124,11 @@ impl Writer<'_> {
             } else if !members.is_empty()
                 && (self.rules.is_text(at) || low.contains('?') || high.contains('?'))
             {
+                let mut members = Vec::from_iter(members);
+                members.sort_by_key(|it| it.parse::<i64>().ok());
                 format!(
                     "{{{}}}",
-                    Vec::from_iter(members.iter().map(|it| if self.rules.is_text(at) {
+                    Vec::from_iter(members.into_iter().map(|it| if self.rules.is_text(at) {
                         format!("\"{it}\"")
                     } else {
                         it.clone()
