@@ -76,6 +76,24 @@ fn shrinking_keeps_to_its_time_when_every_smaller_input_fails() {
     assert!(input.trim().parse::<u64>().unwrap() > 1_000_000, "{input}");
 }
 
+/// Under the real limit, the steps to the smallest input would take over a minute.
+#[test]
+#[ignore = "slow: .ci/run runs it"]
+fn an_endless_loop_is_shrunk_under_a_shorter_limit() {
+    let source = "#include <stdio.h>
+int main(void) {
+    volatile long long n = 0;
+    while (scanf(\"%lld\", (long long *)&n) == 1 || n >= 123456789012) {}
+}";
+    let folder = Folder::new();
+    folder.write("a.c", source).write("gen.py", "print(10**18)");
+    folder.write("a.problem.toml", "time_limit = 2\ninput = 'n in 1..1e18'");
+    if has(&["c", "python"]) {
+        let found = folder.run("stress a.c --generator gen.py --no-save --format json");
+        assert_eq!(found.exits(1).json()["input"], "123456789012\n");
+    }
+}
+
 const WRONG_FROM_7: &str = "fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let sum: i64 = text.split_whitespace().map(|word| word.parse::<i64>().unwrap().min(6)).sum();
