@@ -3,7 +3,7 @@
 //! It only makes a difference from the answer unsure, so it is enough that this is likely.
 
 use super::sections::{Holds, Sections};
-use super::{regex, sentences};
+use super::{groups, regex, sentences};
 
 /// `legend` and `output` are the sentences of those sections.
 pub fn sentence(
@@ -53,7 +53,7 @@ fn construction<'a>(output: &'a [String], legend: &[String]) -> Option<&'a Strin
         r"(?i)lexicogra|\buniquely\b|\b(is|are|be) unique|\bties?\b|exactly one (such|way|answer|solution)|if there are (multiple|several)"
     );
     let example = regex!(
-        r"(?i)^(print|output) (one way\b|an? (good|valid|correct)\b|an? (sequence|string|array|permutation)\b.*\bsatisf)|^They (should|must) (fulfil|satisfy)"
+        r"(?i)^(print|output) (one way\b|an? (good|valid|correct)\b|an? (sequence|string|array|permutation)\b.*\bsatisf)|\bdenoting possible\b|^If your solution uses|^They (should|must) (fulfil|satisfy)"
     );
     let steps = regex!(
         r"(?i)\b(next|following|second|then|after (this|that))\b.*\b(print|output|contains?|describ\w+)\b.*\b(operations?|moves?|swaps?)\b|\b(print|output) (\$\w\$ lines )?(that )?descri\w+ (of )?(the )?(operations|moves|swaps)"
@@ -72,7 +72,27 @@ fn construction<'a>(output: &'a [String], legend: &[String]) -> Option<&'a Strin
     };
     let found = output.iter().find(is_open).or_else(|| witnesses.next());
     let found = found.or_else(|| object_with_conditions(output, legend));
-    found.filter(|_| !output.iter().chain(legend).any(|it| chooses.is_match(it)))
+    let found = found.filter(|_| !output.iter().chain(legend).any(|it| chooses.is_match(it)));
+    found.or_else(|| {
+        list_in_no_order(output).filter(|_| !output.iter().any(|it| chooses.is_match(it)))
+    })
+}
+
+/// Asking for a number and then for so many things, with no word on their order.
+fn list_in_no_order(output: &[String]) -> Option<&String> {
+    let has_order = regex!(
+        r"(?i)\b(order(ed)?|sorted|(in|de)creasing|(a|de)scending|sequence|after|from \w+ to)\b|<…<"
+    );
+    let counts = regex!(
+        r"(?i)(?:integer|number) \$(\w)\$[ ,—–:-]*(?:denoting )?the (?:\w+ ){0,2}number of|number of [a-z ]+ \$(\w)\$\."
+    );
+    let (at, found) =
+        (output.iter().enumerate()).find_map(|(at, it)| Some((at, counts.captures(it)?)))?;
+    let count = groups(&found).next()?;
+    let lists = regex!(r"\$(\w)\$ (?:[\w-]+ ){0,2}(?:lines|integers|numbers)\b");
+    let is_list = |it: &&String| lists.captures_iter(it).any(|it| &it[1] == count);
+    let list = output[at..].iter().find(is_list);
+    list.filter(|_| !output.iter().any(|it| has_order.is_match(it)))
 }
 
 /// Asking for an array, a string or a table that only has to meet some conditions.

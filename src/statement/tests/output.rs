@@ -45,6 +45,24 @@ fn only_plain_words_loosen_the_check() {
             false,
             true,
         ),
+        (
+            "Print the number of boxes $k$. Then print $k$ lines, one box on each.",
+            None,
+            false,
+            true,
+        ),
+        (
+            r"Print the number of boxes $k$. Then print $k$ integers $b_1 < \dots < b_k$.",
+            None,
+            false,
+            false,
+        ),
+        (
+            "Print five integers, denoting possible weights.",
+            None,
+            false,
+            true,
+        ),
         ("You may print the answer in any case.", None, true, false),
         (
             "If there are multiple answers, print any of them.",
