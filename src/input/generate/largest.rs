@@ -159,7 +159,8 @@ impl<'a> Plan<'a> {
                     self.parts.retain(|it| !ends.clone().any(|end| it.0 == end));
                 }
                 Kind::Choice(options) => {
-                    self.parts.push((Part::Kinds, mix::OF_KINDS));
+                    self.parts
+                        .extend((rows > 1).then_some((Part::Kinds, mix::OF_KINDS)));
                     options.iter().for_each(|it| self.block(&it.nodes, rows));
                 }
             }
@@ -238,6 +239,8 @@ impl<'a> Plan<'a> {
                 self.applicable.push(Shape::Extremes);
             } else if !self.is_single(var) && rows >= LONG {
                 self.list(var, (low, high), false, variable.column);
+            } else if self.is_single(var) && is_below_another(rules, var) {
+                self.applicable.push(Shape::Extremes);
             }
         }
         self.add_part(var, low < high);
@@ -312,4 +315,10 @@ pub fn is_lower_end(rules: &Rules, var: Var) -> bool {
 /// Whether this is the `r` of a range `l r`.
 pub fn is_upper_end(rules: &Rules, var: Var) -> bool {
     !rules.variables[var].bounds.low.variables().is_empty()
+}
+
+/// Whether its upper bound is another number of the input, and no size.
+pub fn is_below_another(rules: &Rules, var: Var) -> bool {
+    let mut others = rules.variables[var].bounds.high.variables().into_iter();
+    others.any(|it| !rules.variables[it].is_size)
 }

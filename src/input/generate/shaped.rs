@@ -2,7 +2,7 @@
 
 use super::Generator;
 use super::Interval;
-use super::largest::{Plan, is_lower_end, is_upper_end};
+use super::largest::{Plan, is_below_another, is_lower_end, is_upper_end};
 use super::mix::{Mix, Part};
 use super::shape::{List, Shape};
 use crate::expr::Var;
@@ -33,8 +33,6 @@ impl Shaped {
             let (is_lower_end, is_single) = (is_lower_end(rules, var), plan.is_single(var));
             let bounds = &rules.variables[var].bounds;
             let is_upper_end = is_upper_end(rules, var);
-            let is_below_another =
-                (bounds.high.variables().into_iter()).any(|it| !rules.variables[it].is_size);
             let exception = plan.mix.exception(Part::Values(var));
             match (target, exception) {
                 (Some(target), _) => {
@@ -51,7 +49,10 @@ impl Shaped {
                     is_single,
                 },
                 // A target that is almost the start leaves nothing to do.
-                _ if is_single && is_below_another && plan.mix.shape != Shape::Extremes => {
+                _ if is_single
+                    && is_below_another(rules, var)
+                    && plan.mix.shape != Shape::Extremes =>
+                {
                     Role::Shaped(Shape::Half)
                 }
                 _ if is_single => Role::Shaped(Shape::Greatest),

@@ -61,6 +61,9 @@ fn sizes_fill_their_limits_and_scale_together() {
         [1_000_000, 1, 9]
     );
     assert_eq!(largest(steps, Shape::Random, 1.0).0[1], 500_000);
+    let below = "s in 2..1e6, t in 1..s-1";
+    assert!(parse(below).shapes().contains(&Shape::Extremes));
+    assert_eq!(largest(below, Shape::Extremes, 1.0).0[1], 999_999);
     assert_eq!(largest("n in 1..1e6", Shape::Random, 0.5).1, "n = 500,000");
     assert_eq!(
         largest("s[1..99] in 'ab'", Shape::Random, 1.0).1,

@@ -63,3 +63,9 @@ fn a_graph_can_be_dense_though_it_may_have_as_many_vertices_as_edges() {
     let graph = "n m in 1..100\nm simple edges: u v in 1..n";
     assert_eq!(mixed(graph, "n: about the square root")[..2], [10, 45]);
 }
+
+#[test]
+fn a_single_line_has_no_order_of_kinds() {
+    let description = parse("1 times: 1, x in 7..7 | 2");
+    assert_eq!(description.varied(&Shape::Random.into(), 1), None);
+}

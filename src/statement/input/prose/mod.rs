@@ -14,6 +14,7 @@ use crate::statement::regex;
 /// No real input has more, and the limit keeps the search small.
 const MOST_FIELDS: usize = 60;
 const MOST_DOUBTFUL: usize = 6;
+const MOST_TO_WIDEN: usize = 12;
 
 #[derive(Default)]
 pub struct Layouts {
@@ -132,6 +133,9 @@ fn one_item_a_line(layout: &Layout) -> Option<Layout> {
 /// one lone value each of the lengths that are usual. They count only if the samples allow just one.
 fn widened(layout: &Layout) -> Vec<Layout> {
     let mut all = Vec::new();
+    if layout.fields.len() > MOST_TO_WIDEN {
+        return all;
+    }
     for (at, field) in layout.fields.iter().enumerate() {
         let may_be_list =
             field.name.base.starts_with('_') || field.name.indices.iter().any(|it| is_running(it));
