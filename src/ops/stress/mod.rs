@@ -1,10 +1,9 @@
 //! Looks for an input on which a solution fails, shrinks it, and keeps it as a test.
 //!
 //! `setup` chooses the `inputs` and the reference, and a `tester` tries one input. `search` tries
-//! many, with the `largest` among them, and then `slower` ones.
-//! `shrink` makes a failing one smaller, and `report` decides
-//! the outcome and sends it. `save` keeps the input. `debug_runs` and `caveats` tell a sure failure
-//! from one that the site may not see.
+//! many, with the `largest` among them, and then `slower` ones. `shrink` makes a failing one smaller,
+//! and `report` decides the outcome and sends it. `save` keeps the input. `debug_runs` and `caveats`
+//! tell a sure failure from one that the site may not see.
 //!
 //! `check` is the short search that runs by itself. `finding` puts a failure in one line, and
 //! `standing` keeps that for `submit`. It and the `slow_version` are `notes` in the cache.

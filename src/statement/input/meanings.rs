@@ -65,16 +65,16 @@ impl Meanings {
             let noun = groups(found).next().unwrap_or_default();
             let measures =
                 regex!(r"^(?:number of|(?:length|size) of|number of elements in)(?: the)? (\w+)");
-            let mut names = self.numbers.iter().filter(|it| {
+            let names = self.numbers.iter().filter(|it| {
                 let is_elements = noun == "array" && it.words.starts_with("number of elements");
                 is_elements
                     || measures
                         .captures(&it.words)
                         .is_some_and(|it| &it[1] == noun)
             });
-            match (names.next(), names.next()) {
-                (Some(only), None) => format!("sum of ${}$", only.name),
-                _ => found[0].to_owned(),
+            match only(names) {
+                Some(number) => format!("sum of ${}$", number.name),
+                None => found[0].to_owned(),
             }
         });
         replaced.into_owned()
@@ -97,12 +97,12 @@ impl Meanings {
                     words.take_while(|it| !matches!(*it, "in" | "on" | "of" | "that" | "between"));
                 words.last().and_then(|it| it.strip_suffix('s')) == Some(noun)
             };
-            match Vec::from_iter(self.numbers.iter().filter(counts))[..] {
-                [only]
+            match only(self.numbers.iter().filter(counts)) {
+                Some(number)
                     if !matches!(noun, "point" | "pair" | "segment")
                         && !sentence.contains(&format!("of {}", &found[0])) =>
                 {
-                    format!("${}:counted$", only.name)
+                    format!("${}:counted$", number.name)
                 }
                 _ => found[0].to_owned(),
             }

@@ -4,6 +4,7 @@ use super::claims::{Claim, Place};
 use super::comparisons::Comparison;
 use super::facts::{Fact, Trait};
 use super::layout::Part;
+use super::only;
 use super::rules::Rules;
 use super::term::Term;
 use crate::statement::regex;
@@ -130,9 +131,7 @@ impl Rules<'_> {
             range.low == Some(Term::Integer(1))
                 && length.is_some_and(|it| Some(it.plus(1)) == range.high)
         };
-        let [at] = Vec::from_iter((0..self.known.len()).filter(are_parents))[..] else {
-            return None;
-        };
+        let at = only((0..self.known.len()).filter(are_parents))?;
         self.known[at].traits.push(Trait::Parents);
         Some(())
     }

@@ -82,6 +82,12 @@ fn shortened(layout: &Layout, sentences: &[String]) -> Vec<Layout> {
     }))
 }
 
+/// It has no name, or one such as `a_i`.
+fn may_be_list(field: &Field) -> bool {
+    let Name { base, indices } = &field.name;
+    base.starts_with('_') || indices.iter().any(|it| is_running(it))
+}
+
 /// "The second line contains the heights" does not say how many. This layout has `n` of them.
 fn lengthened(layout: &Layout) -> Option<Layout> {
     let fields = &layout.fields;
@@ -95,10 +101,8 @@ fn lengthened(layout: &Layout) -> Option<Layout> {
     let count = Term::Name(on_line_of(0).find(is_count)?.name.clone());
     let mut changed = layout.clone();
     for (at, field) in changed.fields.iter_mut().enumerate().skip(1) {
-        let Name { base, indices } = &field.name;
-        let may_be_list = base.starts_with('_') || indices.iter().any(|it| is_running(it));
         let is_alone = layout.parts.contains(&Part::Field(at)) && on_line_of(at).count() == 1;
-        if may_be_list && is_alone && !field.is_text {
+        if may_be_list(field) && is_alone && !field.is_text {
             field.length.get_or_insert_with(|| count.clone());
         }
     }
@@ -137,15 +141,13 @@ fn widened(layout: &Layout) -> Vec<Layout> {
         return all;
     }
     for (at, field) in layout.fields.iter().enumerate() {
-        let may_be_list =
-            field.name.base.starts_with('_') || field.name.indices.iter().any(|it| is_running(it));
         let is_row = layout.repeats().iter().any(|it| it.1 == [Part::Field(at)]);
         let neighbours = layout
             .fields
             .iter()
             .filter(|it| it.sentence == field.sentence);
         let is_line = layout.parts.contains(&Part::Field(at)) && neighbours.count() == 1;
-        if !may_be_list || field.length.is_some() || !(is_row || is_line) {
+        if !may_be_list(field) || field.length.is_some() || !(is_row || is_line) {
             continue;
         }
         let numbers = (layout.fields[..at].iter().zip(0..))
